@@ -1,0 +1,1 @@
+"""Files of any layout become one panel of observations."""

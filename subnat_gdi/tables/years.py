@@ -1,0 +1,56 @@
+"""Years: their order, and tables that spread them across the columns."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import pandas as pd
+
+from subnat_gdi.errors import InputError
+from subnat_gdi.names import natural_order, words
+from subnat_gdi.notes import Notes
+from subnat_gdi.tables.header import YEAR
+from subnat_gdi.tables.sexes import Vocabulary
+from subnat_gdi.tables.sheet import Sheet
+
+YEAR_COLUMN = "year"
+_YEAR_IN_NAME = re.compile(rf"(?<![^\W_])({YEAR})(?![^\W_])(?!.*(?<![^\W_]){YEAR}(?![^\W_]))")
+
+
+def year_order(year: str) -> tuple[str, list[str]]:
+    found = re.search(r"\d{4}", year)
+    return found[0] if found else "", natural_order(year)
+
+
+def stack_years(sheet: Sheet, keys: list[str], vocabulary: Vocabulary, long: bool, notes: Notes) -> Sheet:
+    """Turn columns such as `le_f_2022` into `le_f` with a year column; other sheets are unchanged."""
+    blocks: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in sheet.columns:
+        found = None if name in keys else _YEAR_IN_NAME.search(name)
+        if found:
+            sheet.refuse_if_repeated(name)
+            before, after = name[: found.start()].rstrip(" _-–(,"), name[found.end() :].lstrip("),")
+            stem = (before + after).strip(" _-–") or "value"
+            if stem in blocks[found[1]]:
+                raise InputError(f'{sheet.label}: "{name}" repeats "{blocks[found[1]][stem]}". Rename one.')
+            blocks[found[1]][stem] = name
+
+    def is_figure(name: str) -> bool:
+        parts = set(words(name))
+        return "population" not in parts and name not in keys and bool(long or vocabulary.labels & parts)
+
+    if not any(is_figure(stem) for block in blocks.values() for stem in block):
+        return sheet
+    dated = {name for block in blocks.values() for name in block.values()}
+    undated = [name for name in sheet.columns if name not in dated]
+    # A figure with no year of its own is not repeated as though it held for every year.
+    yearless = [name for name in undated if is_figure(name) and not long and len(blocks) > 1]
+    if yearless:
+        blocks[""] = {name: name for name in yearless}
+    shared = {name: name for name in undated if name not in yearless}
+    parts = [
+        sheet.cells[list(columns.values())].set_axis(list(columns), axis=1).assign(**{YEAR_COLUMN: year})
+        for year, columns in ((year, shared | block) for year, block in blocks.items())
+    ]
+    notes.remark(f"{sheet.label}: years were read from the column names.")
+    return replace(sheet, cells=pd.concat(parts).fillna(""))
