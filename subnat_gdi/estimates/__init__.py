@@ -1,0 +1,1 @@
+"""Pooling, intervals and stability: from observations to a ratio for every cell."""

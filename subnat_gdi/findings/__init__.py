@@ -1,0 +1,1 @@
+"""What the estimates show: the audit, reconciliation, change, and where to act."""
