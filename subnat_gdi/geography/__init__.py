@@ -1,0 +1,1 @@
+"""Boundaries, their join to places, and their shapes for display."""
