@@ -1,0 +1,4 @@
+from subnat_gdi.cli import main
+
+if __name__ == "__main__":
+    main()

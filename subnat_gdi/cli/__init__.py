@@ -1,0 +1,75 @@
+"""The subnat-gdi command: parse, call, print. Heavy libraries are imported only once there is work."""
+
+import io
+import sys
+
+import typer
+
+from subnat_gdi.cli import records, studies
+from subnat_gdi.cli.terminal import say
+from subnat_gdi.errors import InputError
+from subnat_gdi.version import __version__
+
+BAD_INPUT = 2
+_EXAMPLES = """Examples:
+
+subnat-gdi demo
+
+subnat-gdi run literacy.csv --unit district --parent state --out results
+
+subnat-gdi init census.xlsx districts.geojson
+
+subnat-gdi run study.toml --out results"""
+
+app = typer.Typer(
+    name="subnat-gdi",
+    help="Find where women and men fare differently inside a country.",
+    epilog=_EXAMPLES,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(studies.demo)
+app.command(epilog=studies.RUN_EXAMPLES)(studies.run)
+app.command(epilog="Example: subnat-gdi init census.xlsx districts.geojson")(studies.init)
+app.command(epilog="Example: subnat-gdi check study.toml")(studies.check)
+app.command(epilog=records.EXAMPLES)(records.tabulate)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"subnat-gdi {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that cannot show a letter must not stop the run.
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="subnat-gdi")
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(
+            f"{error}. Earlier results are untouched. Check the path and the free space, "
+            "and close any open result file."
+        )
+    except MemoryError:
+        _fail("This machine ran out of memory. Keep only the rows, columns and polygons that you need.")
+
+
+def _fail(message: str) -> None:
+    say(f"Error: {message}", error=True)
+    sys.exit(BAD_INPUT)

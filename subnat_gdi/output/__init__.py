@@ -1,0 +1,1 @@
+"""Tables, the report, figures and briefs."""

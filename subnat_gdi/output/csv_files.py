@@ -1,0 +1,50 @@
+"""Tables as CSV, the same bytes for the same inputs."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+# A spreadsheet runs a cell that starts with one of these.
+_FORMULA_STARTS = pa.array(list("=+-@\t\r"))
+_DECIMALS = 9
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    column = column.cast(pa.string())
+    risky = pc.is_in(pc.utf8_slice_codeunits(column, 0, 1), _FORMULA_STARTS)
+    if pc.any(risky).as_py():
+        column = pc.if_else(risky, pc.binary_join_element_wise("'", column, ""), column)
+    return pc.if_else(pc.equal(column, ""), None, column)
+
+
+def _column(values: pd.Series) -> pa.Array:
+    if pd.api.types.is_float_dtype(values):
+        # Adding zero turns -0.0 into 0.
+        return pa.array(values.to_numpy().round(_DECIMALS) + 0.0, from_pandas=True)
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        labels = _as_text(pa.array(values.cat.categories.tolist(), pa.string()))
+        return labels.take(pa.array(values.cat.codes.to_numpy(), mask=values.isna().to_numpy()))
+    return pa.array(values) if pd.api.types.is_numeric_dtype(values) else _as_text(pa.array(values))
+
+
+def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    with path.open("wb") as file:
+        for number, part in enumerate(parts):
+            if number == 0:
+                header = _as_text(pa.array(list(part.columns), pa.string())).to_pylist()
+                file.write(pd.DataFrame(columns=header).to_csv(index=False, lineterminator="\n").encode())
+            table = pa.table({name: _column(part[name]) for name in part})
+            csv.write_csv(table, file, csv.WriteOptions(include_header=False, batch_size=20_000))
+
+
+def replace_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Write one table so that a failure leaves any earlier file whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        write_csv([frame], Path(folder) / path.name)
+        (Path(folder) / path.name).replace(path)

@@ -1,0 +1,77 @@
+"""Columns packed small for the page. page/blocks.js unpacks them.
+
+A block is gzip, in base 64, of: the length of a JSON header (4 bytes), the header, and the columns. Being
+base 64, it also carries users' text safely past every template and HTML parser.
+"""
+
+import base64
+import json
+import zlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from subnat_gdi.arrays import Array
+
+_LARGEST = 2.0**46
+
+
+class Block:
+    def __init__(self, **about: Any) -> None:
+        self._about = about
+        self._planes: list[bytes] = []
+        self._columns: list[dict[str, Any]] = []
+        self._whole: dict[str, Array] = {}
+
+    def add(
+        self, name: str, values: Any, decimals: int = 0, *, near: str | None = None, running: bool = False
+    ) -> None:
+        """Store a column as its difference from the column that it is `near`, or from the row before."""
+        whole = np.round(np.clip(np.asarray(values, dtype=float) * 10**decimals, -_LARGEST, _LARGEST))
+        if not running:
+            self._whole[name] = whole
+        stored = (
+            np.diff(whole, prepend=0)
+            if running
+            else whole - np.nan_to_num(self._whole[near])
+            if near
+            else whole
+        )
+        absent = np.isnan(stored)
+        signed = np.where(absent, 0, stored).astype(np.int64)
+        # Small numbers of either sign become small positive ones; 0 is left to mean "missing".
+        codes = np.where(absent, 0, ((signed << 1) ^ (signed >> 63)) + 1)
+        width = max(1, (int(codes.max(initial=0)).bit_length() + 7) // 8)
+        # Like bytes side by side compress far better than whole numbers do.
+        self._planes += [(codes >> (8 * byte)).astype(np.uint8).tobytes() for byte in range(width)]
+        self._columns.append(
+            {
+                "name": name,
+                "size": len(codes),
+                "width": width,
+                "decimals": decimals,
+                "near": near,
+                "running": running,
+            }
+        )
+
+    def add_labels(self, name: str, values: pd.Series) -> None:
+        values = values.astype("category")
+        self._about.setdefault("labels", {})[name] = values.cat.categories.tolist()
+        self.add(name, values.cat.codes)
+
+    def text(self) -> str:
+        header = json.dumps(
+            self._about | {"columns": self._columns},
+            ensure_ascii=False,
+            separators=(",", ":"),
+            allow_nan=False,
+        ).encode()
+        # Searching for repeats pays in text; in planes of numbers it is slow and gains nothing.
+        strategy = zlib.Z_DEFAULT_STRATEGY if len(header) > sum(map(len, self._planes)) / 10 else zlib.Z_RLE
+        packer = zlib.compressobj(6, wbits=31, strategy=strategy)
+        pieces = [packer.compress(len(header).to_bytes(4, "little") + header)]
+        for plane in self._planes:
+            pieces += [packer.compress(plane), packer.flush(zlib.Z_BLOCK)]
+        return base64.b64encode(b"".join(pieces) + packer.flush()).decode()

@@ -1,0 +1,45 @@
+"""A run in a screenful of plain text, findings first."""
+
+import numpy as np
+
+from subnat_gdi.estimates.stability import GRADES
+from subnat_gdi.outcome import Outcome
+from subnat_gdi.output import story
+from subnat_gdi.wording import INVENTED, counted
+
+_FINDINGS_SHOWN, _LINES_SHOWN = 5, 8
+
+
+def summary(outcome: Outcome) -> str:
+    ranked = story.findings(outcome)
+    flags = int(ranked["flag"].sum())
+    heading = f"Audit: {counted(flags, 'flags')} and {counted(len(ranked) - flags, 'notices')}"
+    audit = [f"[{row.verdict}] {row.summary}" for row in ranked[:_FINDINGS_SHOWN].itertuples()]
+    if len(ranked) > _FINDINGS_SHOWN:
+        audit.append(f"... and {len(ranked) - _FINDINGS_SHOWN:,} more in audit.csv.")
+    unweighted = "no_aggregate" in set(outcome.audit.get("verdict", []))
+    audit += [
+        "Some aggregates could not be audited: they have no published row and no populations."
+    ] * unweighted
+    sections = {
+        **{heading: audit or ["Nothing hidden was detected, which is not proof of parity."]},
+        **story.sections(outcome),
+        "Data": [*_stability(outcome), *story.join_lines(outcome)],
+    }
+    if not outcome.comparisons:
+        del sections[heading]
+    lines = [*[INVENTED] * outcome.study.invented, story.headline(outcome, ranked)]
+    for title, entries in sections.items():
+        more = [f"... and {len(entries) - _LINES_SHOWN} more."] * (len(entries) > _LINES_SHOWN)
+        lines += ["", title, *(f"  {entry}" for entry in [*entries[:_LINES_SHOWN], *more])] * bool(entries)
+    return "\n".join(lines)
+
+
+def _stability(outcome: Outcome) -> list[str]:
+    counts = np.zeros(len(GRADES), dtype=int)
+    for found in outcome.comparisons.values():
+        counts += np.bincount(found.frame["stability"].cat.codes[found["given"]], minlength=len(GRADES))
+    grades = ", ".join(
+        f"{count:,} {grade}" for grade, count in zip(GRADES[::-1], counts[::-1], strict=True) if count
+    )
+    return [f"Ratios: {grades}."] if grades else []

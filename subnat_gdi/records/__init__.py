@@ -1,0 +1,1 @@
+"""Person-level records become the table that a study reads."""

@@ -1,0 +1,147 @@
+"""Record files as scans that either engine can read. Those that it cannot are first copied to Parquet."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from subnat_gdi.errors import InputError, import_extra, listing
+from subnat_gdi.names import fold
+from subnat_gdi.notes import Notes
+from subnat_gdi.records.engines import Scan
+from subnat_gdi.records.request import Request
+from subnat_gdi.tables.grid import PARQUET, as_text, find_separator
+from subnat_gdi.tables.sheet import Sheet
+
+_LABELLED = {".dta": "read_dta", ".sav": "read_sav", ".zsav": "read_sav"}
+_TEXT = (".csv", ".tsv", ".txt")
+ROWS_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column as it is needed: as labels, or as numbers."""
+
+    column: str
+    numeric: bool = False
+
+
+def expand(files: list[Path]) -> list[Path]:
+    found = []
+    for path in files:
+        if not path.exists():
+            raise InputError(f"{path} does not exist. Check the path.")
+        inside = [
+            p
+            for p in sorted(path.rglob("*"))
+            if p.is_file() and p.suffix.lower() in (*PARQUET, *_TEXT, *_LABELLED)
+        ]
+        if path.is_dir() and not inside:
+            raise InputError(f"{path} holds no CSV, Parquet, Stata or SPSS files.")
+        found += inside if path.is_dir() else [path]
+    # A file named twice must not be counted twice.
+    return list(dict.fromkeys(path.resolve() for path in found))
+
+
+def describe(path: Path) -> Scan:
+    """The file's columns, from its first bytes."""
+    suffix = path.suffix.lower()
+    if path.stat().st_size == 0:
+        raise InputError(f"{path.name} is empty. Save or download it again.")
+    if suffix in _LABELLED:
+        pyreadstat = import_extra("pyreadstat", "records")
+        try:
+            return Scan(
+                (str(path),),
+                tuple(getattr(pyreadstat, _LABELLED[suffix])(path, metadataonly=True)[1].column_names),
+            )
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+            raise InputError(f"{path.name} cannot be opened ({error}). Export it again.") from error
+    if suffix in PARQUET:
+        try:
+            return Scan((str(path),), tuple(pq.read_schema(path).names))
+        except pa.ArrowException as error:
+            raise InputError(
+                f"{path.name} cannot be opened as Parquet ({error}). Export it again."
+            ) from error
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        sample = file.read(100_000)
+    if "\0" in sample or not sample.strip():
+        raise InputError(f"{path.name} is not UTF-8 text, Parquet, Stata or SPSS. Save it as one of those.")
+    separator = find_separator(sample)
+    header = next(csv.reader(sample.splitlines()[:1], delimiter=separator))
+    return Scan((str(path),), tuple(name.strip() for name in header), separator)
+
+
+def headings(scan: Scan) -> Sheet:
+    return Sheet(Path(scan.paths[0]).name, pd.DataFrame(columns=list(scan.columns)))
+
+
+def scans(request: Request, fields: list[Field], scratch: Path, notes: Notes) -> list[tuple[Scan, list[int]]]:
+    """Each layout among the files, with the position in it of each field."""
+    layouts: dict[tuple, list[str]] = {}
+    for number, path in enumerate(expand(request.files)):
+        scan = describe(path)
+        names = [headings(scan).column(field.column) for field in fields]
+        positions = [scan.columns.index(name) for name in names]
+        if path.suffix.lower() in _LABELLED:
+            notes.progress(f"Reading {path.name}")
+            scan = stage(
+                _labelled_batches(path, names, fields, request, notes), scratch / f"labelled-{number}.parquet"
+            )
+            positions = list(range(len(fields)))
+        types = str(pq.read_schema(scan.paths[0]).types) if scan.separator is None else ""
+        layouts.setdefault((scan.columns, scan.separator, tuple(positions), types), []).append(scan.paths[0])
+    return [
+        (Scan(tuple(paths), columns, separator), list(at))
+        for (columns, separator, at, _), paths in layouts.items()
+    ]
+
+
+def stage(batches: Iterator[pa.Table], path: Path) -> Scan:
+    first = next(batches, None)
+    if first is None:
+        raise InputError("A file of records has no rows.")
+    with pq.ParquetWriter(path, first.schema) as writer:
+        writer.write_table(first)
+        for batch in batches:
+            writer.write_table(batch)
+    return Scan((str(path),), tuple(first.column_names))
+
+
+def _labelled_batches(
+    path: Path, names: list[str], fields: list[Field], request: Request, notes: Notes
+) -> Iterator[pa.Table]:
+    """Categories become their labels; numbers keep their codes, unless the code or label means "missing"."""
+    pyreadstat = import_extra("pyreadstat", "records")
+    read, missing = getattr(pyreadstat, _LABELLED[path.suffix.lower()]), set(map(fold, request.missing))
+    for chunk, about in pyreadstat.read_file_in_chunks(
+        read, path, ROWS_AT_ONCE, usecols=list(dict.fromkeys(names))
+    ):
+        columns = []
+        for name, field in zip(names, fields, strict=True):
+            given = about.variable_value_labels.get(name, {})
+            labels = dict(zip(as_text(pd.Series(list(given), dtype=object)), given.values(), strict=True))
+            absent = [code for code, label in labels.items() if {code, fold(label)} & missing]
+            if field.numeric and (
+                rest := [f"{code} = {label}" for code, label in labels.items() if code not in absent]
+            ):
+                notes.warn(
+                    f'{path.name}: "{name}" is used as a number but has labelled codes ({listing(rest, 5)}). '
+                    "Name any that mean no answer with --missing."
+                )
+            if field.numeric and pd.api.types.is_numeric_dtype(chunk[name]):
+                columns.append(
+                    pa.array(
+                        chunk[name].mask(as_text(chunk[name]).isin(absent)), pa.float64(), from_pandas=True
+                    )
+                )
+                continue
+            codes = as_text(chunk[name])
+            text = codes if field.numeric or not labels else codes.map(labels).fillna(codes)
+            columns.append(pa.array(text.mask(codes.isin(absent), ""), pa.string()))
+        yield pa.table(columns, names=[f"c{number}" for number in range(len(columns))])

@@ -1,0 +1,149 @@
+"""What `analyse` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from subnat_gdi.errors import InputError
+from subnat_gdi.outcome import Outcome
+from subnat_gdi.output import story
+from subnat_gdi.output.summary import summary
+from subnat_gdi.output.tables import Tables
+from subnat_gdi.panel import choose
+
+if TYPE_CHECKING:
+    import folium
+    import geopandas as gpd
+    from matplotlib.figure import Figure
+
+
+class Results:
+    """The tables, maps and findings of one study. Get one from `analyse`."""
+
+    def __init__(self, outcome: Outcome, inputs: dict[Path, str]) -> None:
+        self._outcome, self._inputs, self._tables = outcome, inputs, Tables(outcome)
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    @property
+    def tables(self) -> list[str]:
+        """The names that `table` takes for this study."""
+        return self._tables.names
+
+    def table(self, name: str) -> pd.DataFrame:
+        """The table that a run writes as `name`.csv."""
+        return self._tables.whole(choose(name, self.tables, "table in these results called"))
+
+    @property
+    def gpi(self) -> pd.DataFrame:
+        return self.table("gpi")
+
+    @property
+    def gdi(self) -> pd.DataFrame:
+        return self.table("gdi")
+
+    @property
+    def audit(self) -> pd.DataFrame:
+        return self.table("audit")
+
+    @property
+    def flags(self) -> pd.DataFrame:
+        """The rows of the audit that raise a flag."""
+        audit = self.audit
+        return audit[audit["flag"].astype(bool)].reset_index(drop=True)
+
+    @property
+    def unjoined(self) -> pd.DataFrame:
+        """The rows of the join for units that got no polygon."""
+        return self._outcome.join.unjoined_units.copy() if self._outcome.join else pd.DataFrame()
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self._outcome.notes.warnings)
+
+    def summary(self) -> str:
+        return summary(self._outcome)
+
+    def geodata(self) -> gpd.GeoDataFrame:
+        """The joined polygons, with a row for each place, year and group."""
+        from subnat_gdi.output.gis import geodata
+
+        return geodata(self._mapped())
+
+    def map(
+        self,
+        indicator: str | None = None,
+        *,
+        year: str | int | None = None,
+        group: str | None = None,
+        level: str | None = None,
+        view: str | None = None,
+    ) -> folium.Map:
+        """An interactive map that opens on this view. It shows in a notebook, and takes more layers."""
+        from subnat_gdi.output.payload import view_of
+        from subnat_gdi.output.scales import scales_for
+        from subnat_gdi.output.web_map import web_map
+
+        outcome, name = self._mapped(), self._names(indicator)[0]
+        start, panel = view_of(outcome, name, story.opening_cell(outcome, name)), outcome.panel
+        choices = {
+            "year": panel.years,
+            "group": panel.groups,
+            "level": panel.levels,
+            "view": list(scales_for(outcome, name)),
+        }
+        for key, wanted in {"year": year, "group": group, "level": level, "view": view}.items():
+            if wanted is not None:
+                start[key] = choose(str(wanted), choices[key], key)
+        return web_map(outcome, start)
+
+    def figure(
+        self,
+        indicator: str | Sequence[str] | None = None,
+        *,
+        year: str | int | Sequence[str | int] | None = None,
+        group: str | None = None,
+        level: str | None = None,
+        view: str | None = None,
+    ) -> Figure:
+        """A print-ready map. Several indicators or years give small multiples."""
+        from subnat_gdi.output.drawing import Canvas
+        from subnat_gdi.output.figures import figure
+
+        outcome = self._mapped()
+        years = [year] if year is None or isinstance(year, str | int) else year
+        texts = [None if one is None else str(one) for one in years]
+        return figure(
+            outcome, Canvas(outcome), self._names(indicator), texts, view=view, group=group, level=level
+        )
+
+    def brief(self, place: str) -> str:
+        """A one-page brief on a state or other place, as HTML."""
+        from subnat_gdi.output.brief import brief, find_places
+
+        return brief(self._outcome, find_places(self._outcome, place)[0])
+
+    def save(self, folder: str | PathLike[str]) -> list[Path]:
+        """Write what `subnat-gdi run` writes, and return the files."""
+        from subnat_gdi.output.writer import write_results
+
+        return write_results(self._outcome, Path(folder), self._inputs)
+
+    def _names(self, wanted: str | Sequence[str] | None) -> list[str]:
+        names = [*self._outcome.comparisons, *self._outcome.indices]
+        if not wanted:
+            return names[:1]
+        return [
+            choose(name, names, "indicator") for name in ([wanted] if isinstance(wanted, str) else wanted)
+        ]
+
+    def _mapped(self) -> Outcome:
+        if not self._outcome.join or self._outcome.join.shapes.empty:
+            raise InputError("A map needs boundaries. Give boundaries= and boundary_unit= to analyse().")
+        return self._outcome
