@@ -1,5 +1,6 @@
 """The subnat-gdi command: parse, call, print. Heavy libraries are imported only once there is work."""
 
+import gc
 import io
 import sys
 
@@ -53,6 +54,8 @@ def _options(
 
 
 def main() -> None:
+    # A run makes millions of short-lived strings and few cycles, so frequent collection only costs time.
+    gc.set_threshold(500_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a letter must not stop the run.

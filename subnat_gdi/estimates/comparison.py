@@ -1,6 +1,6 @@
 """A ratio for every cell, in the one form that the audit, change and targeting all read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -32,9 +32,12 @@ class Comparison:
     indicator: Indicator
     band: Band
     frame: pd.DataFrame
+    _arrays: dict[str, Array] = field(default_factory=dict, repr=False)
 
     def __getitem__(self, column: str) -> Array:
-        return self.frame[column].to_numpy()
+        if column not in self._arrays:
+            self._arrays[column] = self.frame[column].to_numpy()
+        return self._arrays[column]
 
     @property
     def name(self) -> str:

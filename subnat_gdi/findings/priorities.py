@@ -52,7 +52,9 @@ def _posterior(comparison: Comparison, cells: Array, seed: int) -> dict[str, Arr
 
 
 def _ranks(values: Array) -> Array:
-    return pd.Series(np.round(values, 12)).rank(method="min").to_numpy()
+    """Equal values share the better rank."""
+    _, position, ties = np.unique(np.round(values, 12), return_inverse=True, return_counts=True)
+    return np.where(np.isnan(values), np.nan, (np.cumsum(ties) - ties + 1)[position])
 
 
 def _rank(comparison: Comparison, cells: Array, seed: int) -> pd.DataFrame:

@@ -68,8 +68,12 @@ def shrink(y: Array, variance: Array, seed: int) -> Posterior:
     random = np.random.default_rng(seed)
     drawn = random.choice(len(taus), _DRAWS, p=chance)
     centres = random.normal(centre[drawn], np.sqrt(centre_variance[drawn]))[:, None]
-    draws = random.normal(centres + kept[drawn] * (y - centres), np.sqrt(kept[drawn] * variance))
-    low, high = np.quantile(draws, [0.025, 0.975], axis=0)
+    draws = (
+        centres
+        + kept[drawn] * (y - centres)
+        + np.sqrt(kept * variance)[drawn] * random.standard_normal((_DRAWS, len(y)))
+    )
+    low, high = _percentiles(draws, 0.025)
     return Posterior(mean, sd, low, high, *_rank_limits(draws))
 
 
@@ -90,8 +94,16 @@ def normal_posterior(mean: Array, sd: Array, seed: int) -> Posterior:
 
 
 def _rank_limits(draws: Array) -> tuple[Array, Array]:
-    ranks = draws.argsort(axis=1).argsort(axis=1) + 1
-    return np.quantile(ranks, 0.05, axis=0, method="lower"), np.quantile(ranks, 0.95, axis=0, method="higher")
+    ranks = np.empty(draws.shape, dtype=np.int32)
+    np.put_along_axis(
+        ranks, draws.astype(np.float32).argsort(axis=1), np.arange(1, draws.shape[1] + 1), axis=1
+    )
+    return _percentiles(ranks, 0.05)
+
+
+def _percentiles(draws: Array, tail: float) -> tuple[Array, Array]:
+    ordered, beyond = np.sort(draws.T), int(tail * (len(draws) - 1))
+    return ordered[:, beyond], ordered[:, -1 - beyond]
 
 
 def expected_excess(mean: Array, sd: Array, way: Array | int) -> Array:

@@ -15,8 +15,8 @@ def forms(texts: pd.Series) -> set[str]:
 def overlap(ours: pd.Series, theirs: pd.Series) -> float:
     """The share of our distinct texts that they have too."""
     own = ours.drop_duplicates()[:_SAMPLE]
-    if own.isin(theirs).all():
-        return 1.0
+    if (same := pd.Index(theirs.unique()).get_indexer(own) >= 0).mean() > 0.95:
+        return float(same.mean())
     return len(forms(own) & forms(theirs)) / max(1, len(forms(own)))
 
 

@@ -18,6 +18,8 @@ from subnat_gdi.notes import Notes
 from subnat_gdi.panel import Panel
 from subnat_gdi.study import Boundaries
 
+_GOOD_FIT = 0.9
+
 
 @dataclass(frozen=True)
 class Join:
@@ -63,17 +65,18 @@ def _units(panel: Panel, depth: int, with_ancestors: bool) -> pd.DataFrame:
 
 def _level_fit(panel: Panel, depth: int, texts: pd.Series) -> float:
     places = panel.places[panel.places["depth"] == depth]
-    return max(columns.overlap(texts, places[column]) for column in ("unit", "name")) if len(places) else -1
+    by_key = columns.overlap(texts, places["unit"])
+    return by_key if by_key > _GOOD_FIT else max(by_key, columns.overlap(texts, places["name"]))
 
 
 def _choose_depth(panel: Panel, keys: pd.Series, settings: Boundaries) -> int:
+    """The level that the polygons are of: the lowest, unless their keys fit a higher one better."""
     if settings.level:
         return max(1, panel.depth_of(settings.level))
-    deepest = int(panel.places["depth"].max())
-    fits = (
-        {depth: _level_fit(panel, depth, keys) for depth in range(deepest, 0, -1)} if deepest > 1 else {1: 1}
-    )
-    return max(fits, key=lambda depth: fits[depth])
+    deepest = max(1, int(panel.places["depth"].max()))
+    if deepest == 1 or _level_fit(panel, deepest, keys) > _GOOD_FIT:
+        return deepest
+    return max(range(deepest, 0, -1), key=lambda depth: _level_fit(panel, depth, keys))
 
 
 def _match_parents(

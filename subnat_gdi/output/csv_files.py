@@ -1,7 +1,9 @@
 """Tables as CSV, the same bytes for the same inputs."""
 
 import tempfile
+from collections import deque
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +14,7 @@ from pyarrow import csv
 # A spreadsheet runs a cell that starts with one of these.
 _FORMULA_STARTS = pa.array(list("=+-@\t\r"))
 _DECIMALS = 9
+_THREADS, _ROWS_AT_ONCE = 2, 32_000
 
 
 def _as_text(column: pa.Array) -> pa.Array:
@@ -32,14 +35,26 @@ def _column(values: pd.Series) -> pa.Array:
     return pa.array(values) if pd.api.types.is_numeric_dtype(values) else _as_text(pa.array(values))
 
 
+def _encoded(part: pd.DataFrame) -> pa.Buffer:
+    text = pa.BufferOutputStream()
+    table = pa.table({name: _column(part[name]) for name in part})
+    csv.write_csv(table, text, csv.WriteOptions(include_header=False, batch_size=4096))
+    return text.getvalue()
+
+
 def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
-    with path.open("wb") as file:
+    # Turning numbers into text is the slow step, and Arrow does it outside the interpreter's lock.
+    with path.open("wb") as file, ThreadPoolExecutor(_THREADS) as pool:
+        waiting: deque[Future[pa.Buffer]] = deque()
         for number, part in enumerate(parts):
             if number == 0:
                 header = _as_text(pa.array(list(part.columns), pa.string())).to_pylist()
                 file.write(pd.DataFrame(columns=header).to_csv(index=False, lineterminator="\n").encode())
-            table = pa.table({name: _column(part[name]) for name in part})
-            csv.write_csv(table, file, csv.WriteOptions(include_header=False, batch_size=20_000))
+            for start in range(0, len(part), _ROWS_AT_ONCE):
+                waiting.append(pool.submit(_encoded, part[start : start + _ROWS_AT_ONCE]))
+                if len(waiting) > _THREADS:
+                    file.write(waiting.popleft().result())
+        file.writelines(text.result() for text in waiting)
 
 
 def replace_csv(frame: pd.DataFrame, path: Path) -> None:

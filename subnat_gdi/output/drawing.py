@@ -90,8 +90,10 @@ class Canvas:
         fine = len(paths) <= _MOST_SHAPES_OUTLINED
 
         def add(chosen: list[Path], **style: Any) -> None:
-            style = {"facecolors": "none", "joinstyle": "round", "rasterized": not fine} | style
-            axes.add_collection(PathCollection(chosen, **style), autolim=False)
+            style.setdefault("facecolors", "none")
+            axes.add_collection(
+                PathCollection(chosen, joinstyle="round", rasterized=not fine, **style), autolim=False
+            )
 
         colours = np.array([*scale.colours, NO_DATA])[codes]
         add(

@@ -9,7 +9,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.output.tables import Tables
 
 # Writing takes about a second for each 150,000 cells, so larger results get a workbook only on request.
-CELLS_BY_DEFAULT = 250_000
+CELLS_BY_DEFAULT = 500_000
 _SHEET_ROWS = 1_048_575
 _SENTENCES = ("summary", "statement", "reason", "note")
 

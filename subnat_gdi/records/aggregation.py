@@ -47,7 +47,8 @@ class Records:
         """False, never null, for a blank. A code matches however it is stored: 1, 1.0 or "01"."""
         if self._types[name].is_numeric():
             numbers = _numbers_among(values)
-            found = nw.col(name).cast(nw.Float64).is_in(numbers) if numbers else nw.lit(False)
+            # For a few numbers, comparing is several times faster than is_in.
+            found = reduce(operator.or_, (nw.col(name).cast(nw.Float64) == n for n in numbers), nw.lit(False))
         else:
             spellings = {value.lower() for value in values}
             for code in (unpadded(value) for value in values if is_code(value)):
@@ -95,22 +96,22 @@ def _collect(frame: Any) -> pd.DataFrame:
     return frame.collect(backend="pyarrow").to_native().to_pandas()
 
 
-def sums(records: Records, keys: list[str], female: list[str], male: list[str]) -> pd.DataFrame:
-    """A row for each stratum and domain (keys and side: 0 female, 1 male, 2 neither).
+def _squares(request: Request) -> dict[str, nw.Expr]:
+    squares: dict[str, nw.Expr] = {}
+    for i in range(len(request.proportions) + len(request.means)):
+        w, y = nw.col(f"w{i}"), nw.col(f"y{i}")
+        squares |= {f"ww{i}": w * w, f"wy{i}": w * y, f"yy{i}": y * y, f"k{i}": _one_if(w > 0)}
+    return squares
 
-    For indicator i, with w and y the weight and weighted answer of a cluster's people who gave one: the
-    sums over clusters of w, y, ww, wy and yy, with the people (n), and the clusters (k), who answered.
+
+def condensed(records: Records, keys: list[str]) -> Any:
+    """The one pass over the people: their sums by place, sex as typed, stratum and cluster.
+
     People outside the filters keep their rows with no weight, since their clusters are part of the design.
     """
-    request, sex = records.request, records.name(records.request.sex or "")
+    request = records.request
     weight = (
         records.number(records.name(request.weight, True), declared=False) if request.weight else nw.lit(1.0)
-    )
-    wanted = reduce(operator.and_, map(records.meets, request.conditions), nw.lit(True))
-    side = (
-        nw.when(records.is_among(sex, female))
-        .then(nw.lit(0))
-        .otherwise(2 - _one_if(records.is_among(sex, male)))
     )
     answers: list[nw.Expr] = [
         nw.when(~records.is_unanswered(records.name(test.column, test.is_numeric))).then(
@@ -119,52 +120,74 @@ def sums(records: Records, keys: list[str], female: list[str], male: list[str]) 
         for test in request.successes.values()
     ]
     answers += [records.number(records.name(column, True)) for column in request.means.values()]
-    design = {
-        role: records.name(column)
-        for role, column in (("stratum", request.stratum), ("cluster", request.cluster))
-        if column
-    }
-    unreadable = {
-        f"bad_c{i}": _one_if(~records.is_unanswered(f"c{i}") & records.number(f"c{i}").is_null())
-        for i, field in enumerate(records.fields)
-        if field.numeric and records.holds_text(f"c{i}")
-    }
     people = records.frame.with_columns(
-        side=side, weight=weight, wanted=wanted, **{f"answer{i}": answer for i, answer in enumerate(answers)}
+        weight=weight,
+        wanted=reduce(operator.and_, map(records.meets, request.conditions), nw.lit(True)),
+        **{f"answer{i}": answer for i, answer in enumerate(answers)},
     )
-    counted = nw.col("wanted") & (nw.col("weight") > 0)
-    values = {"rows": nw.lit(1), "kept": _one_if(nw.col("wanted")), **unreadable}
-    values["unweighted"] = _one_if(nw.col("weight").is_null() | (nw.col("weight") < 0))
-    if design:
-        values["undesigned"] = _one_if(
-            reduce(operator.or_, (records.is_blank(name) for name in design.values()))
-        )
+    people = people.with_columns(counted=nw.when(nw.col("wanted") & (nw.col("weight") > 0)).then("weight"))
+    values = {
+        "unweighted": _one_if(nw.col("weight").is_null() | (nw.col("weight") < 0)),
+        **{
+            f"bad_c{i}": _one_if(~records.is_unanswered(f"c{i}") & records.number(f"c{i}").is_null())
+            for i, field in enumerate(records.fields)
+            if field.numeric and records.holds_text(f"c{i}")
+        },
+    }
     for i in range(len(answers)):
-        used = counted & ~nw.col(f"answer{i}").is_null()
-        values[f"n{i}"] = _one_if(used)
-        values[f"w{i}"] = nw.when(used).then(nw.col("weight")).otherwise(nw.lit(0.0))
-        values[f"y{i}"] = nw.when(used).then(nw.col("weight") * nw.col(f"answer{i}")).otherwise(nw.lit(0.0))
-    clusters = people.select(
-        *dict.fromkeys(keys), "side", **{role: nw.col(name) for role, name in design.items()}, **values
+        # Null, which sums and counts pass over, for anyone who does not count.
+        values[f"w{i}"] = nw.col("counted") + nw.col(f"answer{i}") * 0.0
+        values[f"y{i}"] = nw.col("counted") * nw.col(f"answer{i}")
+    design = (records.name(column) for column in (request.sex, request.stratum, request.cluster) if column)
+    labels = list(dict.fromkeys([*keys, *design]))
+    # With no clusters, each person is one.
+    squares = {} if request.cluster else _squares(request)
+    if request.conditions:
+        values["kept"] = _one_if(nw.col("wanted"))
+    people = people.select(*labels, **values)
+    people = people.with_columns(**squares) if squares else people
+    counts = {f"n{i}": nw.col(f"w{i}").count() for i in range(len(answers))}
+    found = people.group_by(*labels).agg(nw.col(*values, *squares).sum(), rows=nw.len(), **counts)
+    return found if request.conditions else found.with_columns(kept=nw.col("rows"))
+
+
+def sums(records: Records, keys: list[str], female: list[str], male: list[str]) -> pd.DataFrame:
+    """From condensed records, a row for each stratum and domain (keys and side: 0 female, 1 male, 2 neither).
+
+    For indicator i, with w and y the weight and weighted answer of a cluster's people who gave one: the
+    sums over clusters of w, y, ww, wy and yy, with the people (n), and the clusters (k), who answered.
+    """
+    request, sex = records.request, records.name(records.request.sex or "")
+    design = _design(records)
+    blank = reduce(operator.or_, map(records.is_blank, design.values()), nw.lit(False))
+    values = [name for name in records.frame.columns if not name.startswith("c")] + ["undesigned"]
+    rows = records.frame.with_columns(
+        side=nw.when(records.is_among(sex, female))
+        .then(nw.lit(0))
+        .otherwise(2 - _one_if(records.is_among(sex, male))),
+        undesigned=_one_if(blank) * nw.col("rows"),
+        **{role: nw.col(name) for role, name in design.items()},
     )
-    domain = [*dict.fromkeys(keys), "side", *(["stratum"] if request.stratum else [])]
+    domain = [*dict.fromkeys(keys), "side", *design.keys() & {"stratum"}]
     if request.cluster:
-        clusters = clusters.group_by(*domain, "cluster").agg(nw.col(*values).sum())
-    squares: dict[str, nw.Expr] = {}
-    for i in range(len(answers)):
-        w, y = nw.col(f"w{i}"), nw.col(f"y{i}")
-        squares |= {f"ww{i}": w * w, f"wy{i}": w * y, f"yy{i}": y * y, f"k{i}": _one_if(nw.col(f"n{i}") > 0)}
-    found = _collect(clusters.with_columns(**squares).group_by(*domain).agg(nw.col(*values, *squares).sum()))
-    return found.astype(dict.fromkeys([*values, *squares], float))
+        squares = _squares(request)
+        rows = rows.group_by(*domain, "cluster").agg(nw.col(*values).sum()).with_columns(**squares)
+        values += squares
+    return _collect(rows.group_by(*domain).agg(nw.col(*values).sum().cast(nw.Float64)))
+
+
+def _design(records: Records) -> dict[str, str]:
+    columns = {"stratum": records.request.stratum, "cluster": records.request.cluster}
+    return {role: records.name(column) for role, column in columns.items() if column}
 
 
 def clusters_in_strata(records: Records) -> pd.DataFrame:
     """The columns stratum, if there is one, and clusters."""
-    request = records.request
-    strata = {"stratum": nw.col(records.name(request.stratum))} if request.stratum else {}
-    clusters = records.frame.select(cluster=nw.col(records.name(request.cluster or "")), **strata).unique()
-    count = nw.len().alias("clusters")
-    return _collect(clusters.group_by("stratum").agg(count) if strata else clusters.select(count))
+    design, count = _design(records), nw.len().alias("clusters")
+    clusters = records.frame.select(**{role: nw.col(name) for role, name in design.items()}).unique()
+    return _collect(
+        clusters.group_by("stratum").agg(count) if "stratum" in design else clusters.select(count)
+    )
 
 
 def stacked(frames: list[Any]) -> Any:

@@ -61,6 +61,11 @@ class DuckDB:
             ", ".join(f"#{position + 1} AS c{number}" for number, position in enumerate(positions))
         )
 
+    def keep(self, relation: Any) -> Any:
+        """Compute the relation now, for use several times. What does not fit in memory spills to disk."""
+        relation.to_table("kept")
+        return self._connection.table("kept")
+
     def close(self) -> None:
         self._connection.close()
 
@@ -109,6 +114,9 @@ class Spark:
         return frame.select(
             *(frame[raw[position]].alias(f"c{number}") for number, position in enumerate(positions))
         )
+
+    def keep(self, frame: Any) -> Any:
+        return frame.localCheckpoint()
 
     def close(self) -> None:
         if not self._borrowed:

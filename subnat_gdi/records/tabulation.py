@@ -115,10 +115,12 @@ def tabulate_request(request: Request, notes: Notes) -> pd.DataFrame:
             frames = [nw.from_native(engine.scan(*scan)) for scan in scans]
             records = aggregation.Records(aggregation.stacked(frames), fields, request)
             keys = [records.name(column) for _, column in request.key_roles]
-            sums = aggregation.sums(records, keys, *_sex_labels(records, request))
+            kept = nw.from_native(engine.keep(aggregation.condensed(records, keys).to_native()))
+            clusters = aggregation.Records(kept, fields, request)
+            sums = aggregation.sums(clusters, keys, *_sex_labels(clusters, request))
             _refuse_bad_records(sums, records, request)
             _check_answers(sums, records, request, notes)
-            strata = aggregation.clusters_in_strata(records) if request.cluster else None
+            strata = aggregation.clusters_in_strata(clusters) if request.cluster else None
     sums = sums.assign(**{key: as_text(sums[key]) for key in keys})
     return _table(sums, keys, _clusters_in_stratum(sums, strata, notes), request, notes)
 
@@ -153,7 +155,7 @@ def _refuse_bad_records(sums: pd.DataFrame, records: Any, request: Request) -> N
             f'{count:,.0f} records have a blank or negative weight in "{request.weight}". '
             "Give them one, or 0."
         )
-    if count := sums.get("undesigned", pd.Series(0)).sum():
+    if count := sums["undesigned"].sum():
         raise InputError(f"{count:,.0f} records have no stratum or cluster. Fill these in.")
     if not sums["kept"].any():
         raise InputError(

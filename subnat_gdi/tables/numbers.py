@@ -171,7 +171,7 @@ class NumberReader:
     def _decimal_mark(self, column: str, text: pd.Series, whole_numbers: bool) -> str:
         if self.table.decimal:
             return self.table.decimal
-        if not text.str.contains(r"[.,]\d{3}").any():
+        if not text.str.contains(r"[.,][0-9]{3}").any():
             return "."
         proved, unsure = self._evidence(text)
         if not unsure:

@@ -143,6 +143,8 @@ def _full_paths(
 def _report_strangers(
     tables: list[Entries], per_table: list[Array], places: pd.DataFrame, notes: Notes
 ) -> None:
+    if len(tables) == 1:
+        return
     known = np.unique(per_table[0])
     for _ in tables[0].levels:
         known = np.union1d(known, places["parent"].to_numpy()[known].clip(0))

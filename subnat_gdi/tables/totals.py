@@ -5,6 +5,7 @@ zeros, "All ...", its parent's name) and its size agrees; or when it is exactly 
 """
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def mark_totals(entries: Entries, table: Table, notes: Notes) -> Entries:
     keys, levels = entries.keys.copy(), list(range(len(entries.levels)))
     _rename(keys, levels, table)
     typed = keys[levels].copy()
-    labels = typed.replace("", None).ffill(axis=1).iloc[:, -1].fillna("").astype("str")
+    labels = reduce(lambda above, own: own.where(own != "", above), (typed[level] for level in levels))
     national = _declared_national(entries, keys, labels, table)
     keys.loc[national, levels] = ""
     sizes = _sizes(entries)
