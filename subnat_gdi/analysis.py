@@ -24,7 +24,6 @@ from subnat_gdi.panel import Panel, choose
 from subnat_gdi.study import Study
 from subnat_gdi.tables.assembly import read_panel
 from subnat_gdi.tables.layout import POPULATION
-from subnat_gdi.wording import INDEX_LABELS
 
 _RESERVED = (*INPUTS, POPULATION)
 
@@ -93,9 +92,7 @@ def _parity_indicators(panel: Panel, study: Study) -> list[str]:
     if study.only:
         wanted = [choose(name, [*by_sex, GDI], "indicator") for name in study.only]
         return [name for name in dict.fromkeys(wanted) if name not in taken]
-    return [
-        name for name in by_sex if name not in _RESERVED and name not in taken and name not in INDEX_LABELS
-    ]
+    return [name for name in by_sex if name not in _RESERVED and name not in taken]
 
 
 def _refuse_nothing_to_show(outcome: Outcome) -> None:
@@ -109,7 +106,7 @@ def _refuse_nothing_to_show(outcome: Outcome) -> None:
     if not outcome.indices and not any(
         np.isfinite(c["female"] + c["male"]).any() for c in outcome.comparisons.values()
     ):
-        raise InputError("No place has a figure for both sides in the same year and group. Check the tables.")
+        outcome.notes.warn("No place has a figure for both sides in the same year and group.")
 
 
 def _record(outcome: Outcome, table: str, name: str, frames: list[pd.DataFrame]) -> None:

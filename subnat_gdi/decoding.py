@@ -11,9 +11,11 @@ USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    match = from_bytes(
+    matches = from_bytes(
         path.read_bytes(), cp_isolation=[encoding] if encoding else USUAL_ENCODINGS, threshold=10
-    ).best()
+    )
+    # Bytes are not valid UTF-8 by chance, however odd a table's mix of scripts looks.
+    match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(
             f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "

@@ -235,7 +235,7 @@ class Output(Settings):
 
 
 class Study(Settings):
-    version: Literal[1]
+    version: Annotated[int, Field(ge=1, le=FORMAT_VERSION)]
     title: str | None = None
     country: str | None = None
     sources: Texts = []

@@ -1,5 +1,6 @@
 """A study from a TOML file or from options, with all its problems reported at once."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -69,7 +70,7 @@ def is_study_file(source: Any) -> bool:
 def _load(path: Path) -> Study:
     check_file(path, "bytes of settings")
     try:
-        raw = tomllib.loads(read_text(path))
+        raw = tomllib.loads(re.sub(r"\r\n?", "\n", read_text(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path.name} is not valid TOML: {error}. Text needs straight quotes, and a Windows path "

@@ -118,7 +118,12 @@ def _pinned_to_driver(path: Path) -> str:
         )
     if suffix not in _JSON:
         return str(path.resolve())
-    content = path.read_bytes()
+    # JSON may spell a letter as an escape, which GDAL would read as the letter.
+    content = re.sub(
+        rb"\\u00([46-7][0-9a-fA-F]|5[0-9aA])",
+        lambda found: bytes.fromhex(found[1].decode()),
+        path.read_bytes(),
+    )
     if _LINKED_CRS.search(content):
         raise InputError(f'{path.name} links to its CRS elsewhere. Remove its "crs" member and give --crs.')
     if not re.search(rb'"type"\s*:\s*"Topology"', content):

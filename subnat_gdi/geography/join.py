@@ -225,7 +225,7 @@ def _dissolve(matching: Matching, geometry: Array, shape_of: Array) -> pd.DataFr
     shapes, paired = matching.shapes, matching.unit_of >= 0
     place = np.where(
         paired,
-        matching.units["place"].to_numpy()[matching.unit_of],
+        np.append(matching.units["place"], -1)[matching.unit_of],
         np.where(shapes["scope"] > 0, shapes["scope"], -1),
     )
     owner = np.where(paired, matching.unit_of, len(matching.units) + shapes.index)[shape_of]

@@ -46,7 +46,7 @@ def _places(outcome: Outcome, names: list[str], start: dict[str, Any], findings:
         measures=[{"name": name, "label": outcome.label(name)} for name in names],
         sides={side: capitalised(sides.name(side)) for side in SEXES},
         people={side: sides.people(side) for side in SEXES},
-        colours={"none": NO_DATA, **{side: BEHIND[side][1] for side in SEXES}},
+        colours={"none": NO_DATA, **{side: BEHIND[side][2] for side in SEXES}},
         credits=story.credits(outcome),
         invented=outcome.study.invented,
         keys=places["unit"].tolist(),

@@ -48,7 +48,7 @@ def report(outcome: Outcome) -> str:
         outcome, first, shown["cell"].iloc[0] if len(shown) else story.opening_cell(outcome, first)
     )
     data = payload.blocks(outcome, start, shown)
-    joined = outcome.join
+    joined, sections = outcome.join, story.sections(outcome)
     return render(
         "report.html",
         outcome,
@@ -57,8 +57,9 @@ def report(outcome: Outcome) -> str:
         tally=f"{counted(flags, 'flags')} and {counted(len(ranked) - flags, 'notices')}",
         findings=[_card(outcome, row) for row in shown.itertuples()],
         findings_left=len(ranked) - len(shown),
-        audited=bool(outcome.comparisons),
-        sections=story.sections(outcome),
+        no_findings=story.no_findings(outcome),
+        sections=sections,
+        aside_sections=[] if len(shown) else [name for name in ("Widest gaps", "Change") if name in sections],
         join_lines=story.join_lines(outcome),
         unjoined_units=joined.unjoined_units[:_MOST_UNJOINED].to_dict("records") if joined else [],
         unjoined_polygons=joined.unjoined_polygons[:_MOST_UNJOINED].to_dict("records") if joined else [],

@@ -19,15 +19,15 @@ from subnat_gdi.wording import Sides, capitalised
 
 # Orange against purple stays apart in every common kind of colour blindness. Darkest first.
 BEHIND = {
-    "female": ["#8c3b06", "#cf6a12", "#f2a552", "#fcd9a8"],
-    "male": ["#3f2679", "#6f5aab", "#a79bd1", "#d6d0ea"],
+    "female": ["#5f2704", "#a34a08", "#dc7a1e", "#f4ad5e", "#fcdcb0"],
+    "male": ["#2a1658", "#52399a", "#7f6cb8", "#ada2d5", "#d8d2ec"],
 }
 PARITY, NO_DATA = "#f4f1ea", "#c8ccd0"
 _LEVELS = ["#eef6e8", "#c9e8c7", "#94d3bd", "#58b5c3", "#2f8cbb", "#1a5f9f", "#12336f"]
 _HARM = ["#fdf0e6", "#fbd3bd", "#f6a98f", "#e9786c", "#ca4a5c", "#982551", "#5a1040"]
 _GRADES = dict(zip(GRADES[1:], ["#3b3b3b", "#b3261e", "#f2b84b", "#e3dfd3", "#2f7fb8"], strict=True))
 _CHANGE = ["#1a76b8", "#f2c14e", "#b3261e", "#8a68b8", PARITY, "#8b9097", "#5c6168", "#3b3b3b"]
-_GPI_STEPS, _GDI_STEPS = (0.6, 0.8, 0.9), (0.8, 0.9, 0.95)
+_GPI_STEPS, _GDI_STEPS = (0.25, 0.5, 0.75, 0.9), (0.8, 0.85, 0.9, 0.95)
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ def scales_for(outcome: Outcome, name: str) -> dict[str, Scale]:
         )
     if (grouped := by_cell(outcome, "clusters", name)) is not None:
         low, high = (BEHIND[indicator.behind(way)] for way in (-1, 1))
-        colours = [low[1], high[1], low[3], high[3], PARITY, "#8b9097"]
+        colours = [low[2], high[2], low[4], high[4], PARITY, "#8b9097"]
         scales["clusters"] = _named(
             "Clusters", "Clusters of like neighbours", clusters.LABELS, colours, grouped["cluster"]
         )

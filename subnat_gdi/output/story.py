@@ -36,6 +36,22 @@ def findings(outcome: Outcome) -> pd.DataFrame:
     return rows.iloc[np.lexsort([np.asarray(key) for key in reversed(weight)])]
 
 
+def no_findings(outcome: Outcome) -> str:
+    """Why there is no flag, since finding nothing is not the same as being unable to look."""
+    verdicts = set(outcome.audit.get("verdict", []))
+    if not outcome.comparisons:
+        return "These indices are levels, not ratios, so they are not audited against a parity band."
+    if verdicts == {"parity_confirmed"}:
+        return "Parity is confirmed: every interval lies inside the band."
+    if verdicts & {"none_detected", "parity_confirmed"}:
+        return "Nothing hidden was detected. That is not proof of parity: small samples can miss real gaps."
+    if "no_aggregate" in verdicts:
+        return (
+            "There is no average to audit: the tables have no published total and no populations to pool by."
+        )
+    return "No average could be audited: none has two parts with firm figures."
+
+
 def noun_across(outcome: Outcome, across: str) -> str:
     return next((split.noun for split in outcome.panel.splits if split.across == across), "dimensions")
 
@@ -201,14 +217,18 @@ def priority_lines(outcome: Outcome) -> list[str]:
     return lines
 
 
+def _p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"= {p:.3f}"
+
+
 def cluster_lines(outcome: Outcome) -> list[str]:
     lines = []
     for name, rows in outcome.findings.get("clusters", {}).items():
         rows = rows[outcome.panel.layer[rows["cell"]] == outcome.panel.layer[opening_cell(outcome, name)]]
         if len(rows):
             lines.append(
-                f"{outcome.label(name)}: Moran's I is {rows['morans_i'].iloc[0]:.2f} (p = "
-                f"{rows['morans_p'].iloc[0]:.3f}); "
+                f"{outcome.label(name)}: Moran's I is {rows['morans_i'].iloc[0]:.2f} "
+                f"(p {_p_text(rows['morans_p'].iloc[0])}); "
                 f"{rows['disadvantaged'].count():,} of {len(rows):,} lie in clusters of disadvantage."
             )
     return lines

@@ -17,17 +17,13 @@ def summary(outcome: Outcome) -> str:
     audit = [f"[{row.verdict}] {row.summary}" for row in ranked[:_FINDINGS_SHOWN].itertuples()]
     if len(ranked) > _FINDINGS_SHOWN:
         audit.append(f"... and {len(ranked) - _FINDINGS_SHOWN:,} more in audit.csv.")
-    unweighted = "no_aggregate" in set(outcome.audit.get("verdict", []))
-    audit += [
-        "Some aggregates could not be audited: they have no published row and no populations."
-    ] * unweighted
+    if audit and "no_aggregate" in set(outcome.audit["verdict"]):
+        audit.append("Some aggregates could not be audited: they have no published row and no populations.")
     sections = {
-        **{heading: audit or ["Nothing hidden was detected, which is not proof of parity."]},
+        heading: audit or [story.no_findings(outcome)],
         **story.sections(outcome),
         "Data": [*_stability(outcome), *story.join_lines(outcome)],
     }
-    if not outcome.comparisons:
-        del sections[heading]
     lines = [*[INVENTED] * outcome.study.invented, story.headline(outcome, ranked)]
     for title, entries in sections.items():
         more = [f"... and {len(entries) - _LINES_SHOWN} more."] * (len(entries) > _LINES_SHOWN)

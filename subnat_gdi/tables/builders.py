@@ -57,9 +57,10 @@ def build_input(entries: Entries, table: Table, thresholds: Thresholds, notes: N
         for (name, own_side), frame in entries.figures.items():
             if own_side == side:
                 kept = frame[column[frame.index] >= 0]
-                matrix = np.full((len(keys), len(bands)), np.nan)
-                matrix[row[kept.index], column[kept.index]] = numbers(kept, "value")
-                matrices[indicator_key(name)] = matrix
+                for field in kept.columns.intersection(["value", "se", "population"]):
+                    matrix = np.full((len(keys), len(bands)), np.nan)
+                    matrix[row[kept.index], column[kept.index]] = numbers(kept, field)
+                    matrices[indicator_key(name if field == "value" else f"{name} {field}")] = matrix
         try:
             built = build(matrices, bands, table, thresholds)
         except KeyError as absent:
@@ -149,7 +150,10 @@ def _expected(matrices: Matrices, bands: list[str], table: Table, _: Thresholds)
         ratios = divide(matrices["enrolled"], people)
     widths = _durations(bands, table) if table.durations else 1 - np.subtract(*_edges(bands))
     value, se = schooling.expected_years(ratios, widths, people)
-    frame = pd.DataFrame({"value": value, "se": se})
+    if "enrolment_se" in matrices:
+        se = np.sqrt(((matrices["enrolment_se"] / 100 * widths) ** 2).sum(1))
+    weight = matrices.get("enrolment_population", people).sum(1)
+    frame = pd.DataFrame({"value": value, "se": se, "population": weight})
     by_level = np.isfinite(value) & bool(table.durations)
     return doubted(frame, by_level, "it is approximated from enrolment by level")
 
@@ -157,4 +161,5 @@ def _expected(matrices: Matrices, bands: list[str], table: Table, _: Thresholds)
 def _mean(matrices: Matrices, bands: list[str], table: Table, _: Thresholds) -> pd.DataFrame:
     people = matrices["share"] if "share" in matrices else matrices["population"]
     value, se = schooling.mean_years(people, _durations(bands, table))
-    return pd.DataFrame({"value": value, "se": se * np.nan if "share" in matrices else se})
+    counted = np.nan if "share" in matrices else 1
+    return pd.DataFrame({"value": value, "se": se * counted, "population": people.sum(1) * counted})

@@ -134,7 +134,7 @@ def _from_workbook(path: Path, sheet_name: str | None, notes: Notes) -> Grid:
 
     try:
         _refuse_vast_sheets(path)
-        with CalamineWorkbook.from_path(path) as book:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             names = [choose(sheet_name, book.sheet_names, f"sheet in {path.name}")] if sheet_name else visible
             sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.end]

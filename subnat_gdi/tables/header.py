@@ -15,6 +15,11 @@ from subnat_gdi.tables.numbers import has_value, read_cell
 from subnat_gdi.tables.sexes import SEX_WORDS
 
 YEAR = r"(?:19|20)\d\d(?:[-–/](?:(?:19|20)\d\d|\d\d))?"
+TOTAL_LABEL = (
+    r"(?:(?:grand|sub|state|national|region|province)[ -]?)?totals?(?: g[eé]n[eé]ral| geral| na[ct]ional)?:?"
+    r"|totaux|all|overall|na[ct]ional|nationwide|ensemble|todos|average|(?:whole )?country"
+    r"|all (?:areas|states|districts|regions|provinces|counties)"
+)
 _ROWS_EXAMINED = 120
 _NOTE = re.compile(
     r"#|\*|†|©|(sources?|notes?|nb|fuente|fonte|notas?|generated|exported|printed|prepared|end of)\b"
@@ -65,7 +70,12 @@ def _find_header(rows: dict[int, Row]) -> tuple[list[int], int]:
     wide = {number: row for number, row in rows.items() if not _is_title(row)} or rows
     lower = list(wide.values())[len(wide) // 2 :]
     used = [i for i, column in enumerate(zip(*lower, strict=True)) if 2 * sum(map(bool, column)) > len(lower)]
-    numeric = [i for i in used if 2 * sum(_is_figure(row[i]) for row in lower) > len(lower)]
+    numeric = [
+        i
+        for i in used
+        if 2 * sum(_is_figure(row[i]) for row in lower) > len(lower)
+        and any(has_value(row[i]) for row in lower)
+    ]
     above: list[int] = []
     start = None
     for number, row in wide.items():
@@ -90,10 +100,16 @@ def _find_header(rows: dict[int, Row]) -> tuple[list[int], int]:
 
 
 def _after_further_headers(rows: dict[int, Row], header: int, start: int, numeric: list[int]) -> int:
-    further = [
-        n for n in rows if header < n < start and any(rows[n][i] for i in numeric) and not _is_title(rows[n])
-    ]
-    return max([header, *further]) + 1
+    """Skip rows of labels, units or tags under the header, but not a place whose cells are merely stray."""
+    for number, row in rows.items():
+        labels = " ".join(row[i] for i in numeric)
+        if not header < number < start or not labels.strip():
+            continue
+        describes = SEX_WORDS & set(words(labels)) or re.search(r"[#%(]|\S.{14}\S", labels)
+        if row[0] and not describes and not _numbers_the_columns(row):
+            break
+        header = number
+    return header + 1
 
 
 def _is_complete(row: Row, used: list[int]) -> bool:
@@ -107,7 +123,9 @@ def _is_complete(row: Row, used: list[int]) -> bool:
 def _is_data(row: Row, numeric: list[int], used: list[int], header_is_complete: bool) -> bool:
     figures = [row[i] for i in numeric if _is_figure(row[i])]
     texts = [row[i] for i in numeric if row[i] and not _is_figure(row[i])]
-    if _numbers_the_columns(row) or (texts and not any(map(has_value, figures))):
+    # Where even the keys are numbers, 1, 2, 3, 4 is as good a row as any.
+    numbering = _numbers_the_columns(row) and len(numeric) < len(used)
+    if numbering or (texts and not any(map(has_value, figures))):
         return False
     if header_is_complete:
         return True

@@ -1,5 +1,6 @@
 """Settles each indicator's kind, and with it the value, weight and sample size of every figure."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -51,7 +52,7 @@ def settle(
     )
     indicator = Indicator(
         name=name,
-        label=settings.label or capitalised(name.replace("_", " ")),
+        label=settings.label or capitalised(re.sub(r"(?<=\d)_(?=\d)", "–", name).replace("_", " ")),
         kind=kind,
         method=method,  # type: ignore[arg-type]
         per=per,

@@ -104,7 +104,10 @@ def find_series(
         sided = _by_column_name(sheet, rest, vocabulary, notes)
     if indicator:
         return found + _by_indicator_column(sheet, sided, indicator, plain)
-    return found + _settle_names(sided, long=sex is not None)
+    settled = _settle_names(sided, long=sex is not None)
+    if loose := sorted({one.name for one in sided} - {one.name for one in settled}):
+        notes.warn(f"{sheet.label}: {quoted(loose)} is not used. Put its indicator's name in front of it.")
+    return found + settled
 
 
 def _by_column_name(
@@ -222,7 +225,7 @@ def _settle_names(series: list[Series], *, long: bool) -> list[Series]:
         elif not one.indicator and len(measured) == 1:
             name = next(other.indicator for other in series if other.field in ("value", "count"))
             settled.append(replace(one, indicator=_canonical(name)))
-        else:
+        elif one.indicator or not measured:
             name = "_".join(filter(None, [one.indicator, one.field]))
             settled.append(replace(one, indicator=_canonical(name), field="value"))
     return settled

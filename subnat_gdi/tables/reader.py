@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.errors import InputError, listing, quoted
+from subnat_gdi.errors import InputError, quoted
 from subnat_gdi.names import fold, slug
 from subnat_gdi.notes import Notes
 from subnat_gdi.panel import SEXES, marks, numbers
 from subnat_gdi.study import Study, Table, indicator_key
 from subnat_gdi.tables import expressions
-from subnat_gdi.tables.header import is_note
 from subnat_gdi.tables.layout import FIELDS, PLAIN, POPULATION, UNNAMED, Series, find_series
 from subnat_gdi.tables.numbers import NumberReader, has_value
+from subnat_gdi.tables.rows import without_notes, without_undated
 from subnat_gdi.tables.sexes import SEX_COLUMNS, Vocabulary
 from subnat_gdi.tables.sheet import Sheet, edit, read_sheet
 from subnat_gdi.tables.years import YEAR_COLUMN, stack_years
@@ -70,7 +70,10 @@ def read_entries(table: Table, study: Study, notes: Notes) -> Entries:
     ]
     sex = _side_column(sheet, table, vocabulary, groups)
     keys = [key for key in (*levels, name, year, *groups, indicator, sex) if key]
-    if not year and not table.in_year:
+    sheet = without_notes(sheet, list(dict.fromkeys(keys)), name, notes)
+    if year:
+        sheet = without_undated(sheet, year, levels, notes)
+    elif not table.in_year:
         stacked = stack_years(sheet, keys, vocabulary, sex is not None, notes)
         if stacked is not sheet:
             sheet, year, keys = stacked, YEAR_COLUMN, [*keys, YEAR_COLUMN]
@@ -78,9 +81,6 @@ def read_entries(table: Table, study: Study, notes: Notes) -> Entries:
     columns = {new: expressions.parse(text, sheet) for new, text in table.columns.items()} or {
         column: [(1, column)] for column in sheet.columns if column not in {*keys, *spoken_for}
     }
-    sheet = _without_text_rows(
-        sheet, keys, {column for terms in columns.values() for _, column in terms}, notes
-    )
     cost = {slug(study.budget.cost)} if study.budget and isinstance(study.budget.cost, str) else set()
     series = find_series(
         sheet, columns, sex=sex, indicator=indicator, vocabulary=vocabulary, plain=PLAIN | cost, notes=notes
@@ -91,7 +91,7 @@ def read_entries(table: Table, study: Study, notes: Notes) -> Entries:
     cells = sheet.cells
     key_text = pd.DataFrame(
         {number: cells[level] for number, level in enumerate(levels)}
-        | {"year": cells[year] if year else table.in_year or ""}
+        | {"year": cells[year].str.replace(r"\.0+$", "", regex=True) if year else table.in_year or ""}
         | {f"group {number}": cells[group] for number, group in enumerate(groups)}
     )
     entry = key_text.groupby(list(key_text), sort=False).ngroup().to_numpy()
@@ -117,31 +117,6 @@ def _side_column(sheet: Sheet, table: Table, vocabulary: Vocabulary, groups: lis
         if len(set(found.values())) == 2:
             return name
     return None
-
-
-def _without_text_rows(sheet: Sheet, keys: list[str], figures: set[str], notes: Notes) -> Sheet:
-    """Drop footers and section headings. A place that merely has no figures stays."""
-    cells = sheet.cells
-    suspects = np.arange(len(cells))
-    for column in (column for column in cells if column in figures):
-        suspects = suspects[~cells[column].iloc[suspects].str.match(r"[^A-Za-z]{0,3}\d[\d.,]*$").to_numpy()]
-    own_keys = [cells.columns.get_loc(key) for key in keys if key in cells and key != YEAR_COLUMN]
-    last_data = cells.index.delete(suspects).max() if len(suspects) < len(cells) else 0
-    dropped = []
-    for position, row in zip(suspects, cells.iloc[suspects].to_numpy().tolist(), strict=True):
-        texts = {cell for name, cell in zip(cells, row, strict=True) if cell and name != YEAR_COLUMN}
-        number, named = cells.index[position], [row[i] for i in own_keys if row[i]]
-        merged = len(texts) == 1 and sum(cell in texts for cell in row) > 2
-        lone = len(texts) < 2 and (not named or len(set(keys) - {YEAR_COLUMN}) > 2 or merged)
-        note = is_note(row) and len(texts) <= (3 if number > last_data else 1)
-        if lone or note or (not named and not any(map(has_value, texts))):
-            dropped.append(position)
-    if not dropped:
-        return sheet
-    notes.remark(
-        f"{sheet.label}: row {listing(cells.index[dropped].unique())} is a note or heading, not data."
-    )
-    return Sheet(sheet.label, cells.iloc[np.delete(np.arange(len(cells)), dropped)], sheet.separator)
 
 
 def _check_series(

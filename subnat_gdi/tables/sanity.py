@@ -76,7 +76,9 @@ def _check_total(measure: Measure, locate: Locate, notes: Notes) -> None:
     outside = known & (
         (total < np.minimum(female, male) - slack) | (total > np.maximum(female, male) + slack)
     )
-    is_sum = known & (np.abs(female + male - total) <= 2 * slack) & (total > 0)
+    is_sum = (
+        known & (np.abs(female + male - total) <= 2 * slack) & (total > 0) & (outside | (female * male == 0))
+    )
     name = measure.indicator.name
     if is_sum.sum() > 0.9 * (known & (total > 0)).sum():
         if measure.indicator.kind != "count":

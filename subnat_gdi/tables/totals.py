@@ -16,14 +16,10 @@ from subnat_gdi.names import fold, plain, slug, unpadded
 from subnat_gdi.notes import Notes
 from subnat_gdi.panel import SEXES, numbers
 from subnat_gdi.study import Table
+from subnat_gdi.tables.header import TOTAL_LABEL
 from subnat_gdi.tables.layout import POPULATION
 from subnat_gdi.tables.reader import Entries
 
-_TOTAL_LABEL = (
-    r"(?:(?:grand|sub|state|national|region|province)[ -]?)?totals?(?: g[eé]n[eé]ral| geral| na[ct]ional)?:?"
-    r"|totaux|all|overall|na[ct]ional|nationwide|ensemble|todos|average|(?:whole )?country"
-    r"|all (?:areas|states|districts|regions|provinces|counties)"
-)
 _HINTS = r"0+|all[ -].+|total[ :(].+|.+[ (]total\)?"
 _HINT_SHARE, _SUM_TOLERANCE = 0.9, 0.002
 
@@ -40,7 +36,7 @@ def mark_totals(entries: Entries, table: Table, notes: Notes) -> Entries:
     if table.find_totals:
         if len(levels) == 2:
             _lift_parents_listed_as_units(keys, table)
-        _blank(keys, levels, _is_sum_of_fellows(entries, keys, sizes, [], keys[levels[-1]] != ""), 0)
+        _blank_sum_of_all_units(entries, keys, sizes)
     for level in reversed(levels):
         open_rows = (keys[levels[level + 1 :]] == "").all(axis=1) & (keys[levels[: level + 1]] != "").any(
             axis=1
@@ -50,15 +46,28 @@ def mark_totals(entries: Entries, table: Table, notes: Notes) -> Entries:
         _blank(
             keys, levels, open_rows & _totals_at(entries, keys, level, open_rows, sizes, table, notes), level
         )
+    if table.find_totals and len(levels) > 1:
+        # The parents' totals are out of the way now.
+        _blank_sum_of_all_units(entries, keys, sizes)
     _refuse_gaps(entries, keys, levels)
 
     changed = (keys[levels] != typed).any(axis=1) | (keys[levels[-1]] == "")
     is_national = keys[0] == ""
-    keys.loc[changed & keys["name"].str.casefold().str.fullmatch(_TOTAL_LABEL), "name"] = ""
+    keys.loc[changed & keys["name"].str.casefold().str.fullmatch(TOTAL_LABEL), "name"] = ""
     keys.loc[is_national & (keys["name"] == ""), "name"] = labels
     if changed.any():
         shown = keys["name"].where(keys["name"] != "", labels)[changed].replace("", "(blank)").unique()
-        notes.remark(
+        label = labels[changed].str.casefold()
+        told = (
+            label.str.fullmatch(rf"{TOTAL_LABEL}|all[ -].+|")
+            | _is_one_of(label, table.totals)
+            | national[changed]
+        )
+        told |= (keys[levels] == typed).all(axis=1)[changed] | (
+            label.str.fullmatch("0+") & bool(entries.name_column)
+        )
+        # A total that was only inferred deserves a look.
+        (notes.remark if told.all() else notes.warn)(
             f"{entries.label}: {changed.sum():,} rows are published totals, not units: {quoted(shown, 5)}. "
             "If one is a real place, set find_totals = false."
         )
@@ -100,9 +109,14 @@ def _lift_parents_listed_as_units(keys: pd.DataFrame, table: Table) -> None:
     is_parent = keys[1].isin(keys[0].unique()) & (keys[1] != "") & (keys[1] != keys[0])
     if not is_parent.any():
         return
-    all_parents = (is_parent | (keys[1] == keys[0])).groupby(keys[0]).transform("all")
-    several = keys[1].groupby(keys[0]).transform("nunique") > 1
-    top = _is_one_of(keys[0], [table.national] if table.national else []) | (all_parents & several)
+    # Undeclared, the nation is the parent of every other parent. Codes coincide too easily to tell.
+    by_name = is_parent & ~keys[1].str.contains(r"\d")
+    holds = keys[1].where(by_name).groupby(keys[0]).transform("nunique")
+    others = keys[0][keys[0] != ""].nunique() - 1
+    only_parents = (by_name | (keys[1] == keys[0])).groupby(keys[0]).transform("all")
+    top = _is_one_of(keys[0], [table.national] if table.national else []) | (
+        only_parents & (holds >= max(others, 2))
+    )
     nation = keys[0][top & is_parent].unique()
     lifted = is_parent & ((keys[0] == "") | top) & ~keys[1].isin(nation)
     keys.loc[lifted, 0] = keys[1]
@@ -157,6 +171,11 @@ def _is_sum_of_fellows(
     )
 
 
+def _blank_sum_of_all_units(entries: Entries, keys: pd.DataFrame, sizes: list[Array]) -> None:
+    levels = list(range(len(entries.levels)))
+    _blank(keys, levels, _is_sum_of_fellows(entries, keys, sizes, [], keys[levels[-1]] != ""), 0)
+
+
 def _in_most_rows(keys: pd.DataFrame, depth: int, votes: pd.Series) -> pd.Series:
     """A label is a total in all its years and groups, or in none."""
     if not (votes > 0).any():
@@ -177,7 +196,7 @@ def _totals_at(
     stated = _is_one_of(keys[level], table.totals)
     if not table.find_totals or not among.any():
         return stated
-    stated |= text.str.fullmatch(_TOTAL_LABEL)
+    stated |= text.str.fullmatch(TOTAL_LABEL)
     within = list(range(level))
     like_parent = (text == keys[level - 1].str.casefold()) if level else pd.Series(False, keys.index)
     hinted = among & ~stated & ((text == "") | text.str.fullmatch(_HINTS) | like_parent)
@@ -192,7 +211,11 @@ def _totals_at(
     by_size = _in_most_rows(keys, level + 1, pd.Series(np.where(np.isnan(share), np.nan, agrees)))
     # With no sizes, a lone 0 may be the first of a series, unless every parent has one.
     lone_zero = (text == "0") & (level == 0 or keys[within][text == "0"].drop_duplicates().shape[0] < 2)
-    by_label = ~sized & ~like_parent & ~(lone_zero & (len(entries.levels) == 1 or level > 0))
+    by_label = (
+        ~sized
+        & (~like_parent | text.str.fullmatch(_HINTS))
+        & ~(lone_zero & (len(entries.levels) == 1 or level > 0))
+    )
     _check_hints(
         entries, keys, level, hinted & ~by_size & sized & (text == ""), hinted & like_parent & ~sized, notes
     )

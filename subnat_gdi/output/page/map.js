@@ -18,6 +18,8 @@ function addMap(map, view, legend) {
 
   function frame() {
     const { focus } = view.state;
+    // A hidden or collapsed map has no room to fit anything into.
+    if (Math.min(map.getSize().x, map.getSize().y) < 60) return;
     const holders = atlas.ancestors(atlas.depth[focus]);
     const box = (focus && layer.extent((shape) => holders[shapes.place[shape]] === focus)) || shapes.frame;
     map.fitBounds([layer.latLng(box[0], box[1]), layer.latLng(box[2], box[3])], { padding: [12, 12], animate: false });
@@ -41,11 +43,12 @@ function addMap(map, view, legend) {
   }
 
   map.on("moveend", () => layer.position() && layer.draw());
-  map.on("resize", frame);
+  // A phone's address bar changes the height as the page scrolls, which must not undo a zoom.
+  map.on("resize", ({ oldSize, newSize }) => (oldSize.x !== newSize.x || oldSize.y < 60) && frame());
   map.on("mousemove", (event) => point(event.containerPoint));
   map.on("mouseout movestart", () => point(null));
   map.on("click", async ({ containerPoint }) => {
-    await view.set({ selected: Math.max(-1, layer.styles.owner[layer.shapeAt(containerPoint) + 1]) });
+    await view.set({ selected: Math.max(-1, layer.styles?.owner[layer.shapeAt(containerPoint) + 1] ?? -1) });
     point(containerPoint);
   });
   // For the keyboard: the arrow keys move the map, and Enter picks what lies at its centre.
