@@ -1,0 +1,147 @@
+import io
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import geopandas as gpd
+import pandas as pd
+import pytest
+import shapely
+from hypothesis import settings
+
+from subnat_gdi import analyse
+
+ROOT = Path(__file__).resolve().parent.parent
+REAL = ROOT.parent / "shared" / "data"
+AWKWARD = [
+    "<img src=x onerror=alert(1)>",
+    "</script><b>",
+    "{{7*7}}",
+    "{% if",
+    "`tick`",
+    "$x^2$",
+    "=1+1",
+    "الرباط",
+]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=15, database=None)
+settings.load_profile("seeded")
+
+
+def unavailable(why):
+    """A skip on a developer's machine; in CI nothing may be skipped."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+
+
+@pytest.fixture(scope="session")
+def real():
+    if not REAL.is_dir():
+        unavailable("the real files are not beside the checkout")
+    return REAL
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = os.environ.get("CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        unavailable("Chromium is not on PATH, nor named by CHROMIUM")
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=path, args=quiet)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="table.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def read(write):
+    """Analyse CSV text."""
+    return lambda text, **options: analyse(write(text), **options)
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tmp_path):
+    """Run the command in this process, in a scratch folder. Returns its code, output and errors."""
+    from subnat_gdi.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["subnat-gdi", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+def command(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, "-m", "subnat_gdi", *map(str, arguments)], capture_output=True, **options
+    )
+
+
+def table(text):
+    return pd.read_csv(io.StringIO(text), dtype={"unit": str}, skipinitialspace=True)
+
+
+def rows(frame, **wanted):
+    for column, value in wanted.items():
+        frame = frame[frame[column] == value]
+    return frame
+
+
+def one(frame, **wanted):
+    found = rows(frame, **wanted)
+    assert len(found) == 1, f"{len(found)} rows have {wanted}"
+    return found.iloc[0]
+
+
+def counts(female, male, n, k=None, **columns):
+    """Units U0, U1... with these counts of an indicator called x."""
+    sizes = {"x_female_population": n, "x_male_population": n if k is None else k}
+    units = [f"U{number}" for number in range(len(female))]
+    return pd.DataFrame({"unit": units, "x_female_count": female, "x_male_count": male, **sizes, **columns})
+
+
+def squares(**columns):
+    """A row of one-degree squares, starting at 10°E on the equator."""
+    size = len(next(iter(columns.values())))
+    return gpd.GeoDataFrame(
+        columns, geometry=[shapely.box(10 + i, 0, 11 + i, 1) for i in range(size)], crs=4326
+    )
+
+
+def gdi_inputs(**changes):
+    """The inputs of a worked example whose GDI is 0.842706."""
+    pairs = {
+        "life_expectancy": (65, 61),
+        "expected_schooling": (9, 8),
+        "mean_schooling": (4, 7),
+        "income": (2884.126, 10131.819),
+    }
+    columns = {
+        f"{name}_{sex}": value
+        for name, pair in pairs.items()
+        for sex, value in zip(("female", "male"), pair, strict=True)
+    }
+    return {"unit": "A", **columns, **changes}

@@ -1,0 +1,132 @@
+"""Oversized input is refused quickly, and nothing reaches the network."""
+
+import json
+import socket
+import subprocess
+import sys
+import zipfile
+
+import openpyxl
+import pytest
+from conftest import squares
+
+from subnat_gdi import InputError, analyse, example, limits
+
+PAIR = "unit,x_female,x_male\nA,1,2\n"
+CAPS = """
+import resource
+resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+from subnat_gdi.cli import main; main()
+"""
+
+
+def unpacks_to_too_much(path, member):
+    with (
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(member, "w") as file,
+    ):
+        for _ in range(101):
+            file.write(bytes(10_000_000))
+
+
+def far_corner(path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "unit", 1
+    book.save(path)
+
+
+def one_arc_without_end(path):
+    shape = {"type": "Polygon", "arcs": [[0] * 20_000]}
+    path.write_text(
+        json.dumps(
+            {"type": "Topology", "arcs": [[[i, i % 2] for i in range(20_000)]], "objects": {"a": shape}}
+        )
+    )
+
+
+def sparse(path):
+    with path.open("wb") as file:
+        file.truncate(2_000_000_000)
+
+
+OVERSIZED = {
+    "rows.csv": (lambda path: path.write_text(PAIR + "B,1,2\n" * 10_000_001), "rows"),
+    "columns.csv": (lambda path: path.write_text(PAIR + "1," * 20_000), "columns"),
+    "bytes.csv": (sparse, "bytes"),
+    "packed.xlsx": (lambda path: unpacks_to_too_much(path, "xl/sharedStrings.xml"), "bytes when unpacked"),
+    "corner.xlsx": (far_corner, "cells"),
+    "packed.zip": (lambda path: unpacks_to_too_much(path, "a.shp"), "bytes when unpacked"),
+    "arcs.topojson": (one_arc_without_end, "vertices"),
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's resource limits")
+@pytest.mark.parametrize("name", OVERSIZED)
+def test_oversized_files_are_refused_under_caps_on_memory_and_time(write, tmp_path, name):
+    make, what = OVERSIZED[name]
+    make(tmp_path / name)
+    is_table = name.endswith(("csv", "xlsx"))
+    arguments = (
+        [tmp_path / name]
+        if is_table
+        else [write(PAIR), "--boundaries", tmp_path / name, "--boundary-unit", "id"]
+    )
+    done = subprocess.run([sys.executable, "-c", CAPS, "check", *arguments], capture_output=True, text=True)
+    (tmp_path / name).unlink()
+    assert done.returncode == 2 and f"{what}; the limit is" in done.stderr
+
+
+@pytest.mark.parametrize("what", ["polygons", "vertices"])
+@pytest.mark.parametrize("name", ["a.gpkg", "a.geojson"])
+def test_polygons_and_vertices_are_limited(write, tmp_path, monkeypatch, what, name):
+    squares(key=list("ABC")).to_file(tmp_path / name)
+    monkeypatch.setitem(limits.LIMITS, what, 2)
+    with pytest.raises(InputError, match=f"{what}; the limit is 2"):
+        analyse(write(PAIR), boundaries=tmp_path / name, boundary_unit="key")
+
+
+@pytest.fixture
+def listener():
+    """The address of a server of the test's own, which nothing may call."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        yield f"http://127.0.0.1:{server.getsockname()[1]}/x"
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+@pytest.mark.parametrize("ending", ["vrt", "geojson", "kml", "shp", "gpkg"])
+def test_a_file_for_another_driver_is_refused(write, listener, ending):
+    text = (
+        "<OGRVRTDataSource><OGRVRTLayer "
+        f"name='a'><SrcDataSource>{listener}</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>"
+    )
+    with pytest.raises(InputError, match="is not GeoJSON"):
+        analyse(write(PAIR), boundaries=write(text, f"a.{ending}"), boundary_unit="key")
+
+
+@pytest.mark.parametrize("spelling", ["href", "\\u0068ref"])
+def test_a_linked_crs_is_never_fetched(write, listener, monkeypatch, spelling):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("GDAL_HTTP_TIMEOUT", "2")
+    shapes = json.loads(squares(key=["A"]).to_json()) | {
+        "crs": {"type": "link", "properties": {"href": listener}}
+    }
+    with pytest.raises(InputError, match="links to its CRS"):
+        analyse(
+            write(PAIR),
+            boundaries=write(json.dumps(shapes).replace("href", spelling), "a.geojson"),
+            boundary_unit="key",
+        )
+
+
+def test_an_address_is_not_a_path(write, listener):
+    for address in (listener, f"/vsicurl/{listener}"):
+        with pytest.raises(InputError, match="does not exist"):
+            analyse(write(PAIR), boundaries=address, boundary_unit="key")
+
+
+def test_a_whole_run_opens_no_socket(monkeypatch, tmp_path):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a connection was opened"))
+    assert analyse(example("invented"), xlsx=False).save(tmp_path)

@@ -1,0 +1,133 @@
+"""What must hold for any input."""
+
+import contextlib
+
+import numpy as np
+import pandas as pd
+from conftest import counts, one, rows, squares
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from subnat_gdi import InputError, analyse
+from subnat_gdi.tables import expressions
+from subnat_gdi.tables.numbers import read_cell
+from subnat_gdi.tables.sheet import Sheet
+
+side = st.integers(1, 5000).flatmap(lambda n: st.tuples(st.integers(1, n), st.just(n)))
+tables = st.lists(st.tuples(side, side, st.sampled_from("STV")), min_size=2, max_size=9).map(
+    lambda units: counts(
+        *np.array([(f[0], m[0], f[1], m[1]) for f, m, _ in units]).T, parent=[unit[2] for unit in units]
+    )
+)
+AS_GIVEN = {"find_totals": False}
+
+
+@given(tables)
+def test_swapping_the_sexes_mirrors_everything(frame):
+    swapped = frame.rename(
+        columns=lambda name: (
+            name.replace("female", "male") if "female" in name else name.replace("male", "female")
+        )
+    )
+    # 0.97 and 1.03 are not each other's reciprocals, so the band is mirrored too.
+    ours, theirs = (
+        analyse(frame, band=(0.97, 1.03), **AS_GIVEN),
+        analyse(swapped, band=(1 / 1.03, 1 / 0.97), **AS_GIVEN),
+    )
+    assert ours.gpi.gpi.tolist() == approx((1 / theirs.gpi.gpi).tolist())
+    assert ours.gpi.gpi_low.tolist() == approx((1 / theirs.gpi.gpi_high).tolist(), rel=1e-5)
+    assert (ours.audit.n_below.tolist(), ours.audit.n_above.tolist()) == (
+        theirs.audit.n_above.tolist(),
+        theirs.audit.n_below.tolist(),
+    )
+
+
+@given(tables, st.randoms())
+def test_row_order_changes_nothing(frame, random):
+    ours, theirs = analyse(frame), analyse(frame.iloc[random.sample(range(len(frame)), len(frame))])
+    for name in ours.tables:
+        pd.testing.assert_frame_equal(ours.table(name), theirs.table(name), check_exact=True)
+
+
+@given(tables, st.sampled_from([0.01, 7, 1000]))
+def test_a_common_rescaling_changes_no_ratio_or_verdict(frame, factor):
+    def scaled(by):
+        values = {f"x_{sex}": frame[f"x_{sex}_count"] * by for sex in ("female", "male")}
+        errors = {f"{name}_se": np.sqrt(frame.x_male_population) * by for name in values}
+        return analyse(
+            frame[["unit", "parent"]].assign(**values, **errors, population=frame.x_female_population * by),
+            **AS_GIVEN,
+        )
+
+    ours, theirs = scaled(1), scaled(factor)
+    for column in ("gpi", "gpi_low", "gpi_high"):
+        assert ours.gpi[column].tolist() == approx(
+            theirs.gpi[column].tolist(), rel=1e-6, abs=1e-7, nan_ok=True
+        )
+    assert ours.audit.verdict.tolist() == theirs.audit.verdict.tolist()
+
+
+@given(tables)
+def test_pooling_in_two_steps_equals_pooling_in_one(frame):
+    frame = frame.assign(
+        x_female_n=frame.x_male_population, x_male_count=frame.x_male_count.mask(frame.index == 0)
+    )
+    stepwise, direct = (
+        one(analyse(table, **AS_GIVEN).gpi, level="national")
+        for table in (frame, frame.drop(columns="parent"))
+    )
+    columns = ["female", "male", "gpi_low", "gpi_high"]
+    assert stepwise[columns].tolist() == approx(direct[columns].tolist(), rel=1e-6)
+
+
+names = st.text("abAé -1", min_size=1, max_size=4).map(lambda text: f"x{text}".strip())
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(names, min_size=1, max_size=6, unique_by=lambda name: " ".join(name.casefold().split())),
+    st.lists(names, min_size=1, max_size=6),
+)
+def test_every_row_and_polygon_is_accounted_for(units, shapes):
+    frame = pd.DataFrame({"unit": units, "x_female": 1, "x_male": 2})
+    join = analyse(frame, boundaries=squares(key=shapes), boundary_unit="key").table("join")
+    assert set(join.unit) - {""} == set(units) and set(join.boundary_unit) - {""} == set(shapes)
+    assert join.polygons.sum() == len(shapes) and rows(join, status="matched").boundary_unit.is_unique
+
+
+messy = st.text() | st.text("0123456789.,' %()[]*-+eu:$١²", max_size=12)
+
+
+@settings(max_examples=1500)
+@given(messy, st.sampled_from(".,"))
+def test_any_cell_reads_as_a_finite_number_or_a_reason(text, decimal):
+    reading = read_cell(text, decimal)
+    assert np.isfinite(reading.value) or reading.mark or not reading.stray
+
+
+@settings(max_examples=500)
+@given(st.text() | st.text("ab `+-*[]?\\", max_size=10))
+def test_any_expression_gives_columns_or_our_own_error(text):
+    sheet = Sheet("table", pd.DataFrame(columns=["a", "b", "a-b"]))
+    with contextlib.suppress(InputError):
+        terms = expressions.parse(text, sheet)
+        assert terms and all(sign in (1, -1) and column in sheet.columns for sign, column in terms)
+
+
+@settings(max_examples=120)
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(["", "1", "2.5", "0", "A", "Total", "unit", "x_f", "x_m", "2020", "*", '"']),
+            max_size=4,
+        ),
+        max_size=5,
+    ),
+    st.booleans(),
+)
+def test_any_file_gives_results_or_our_own_error(tmp_path_factory, lines, headed):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text("unit,x_f,x_m\n" * headed + "\n".join(map(",".join, lines)))
+    with contextlib.suppress(InputError):
+        assert analyse(path).summary()

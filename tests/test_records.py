@@ -1,0 +1,223 @@
+"""Survey estimates from person-level records."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyreadstat
+import pytest
+import svy
+from conftest import one, squares, unavailable
+from pytest import approx
+
+from subnat_gdi import InputError, analyse, tabulate
+
+DESIGN = {"weight": "w", "stratum": "stratum", "cluster": "psu"}
+WANTED = {"unit": "district", "proportions": {"literacy": "reads:yes"}, "means": {"schooling": "years"}}
+
+
+@pytest.fixture(scope="module")
+def people():
+    """A stratified cluster sample whose districts cut across its strata."""
+    random, size = np.random.default_rng(0), 3000
+    psu = random.integers(0, 60, size)
+    years = random.binomial(14, 0.3 + 0.4 * random.random(60)[psu])
+    return pd.DataFrame(
+        {
+            "district": np.array(["North", "South", "East"])[random.integers(0, 3, 60)[psu]],
+            "stratum": psu // 10,
+            # Clusters are numbered afresh in each stratum.
+            "psu": psu % 10,
+            "sex": random.choice(["Female", "Male"], size),
+            "age": random.integers(15, 70, size),
+            "w": random.uniform(20, 200, size).round(3),
+            "reads": np.where(years > 5, "yes", "no"),
+            "years": years,
+        }
+    )
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(frame, name="people.parquet", **options):
+        frame.to_parquet(tmp_path / name) if name.endswith("parquet") else frame.to_csv(
+            tmp_path / name, index=False, **options
+        )
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize("design", [DESIGN, {"weight": "w", "stratum": "stratum"}, {"weight": "w"}])
+def test_estimates_and_errors_agree_with_an_independent_library(people, saved, design):
+    ours = tabulate(saved(people), where="age>=25", **WANTED, **design).set_index("district")
+    domain = (people.district + " " + people.sex.str.lower()).where(people.age >= 25, "young")
+    frame = people.assign(
+        domain=domain,
+        literacy=100.0 * (people.reads == "yes"),
+        schooling=people.years * 1.0,
+        psu=people.stratum * 10 + people.psu,
+    )
+    sample = svy.Sample(
+        pl.from_pandas(frame), svy.Design(wgt="w", stratum=design.get("stratum"), psu=design.get("cluster"))
+    )
+    for name in ("literacy", "schooling"):
+        theirs = [
+            found
+            for found in sample.estimation.mean(name, by="domain").estimates
+            if found.by_level[0] != "young"
+        ]
+        assert len(theirs) == 6
+        for found in theirs:
+            district, sex = found.by_level[0].split()
+            assert ours.loc[district, [f"{name}_{sex}", f"{name}_{sex}_se"]].tolist() == approx(
+                [found.est, found.se], abs=1e-6
+            )
+    assert ours.literacy_female_n["North"] == (domain == "North female").sum()
+
+
+def test_the_table_is_one_that_a_study_reads(people, saved):
+    found = analyse(tabulate(saved(people), **WANTED, **DESIGN), unit="district").gpi
+    women = people[people.sex == "Female"]
+    assert one(found, level="national", indicator="schooling").female == approx(
+        np.average(women.years, weights=women.w)
+    )
+    assert dict(zip(found.indicator, found.kind, strict=True)) == {
+        "literacy": "proportion",
+        "schooling": "amount",
+    }
+
+
+def test_every_format_gives_the_same_table(people, saved, tmp_path):
+    expected = tabulate(saved(people), **WANTED, **DESIGN)
+    coded = people.assign(sex=np.where(people.sex == "Male", 1, 2), reads=(people.reads == "yes") * 1)
+    labels = {"sex": {1: "male", 2: "female"}, "reads": {0: "No", 1: "Yes"}}
+    pyreadstat.write_dta(coded, tmp_path / "people.dta", variable_value_labels=labels)
+    pyreadstat.write_sav(coded, tmp_path / "people.sav", variable_value_labels=labels)
+    (tmp_path / "parts").mkdir()
+    saved(people[:1000], "parts/a.parquet")
+    saved(
+        people[1000:].iloc[:, ::-1].rename(columns=str.upper).assign(SEX=people.sex.str[0]), "parts/b[1].csv"
+    )
+    cases = [
+        (saved(people, "people.csv"), {}),
+        (saved(people, "euro.csv", sep=";", decimal=","), {"decimal": ","}),
+        (tmp_path / "people.dta", {}),
+        (tmp_path / "people.sav", {}),
+        ([tmp_path / "parts", tmp_path / "parts/a.parquet"], {}),
+        (saved(coded, "coded.parquet"), {"female": 2, "male": 1, "proportions": {"literacy": "reads"}}),
+    ]
+    for files, options in cases:
+        pd.testing.assert_frame_equal(tabulate(files, **WANTED | DESIGN | options), expected)
+
+
+def test_what_is_set_aside_is_reported(people, saved):
+    frame = people.assign(
+        years=people.years.mask(people.index < 30, 98), sex=people.sex.mask(people.index >= 2990, "Other")
+    )
+    frame.loc[frame.stratum == 5, "psu"] = 0
+    table = tabulate(saved(frame), missing=[98], **WANTED, **DESIGN)
+    warnings = " ".join(table.attrs["warnings"])
+    assert all(
+        part in warnings
+        for part in ("schooling: 30 records", "10 records are of a further", "1 strata have one cluster")
+    )
+    assert table.schooling_female.max() < 14 and table.schooling_female_se.notna().all()
+
+
+def test_a_lone_cluster_is_measured_from_the_overall_mean(saved):
+    frame = pd.DataFrame(
+        {"district": "A", "stratum": [1, 1, 2], "psu": [1, 2, 1], "years": [2, 4, 9], "w": 1}
+    )
+    table = tabulate(
+        saved(pd.concat([frame.assign(sex=sex) for sex in "FM"])),
+        unit="district",
+        means={"y": "years"},
+        **DESIGN,
+    )
+    # Residuals from 5 are -3, -1 and 4: the first stratum gives 2 × (1 + 1), the lone cluster 4².
+    assert table.y_female_se[0] == approx(20**0.5 / 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        ({"years": "ten"}, {}, 'not numbers, such as "ten"'),
+        ({"w": -1}, {}, "negative weight"),
+        ({"psu": None}, {}, "no stratum or cluster"),
+        ({"sex": 1}, {}, "--female 2 --male 1"),
+        ({}, {"unit": "distrct"}, 'Did you mean "district"'),
+        ({}, {"where": "age>200"}, "No record passes"),
+        ({}, {"where": "age"}, "is not a test"),
+    ],
+)
+def test_bad_records_are_refused(people, saved, change, options, message):
+    with pytest.raises(InputError, match=message):
+        tabulate(saved(people.assign(**change), "people.csv"), **WANTED | DESIGN | options)
+
+
+def test_records_with_coordinates_are_placed_in_polygons(people, saved):
+    x = people.district.map({"North": 10.5, "South": 11.5, "East": 50})
+    where = {
+        "longitude": "x",
+        "latitude": "y",
+        "boundaries": squares(district=["North", "South"]),
+        "boundary_unit": "district",
+    }
+    table = tabulate(
+        saved(people.drop(columns="district").assign(x=x, y=0.5)),
+        **WANTED | {"unit": None},
+        **DESIGN,
+        **where,
+    )
+    pd.testing.assert_frame_equal(
+        table, tabulate(saved(people), **WANTED, **DESIGN)[1:].reset_index(drop=True)
+    )
+    assert f"{(x == 50).sum():,} records lie in no polygon" in table.attrs["warnings"][0]
+
+
+ODD_NAME, ODD_VALUE = "a\"b'; DROP TABLE x; -- `c`.d", "it's') OR 1=1 --"
+
+
+def odd(people):
+    frame = people.rename(columns={"district": ODD_NAME}).assign(
+        kind=np.where(people.age > 40, ODD_VALUE, "other")
+    )
+    return frame, {**WANTED, **DESIGN, "unit": ODD_NAME, "where": f"kind={ODD_VALUE}"}
+
+
+@pytest.mark.parametrize("name", ["people.parquet", "people.csv"])
+def test_names_and_values_stay_text(people, saved, name):
+    frame, options = odd(people)
+    table = tabulate(saved(frame, name), **options)
+    assert table.columns[0] == ODD_NAME and table.filter(like="_n").sum().sum() == (people.age > 40).sum()
+
+
+def test_spark_and_duckdb_give_equal_tables(people, saved):
+    if not shutil.which("java"):
+        unavailable("Spark needs Java")
+    frame, options = odd(people.assign(years=people.years.mask(people.index < 30)))
+    for files, changes in (
+        (saved(frame), {}),
+        (saved(frame, "people.csv"), {"cluster": None, "groups": "kind", "where": "age<60"}),
+    ):
+        spark = tabulate(files, engine="spark", master="local[2]", **options | changes)
+        pd.testing.assert_frame_equal(spark, tabulate(files, **options | changes), rtol=1e-9)
+
+
+def test_the_command_never_replaces_a_file_unasked(cli, people, saved, tmp_path):
+    run = (
+        "tabulate",
+        saved(people),
+        "--unit",
+        "district",
+        "--proportion",
+        "long=years>=10",
+        "--out",
+        "table.csv",
+    )
+    assert [cli(*run)[0], cli(*run)[0], cli(*run, "--overwrite")[0]] == [0, 2, 0]
+    assert one(pd.read_csv(tmp_path / "table.csv"), district="East").long_male == approx(
+        100 * (people.query("district == 'East' and sex == 'Male'").years >= 10).mean()
+    )

@@ -1,0 +1,330 @@
+"""The report in headless Chromium, with the network blocked, against the CSV results."""
+
+import base64
+import hashlib
+import io
+import re
+from importlib.resources import files
+
+import folium
+import geopandas as gpd
+import pandas as pd
+import pytest
+import shapely
+from conftest import AWKWARD, counts, one, rows, squares
+from PIL import Image
+from pytest import approx
+
+from subnat_gdi import analyse, example
+
+LOCATE = """([lng, lat]) => {
+    const map = Object.values(window).find((value) => value instanceof L.Map);
+    map.getContainer().scrollIntoView({ block: "nearest" });
+    const [point, box] = [map.latLngToContainerPoint([lat, lng]), map.getContainer().getBoundingClientRect()];
+    return [box.left + point.x, box.top + point.y];
+}"""
+
+
+class Page:
+    def __init__(self, browser, url, width=1366):
+        self.page, self.problems = (
+            browser.new_page(viewport={"width": width, "height": 1000}, offline=True),
+            [],
+        )
+        self.page.set_default_timeout(15_000)
+        self.page.route(re.compile("^https?://"), lambda route: route.abort())
+        self.page.on("request", lambda r: r.url.startswith("http") and self.problems.append(r.url))
+        self.page.on("pageerror", lambda error: self.problems.append(error))
+        self.page.on("dialog", lambda dialog: (self.problems.append("a script ran"), dialog.dismiss()))
+        self.page.goto(url)
+        self.page.wait_for_selector("html[data-ready=true]", state="attached")
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def choose(self, **switches):
+        for name, value in switches.items():
+            self.select_option(f"select[name={name}]", value)
+            self.wait_for_function(
+                "([k, v]) => new URLSearchParams(location.hash.slice(1)).get(k) === v", arg=[name, value]
+            )
+
+    def colours_at(self, point, reach=0):
+        x, y = self.evaluate(LOCATE, point)
+        self.mouse.move(0, 0)
+        image = Image.open(io.BytesIO(self.screenshot())).convert("RGB")
+        return {image.getpixel((round(x) + step, round(y))) for step in range(-reach, reach + 1)}
+
+    def tooltip_at(self, point):
+        self.mouse.move(*self.evaluate(LOCATE, point))
+        return self.inner_text(".map-tooltip")
+
+    def legend_colour(self, label):
+        style = self.get_attribute(f'.legend .bar span[title="{label}"]', "style")
+        return tuple(bytes.fromhex(style[-6:]))
+
+    def column(self, title):
+        position = self.locator("#places thead th").all_inner_texts().index(title) + 1
+        return self.locator(f"#places tbody tr > :nth-child({position})").all_inner_texts()
+
+
+@pytest.fixture
+def visit(browser):
+    pages = []
+
+    def visit(path, fragment="", **options):
+        pages.append(Page(browser, path.as_uri() + fragment, **options))
+        return pages[-1]
+
+    yield visit
+    for page in pages:
+        page.close()
+        assert page.problems == []
+
+
+class Saved:
+    def __init__(self, results, folder):
+        results.save(folder)
+        self.results, self.folder, self.report = results, folder, folder / "report.html"
+        shapes = results.geodata().drop_duplicates("name").set_index("name").geometry
+        self.centres = {
+            name: shapely.maximum_inscribed_circle(shape).coords[0] for name, shape in shapes.items()
+        }
+
+    def csv(self, name, /, **wanted):
+        return rows(
+            pd.read_csv(self.folder / f"{name}.csv", dtype={"year": str}).fillna({"group": ""}), **wanted
+        )
+
+
+@pytest.fixture(scope="module")
+def morocco(tmp_path_factory):
+    return Saved(analyse(example(), xlsx=False), tmp_path_factory.mktemp("morocco"))
+
+
+@pytest.fixture(scope="module")
+def invented(tmp_path_factory):
+    return Saved(
+        analyse(example("invented"), clusters=True, indices="hdi", briefs="Tessaly March"),
+        tmp_path_factory.mktemp("invented"),
+    )
+
+
+def test_leaflet_is_the_release_that_folium_targets(morocco):
+    script = (files("js_lib_leaflet") / "static/js_lib_leaflet/leaflet.js").read_bytes()
+    assert (
+        base64.b64encode(hashlib.sha256(script).digest()) == b"20nQCchB9co0qIjJZRGuk2/Z9VM+kNiyxNV1lvTlZBo="
+    )
+    assert "Vladimir Agafonkin" in morocco.report.read_text("utf-8")
+
+
+def test_switching_recolours_a_known_province_and_rewrites_its_tooltip(visit, morocco):
+    page, tinghir = visit(morocco.report), morocco.centres["Tinghir"]
+    assert "23 provinces" in page.inner_text("h1") and "no position" in page.inner_text("figcaption.credits")
+    for indicator, year, group, label in [
+        ("higher_education", "2024", "", "Women and girls behind (0.5 to 0.75)"),
+        ("primary_schooling", "2024", "", "Parity (0.97 to 1.03)"),
+        ("illiteracy", "2014", "urban", "Women and girls behind (2 to 4)"),
+    ]:
+        page.choose(indicator=indicator, group=group, **({"year": year} if year == "2014" else {}))
+        row = one(morocco.csv("gpi"), name="Tinghir", indicator=indicator, year=year, group=group)
+        assert page.colours_at(tinghir) == {page.legend_colour(label)}
+        text = page.tooltip_at(tinghir)
+        assert all(
+            part in text
+            for part in ("Tinghir", f"{row.female:.1f}%", f"{row.male:.1f}%", f"{row.gpi:.3f}", row.reason)
+        )
+        assert f"{row.gpi_low:.3f} to {row.gpi_high:.3f}" in text
+
+
+def test_from_nation_to_region_to_province_and_back(visit, morocco):
+    page = visit(morocco.report)
+    page.choose(level="region")
+    region = one(
+        morocco.csv("gpi"), name="Drâa-Tafilalet", indicator="higher_education", year="2024", group=""
+    )
+    assert f"{region.gpi:.3f}" in page.tooltip_at(morocco.centres["Tinghir"])
+    page.mouse.click(*page.evaluate(LOCATE, morocco.centres["Tinghir"]))
+    page.click("text=Show its provinces")
+    page.wait_for_selector("#rows:text('of 5')")
+    page.click("#places >> text=Tinghir")
+    page.wait_for_selector("#panel h3:has-text('Tinghir')")
+    rank = one(morocco.csv("priorities"), name="Tinghir", indicator="higher_education", year="2024", group="")
+    panel = page.inner_text("#panel")
+    assert (
+        f"{rank.rank_low} to {rank.rank_high} of 75" in panel
+        and f"{region.gpi:.3f}" in panel
+        and "2014" in panel
+    )
+    page.click("#breadcrumb >> text=Morocco")
+    page.wait_for_selector("#rows:text('of 12')")
+
+
+def test_search_by_keyboard_and_the_view_in_the_address(visit, morocco):
+    page = visit(morocco.report)
+    page.choose(indicator="unemployment", view="female")
+    page.focus("#search")
+    page.keyboard.type("tetouan")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#panel h3:has-text('Tétouan')")
+    again = visit(morocco.report, page.evaluate("location.hash"))
+    assert (
+        again.inner_text("#panel") == page.inner_text("#panel")
+        and again.input_value("select[name=view]") == "female"
+    )
+    assert (
+        visit(morocco.report, "#indicator=nonsense&selected=1e9&year=x").input_value("select[name=indicator]")
+        == "higher_education"
+    )
+
+
+def test_the_map_can_be_worked_by_keyboard(visit, invented):
+    page = visit(invented.report)
+    page.focus(".folium-map")
+    page.keyboard.press("Enter")
+    assert page.inner_text("#panel h3 > bdi") in invented.centres
+
+
+def test_the_table_sorts_pages_and_downloads_what_the_csv_holds(visit, morocco):
+    page = visit(morocco.report)
+    expected = (
+        morocco.csv("gpi", level="province", indicator="higher_education", year="2024", group="")
+        .set_index("name")
+        .gpi
+    )
+    assert page.column("Place")[0] == expected.idxmin()
+    page.click("#places thead >> text=Ratio")
+    assert page.column("Place")[0] == expected.idxmax()
+    page.click("#next")
+    assert page.column("Ratio") == [f"{value:.3f}" for value in expected.nlargest(30)[15:]]
+    with page.expect_download() as download:
+        page.click("#download")
+    assert pd.read_csv(download.value.path()).set_index("Place").Ratio.to_dict() == approx(
+        expected.to_dict(), abs=0.00051
+    )
+
+
+def test_a_finding_has_a_chart_and_takes_the_map_there(visit, morocco):
+    page = visit(morocco.report)
+    national, regional = (page.locator(".finding").nth(position) for position in (0, 1))
+    fills = [circle.get_attribute("fill") for circle in national.locator("circle").all()]
+    assert len(fills) == 75 and sorted(fills.count(fill) for fill in set(fills)) == [4, 23, 48]
+    assert regional.locator(".summary").inner_text() in set(morocco.csv("audit").summary)
+    regional.locator("button").click()
+    page.wait_for_selector("#breadcrumb:has-text('Tanger')")
+    assert len(page.column("Place")) == 8 and "Flagged by the audit" in page.inner_text("#legend")
+    page.click("#more")
+    page.wait_for_selector(".finding >> nth=13 >> svg")
+
+
+def test_every_view_of_the_gdi_draws(visit, invented):
+    page = visit(invented.report)
+    views = [option.get_attribute("value") for option in page.locator("select[name=view] option").all()]
+    assert views == [
+        "ratio",
+        "female",
+        "male",
+        "group",
+        "health",
+        "education",
+        "income",
+        "driver",
+        "stability",
+        "change",
+        "people",
+        "clusters",
+    ]
+    row, edges = one(invented.csv("gdi"), name="Holbria", year="2022"), {}
+    expected = {
+        "female": f"{row.hdi_female:.3f}",
+        "group": f"Group {row.gdi_group:.0f}",
+        "health": f"{row.health_index_female / row.health_index_male:.3f}",
+        "driver": row.driver.capitalize(),
+        "change": one(invented.csv("change"), name="Holbria", indicator="gdi")
+        .label.replace("_", " ")
+        .removesuffix("ing"),
+    }
+    for view in views:
+        page.choose(view=view)
+        edges[view] = page.locator(".legend .bar b").all_inner_texts()
+        assert expected.get(view, "Holbria").lower() in page.tooltip_at(invented.centres["Holbria"]).lower()
+        assert page.colours_at(invented.centres["Holbria"]) != {(255, 255, 255)}
+    assert edges["female"] == edges["male"] != []
+    page.choose(indicator="hdi")
+    assert f"{one(invented.csv('hdi'), name='Holbria', year='2022').hdi:.3f}" in page.tooltip_at(
+        invented.centres["Holbria"]
+    )
+
+
+def test_hatching_no_data_and_awkward_names(visit, tmp_path):
+    frame = counts([5, None, *range(400, 1000, 100)], [8, *[700] * 7], [10, *[1000] * 7]).assign(unit=AWKWARD)
+    shapes = squares(key=[*AWKWARD, "<b>stray</b>"])
+    analyse(frame, boundaries=shapes, boundary_unit="key", title="</title>{{7*7}}").save(tmp_path)
+    page = visit(tmp_path / "report.html")
+    for position, name in enumerate([*AWKWARD, "<b>stray</b>"]):
+        assert page.tooltip_at((10.5 + position, 0.5)).startswith(name)
+    hatched, missing, plain = (page.colours_at((x, 0.5), 8) for x in (10.5, 11.5, 12.5))
+    assert len(hatched) > 1 and missing == {(0xC8, 0xCC, 0xD0)} and len(plain) == 1
+    assert {"No data", "Unstable: too little data"} <= set(page.locator("#legend li").all_inner_texts())
+    assert set(page.column("Place")) == set(AWKWARD) and page.title() == "</title>{{7*7}}"
+    assert "<b>stray</b>" in page.inner_text("#unjoined") and page.locator("img").count() == 0
+    with page.expect_download() as download:
+        page.click("#download")
+    assert "'=1+1" in set(pd.read_csv(download.value.path()).Place)
+
+
+def test_a_country_on_the_antimeridian_is_framed_in_one_piece(visit, tmp_path):
+    islands = [shapely.box(177, -18, 179, -16), shapely.box(-180, -18, -179, -17)]
+    shapes = gpd.GeoDataFrame({"key": ["U0", "U1"]}, geometry=islands, crs=4326)
+    analyse(counts([40, 90], [80, 80], 100), boundaries=shapes, boundary_unit="key").save(tmp_path)
+    page = visit(tmp_path / "report.html")
+    west, east = (page.evaluate(LOCATE, (x, -17.5))[0] for x in (178, 180.5))
+    assert 300 < east - west < 800 and page.tooltip_at((180.5, -17.5)).startswith("U1")
+
+
+def test_without_boundaries_the_findings_and_table_remain(visit, tmp_path):
+    results = analyse(counts([7200, 8800], [8000, 8000], 10000))
+    results.save(tmp_path)
+    page = visit(tmp_path / "report.html")
+    assert page.inner_text(".finding .summary") == results.flags.summary[0] and page.column("Ratio") == [
+        "0.900",
+        "1.100",
+    ]
+
+
+def test_nothing_overflows_a_phone(visit, morocco):
+    page = visit(morocco.report, width=360)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert "Tinghir" in page.tooltip_at(morocco.centres["Tinghir"])
+
+
+def test_the_notebook_map_is_a_folium_map_that_takes_more_layers(visit, morocco, tmp_path):
+    chart = morocco.results.map("unemployment", year=2014, level="region")
+    assert isinstance(chart, folium.Map) and "iframe" in chart._repr_html_()
+    folium.CircleMarker((34, -6.8), class_name="mine").add_to(chart)
+    chart.save(tmp_path / "map.html")
+    page = visit(tmp_path / "map.html")
+    row = one(morocco.csv("gpi"), name="Drâa-Tafilalet", indicator="unemployment", year="2014", group="")
+    assert (
+        f"{row.gpi:.3f}" in page.tooltip_at(morocco.centres["Tinghir"])
+        and page.locator("path.mine").count() == 1
+    )
+
+
+def test_a_base_map_is_opt_in(morocco, tmp_path):
+    address = "http://127.0.0.1:9/{z}/{x}/{y}.png"
+    analyse(counts([1], [2], 9), boundaries=squares(key=["U0"]), boundary_unit="key", basemap=address).save(
+        tmp_path
+    )
+    assert address in (tmp_path / "report.html").read_text("utf-8")
+    assert "L.tileLayer(" not in morocco.report.read_text("utf-8")
+
+
+def test_a_brief_prints_on_one_page(browser, invented):
+    page = browser.new_page(offline=True)
+    page.goto((invented.folder / "brief_tessaly_march.html").as_uri())
+    assert f"{one(invented.csv('gdi'), name='Tessaly March', year='2022').gdi:.3f}" in page.inner_text(
+        "table"
+    )
+    assert all(len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1 for paper in ("A4", "Letter"))
+    page.close()
