@@ -75,9 +75,8 @@ def _find_keys(sheet: Sheet, figures: set[str], within: list[str]) -> _Keys:
         is_group = (
             "age" in words(name) or _GROUP_WORDS & set(map(slug, labels)) or (has_total and len(labels) <= 6)
         )
-        keys.groups += [name] * bool(
-            is_group and len(labels) * 2 <= len(cells) and plural_noun(name) == "areas"
-        )
+        if is_group and len(labels) * 2 <= len(cells) and plural_noun(name) == "areas":
+            keys.groups.append(name)
     candidates = [name for name in candidates if name not in keys.groups]
     if not candidates:
         raise InputError(
@@ -142,7 +141,7 @@ def _boundary_lines(path: Path, sheet: Sheet, keys: _Keys, folder: Path) -> list
         "[boundaries]",
         f"path = {_text(_relative(path, folder))}",
         f"unit = {_text(unit)}  # has {fits[unit]:.0%} of the table's names or codes",
-        *[f"parent = {_text(parent)}"] * bool(parent),
+        *([f"parent = {_text(parent)}"] if parent else []),
         '# aliases = "aliases.csv"  # a run suggests these for the names that do not join',
     ]
 

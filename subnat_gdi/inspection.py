@@ -5,7 +5,8 @@ import numpy as np
 from subnat_gdi.errors import listing
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.output import story
+from subnat_gdi.output.sections import join_lines
+from subnat_gdi.output.summary import shortened
 from subnat_gdi.wording import counted, ratio_text
 
 _UNJOINED_SHOWN = 15
@@ -65,12 +66,12 @@ def _join(outcome: Outcome) -> list[str]:
         return []
     account, unjoined = outcome.join.account, outcome.join.unjoined_units
     methods = account["method"][account["method"] != ""].value_counts()
-    lines = [
-        *story.join_lines(outcome),
-        *[f"Matched by: {listing(f'{m} ({n:,})' for m, n in methods.items())}."] * bool(len(methods)),
+    lines = join_lines(outcome)
+    if len(methods):
+        lines.append(f"Matched by: {listing(f'{method} ({count:,})' for method, count in methods.items())}.")
+    problems = [
+        f"{row.name}: {row.note or 'no polygon'}"
+        + (f'; perhaps "{row.suggestion}"' if row.suggestion else "")
+        for row in unjoined.itertuples()
     ]
-    for row in unjoined[:_UNJOINED_SHOWN].itertuples():
-        lines.append(
-            f"{row.name}: {row.note or 'no polygon'}" + f'; perhaps "{row.suggestion}"' * bool(row.suggestion)
-        )
-    return lines + [f"... and {len(unjoined) - _UNJOINED_SHOWN:,} more."] * (len(unjoined) > _UNJOINED_SHOWN)
+    return lines + shortened(problems, _UNJOINED_SHOWN)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from subnat_gdi.estimates.comparison import Comparison
+from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.budget import Allocation
 from subnat_gdi.notes import Notes
 from subnat_gdi.panel import Panel
 from subnat_gdi.study import Study
+from subnat_gdi.wording import INVENTED
 
 if TYPE_CHECKING:
     from subnat_gdi.geography.join import Join
@@ -52,6 +53,14 @@ class Outcome:
         return self.study.title or (
             "Gender gaps by area" if sides.are_sexes else f"Gaps between {sides.female} and {sides.male}"
         )
+
+    @property
+    def disclaimer(self) -> str:
+        return INVENTED if self.study.invented else ""
+
+    @property
+    def has_gpi(self) -> bool:
+        return any(name != GDI for name in self.comparisons)
 
     def label(self, name: str) -> str:
         return (

@@ -17,6 +17,7 @@ from subnat_gdi.names import fold
 from subnat_gdi.study import Kind, indicator_key
 from subnat_gdi.wording import Sides
 
+Method = Literal["koopman", "poisson", "fieller", "log"]
 SEXES = ("female", "male")
 NATIONAL = "national"
 # Values of the `doubt` column.
@@ -32,7 +33,7 @@ class Indicator:
     name: str
     label: str
     kind: Kind = "amount"
-    method: Literal["koopman", "poisson", "fieller", "log"] = "fieller"
+    method: Method = "fieller"
     per: float = 1
     unit: str = ""
     lower_is_better: bool = False

@@ -44,7 +44,10 @@ def follow(cli, tmp_path):
     return follow
 
 
-@pytest.mark.parametrize("page", ["README", *(f"docs/{name}" for name in ("planning", "mapping", "auditing", "python", "study-file"))])
+@pytest.mark.parametrize(
+    "page",
+    ["README", *(f"docs/{name}" for name in ("planning", "mapping", "auditing", "python", "study-file"))],
+)
 def test_the_examples_run(follow, page):
     assert follow(f"{page}.md") > 0
 
@@ -52,7 +55,11 @@ def test_the_examples_run(follow, page):
 def test_the_recipe_recovers_the_gdi_that_its_records_were_drawn_from(follow, tmp_path):
     shutil.copytree(ROOT / "docs/recipe", tmp_path, dirs_exist_ok=True)
     follow("docs/records.md")
-    found = rows(pd.read_csv(tmp_path / "gdi/gdi.csv"), level="district", stability="stable").set_index("unit").gdi
+    found = (
+        rows(pd.read_csv(tmp_path / "gdi/gdi.csv"), level="district", stability="stable")
+        .set_index("unit")
+        .gdi
+    )
     truth = rows(analyse(ROOT / "data/invented.toml").gdi, year="2022").set_index("unit").gdi
     assert len(found) == 59 and found.corr(truth) > 0.9 and (tmp_path / "gdi/map_gdi.png").exists()
 

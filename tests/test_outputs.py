@@ -64,6 +64,19 @@ def test_the_invented_country_has_its_planted_cases_and_says_it_is_invented(tmp_
     )
 
 
+@pytest.mark.parametrize("engine", ["openpyxl", "calamine"])
+def test_the_workbook_holds_the_same_tables_with_codes_as_text(tmp_path, engine):
+    results = analyse(counts([7200, 8800, None], [8000] * 3, 10000).assign(unit=["001", "002", "A & <B>"]))
+    results.save(tmp_path)
+    sheets = pd.read_excel(tmp_path / "results.xlsx", sheet_name=None, engine=engine, dtype={"unit": str})
+    assert list(sheets) == ["about", *results.tables]
+    for name in results.tables:
+        written = pd.read_csv(tmp_path / f"{name}.csv", dtype={"unit": str})
+        pd.testing.assert_frame_equal(sheets[name], written, check_dtype=False, atol=1e-8)
+    sheet = openpyxl.load_workbook(tmp_path / "results.xlsx")["gpi"]
+    assert (sheet["J3"].value, sheet["J3"].number_format, sheet.freeze_panes) == (0.9, "#,##0.000", "D2")
+
+
 def test_exit_codes(cli, write):
     write(FLAGGED)
     assert [cli(*RUN)[0], cli(*RUN, "--fail-on-flag")[0], cli("run", "absent.csv", "--out", "out")[0]] == [

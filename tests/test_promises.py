@@ -25,34 +25,51 @@ def parameters(function):
 def python_api():
     members = {name: member for name, member in vars(subnat_gdi.Results).items() if not name.startswith("_")}
     functions = {name: getattr(subnat_gdi, name) for name in subnat_gdi.__all__} | members
-    found = {name: parameters(function) for name, function in functions.items() if inspect.isfunction(function)}
+    found = {
+        name: parameters(function) for name, function in functions.items() if inspect.isfunction(function)
+    }
     return found | {"subnat_gdi": subnat_gdi.__all__, "Results": list(members), "options": list(OPTION_KEYS)}
 
 
 def flags():
     commands = typer.main.get_command(app).commands
     return {
-        name: [flag for option in command.params for flag in (*option.opts, *option.secondary_opts) if flag.startswith("--")]
+        name: [
+            flag
+            for option in command.params
+            for flag in (*option.opts, *option.secondary_opts)
+            if flag.startswith("--")
+        ]
         for name, command in commands.items()
     }
 
 
 def study_keys():
-    models = [model for model in vars(study).values() if isinstance(model, type) and issubclass(model, BaseModel)]
+    models = [
+        model for model in vars(study).values() if isinstance(model, type) and issubclass(model, BaseModel)
+    ]
     return {model.__name__: list(model.model_fields) for model in models if model.model_fields}
 
 
 def columns():
     table = subnat_gdi.example("invented").with_suffix(".csv")
-    same = {"literacy": "mean_schooling", "enrolment": "expected_schooling", "secondary_education": "mean_schooling"}
+    same = {
+        "literacy": "mean_schooling",
+        "enrolment": "expected_schooling",
+        "secondary_education": "mean_schooling",
+    }
     same |= dict.fromkeys(["seats", "managers", "professionals", "labour_participation"], "life_expectancy")
     same |= {name: name for name in ("life_expectancy", "expected_schooling", "mean_schooling", "income")}
     mapping = {f"{new}_{sex}": f"{old}_{sex}" for new, old in same.items() for sex in ("female", "male")}
     mapping |= dict.fromkeys(["maternal_mortality", "adolescent_births"], "life_expectancy_male")
     runs = [
         subnat_gdi.analyse(subnat_gdi.example("morocco"), indicators="illiteracy"),
-        subnat_gdi.analyse(subnat_gdi.example("invented"), clusters=True, budget=1e4, cost=1, budget_indicator="dropout"),
-        subnat_gdi.analyse(table, unit="district", columns=mapping, indices=["gii", "gdi_1995", "gem", "hdi"]),
+        subnat_gdi.analyse(
+            subnat_gdi.example("invented"), clusters=True, budget=1e4, cost=1, budget_indicator="dropout"
+        ),
+        subnat_gdi.analyse(
+            table, unit="district", columns=mapping, indices=["gii", "gdi_1995", "gem", "hdi"]
+        ),
     ]
     return {name: list(results.table(name)) for results in runs for name in results.tables}
 
@@ -65,11 +82,18 @@ def test_the_public_surface_is_what_was_promised(surface):
     assert SURFACES[surface]() == {name: text.split() for name, text in PROMISED[surface].items()}
 
 
-@pytest.mark.parametrize(("surface", "page"), [("flags", "command-line"), ("study", "study-file"), ("columns", "results")])
+@pytest.mark.parametrize(
+    ("surface", "page"), [("flags", "command-line"), ("study", "study-file"), ("columns", "results")]
+)
 def test_the_references_name_everything_promised(surface, page):
     words = set(re.findall(r"[\w-]+", (ROOT / "docs" / f"{page}.md").read_text("utf-8")))
     parts_of_indices = {"gii", "gdi_1995", "gem", "hdi"}
-    promised = {word for name, text in PROMISED[surface].items() if name not in parts_of_indices for word in text.split()}
+    promised = {
+        word
+        for name, text in PROMISED[surface].items()
+        if name not in parts_of_indices
+        for word in text.split()
+    }
     assert {word for word in promised - words if not word.endswith(("_female", "_male"))} == set()
 
 
@@ -78,4 +102,6 @@ def test_a_stored_version_1_study_still_gives_its_results():
     flag = one(results.flags, level="state")
     assert (flag.verdict, flag.year, flag.low_level, flag.band_low) == ("opposite_gaps", "2011", True, 0.95)
     assert one(results.table("change"), unit="003").ratio_start == 0.875
-    assert results.unjoined.empty and results.table("allocation").shortfall_closed.sum() == pytest.approx(400, abs=1)
+    assert results.unjoined.empty and results.table("allocation").shortfall_closed.sum() == pytest.approx(
+        400, abs=1
+    )

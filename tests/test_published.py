@@ -163,6 +163,7 @@ def test_nfhs5_figures_and_join(real):
     matched = rows(join, status="matched")
     letters = matched[["parent", "boundary_parent"]].map(lambda name: name.lower().replace("&", "and"))
     assert len(join) == 707 and len(matched) >= 597 and (letters.parent == letters.boundary_parent).all()
+    print(f"\nNFHS-5: {len(matched)} matched, {(join.suggestion != '').sum()} suggested")
     assert len(matched) + (join.suggestion != "").sum() >= 690
     assert one(join, unit="Purba Medinipur").suggestion == "Medinipur East"
 

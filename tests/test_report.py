@@ -207,6 +207,8 @@ def test_the_table_sorts_pages_and_downloads_what_the_csv_holds(visit, morocco):
 def test_a_finding_has_a_chart_and_takes_the_map_there(visit, morocco):
     page = visit(morocco.report)
     national, regional = (page.locator(".finding").nth(position) for position in (0, 1))
+    regional.locator("svg").wait_for()
+    national.locator("svg").wait_for()
     fills = [circle.get_attribute("fill") for circle in national.locator("circle").all()]
     assert len(fills) == 75 and sorted(fills.count(fill) for fill in set(fills)) == [4, 23, 48]
     assert regional.locator(".summary").inner_text() in set(morocco.csv("audit").summary)
@@ -302,6 +304,7 @@ def test_the_notebook_map_is_a_folium_map_that_takes_more_layers(visit, morocco,
     chart = morocco.results.map("unemployment", year=2014, level="region")
     assert isinstance(chart, folium.Map) and "iframe" in chart._repr_html_()
     folium.CircleMarker((34, -6.8), class_name="mine").add_to(chart)
+    folium.Marker((31, -9.5), popup="Essaouira").add_to(chart)
     chart.save(tmp_path / "map.html")
     page = visit(tmp_path / "map.html")
     row = one(morocco.csv("gpi"), name="Drâa-Tafilalet", indicator="unemployment", year="2014", group="")
@@ -309,6 +312,9 @@ def test_the_notebook_map_is_a_folium_map_that_takes_more_layers(visit, morocco,
         f"{row.gpi:.3f}" in page.tooltip_at(morocco.centres["Tinghir"])
         and page.locator("path.mine").count() == 1
     )
+    assert page.evaluate("document.querySelector('.leaflet-marker-icon').naturalWidth") == 25
+    page.click(".leaflet-marker-icon")
+    assert page.inner_text(".leaflet-popup-content") == "Essaouira"
 
 
 def test_a_base_map_is_opt_in(morocco, tmp_path):

@@ -25,18 +25,21 @@ LABELS = {
 
 def chosen_years(comparison: Comparison, panel: Panel, wanted: Change) -> tuple[int, int] | None:
     """The years asked for, or else the first and last with figures, as positions in `panel.years`."""
-    start, end = (
-        year and panel.years.index(choose(year, panel.years, "year")) for year in (wanted.start, wanted.end)
+    known = np.unique(panel.cells["year"].cat.codes[np.isfinite(comparison["ratio"])])
+    dated = [int(year) for year in known if panel.years[year]]
+    asked = [
+        panel.years.index(choose(year, panel.years, "year")) if year else None
+        for year in (wanted.start, wanted.end)
+    ]
+    if len(dated) < 2:
+        return None
+    first, last = (
+        usual if year is None else year for year, usual in zip(asked, (dated[0], dated[-1]), strict=True)
     )
-    if wanted.start and wanted.end and not start < end:  # type: ignore[operator]
+    if first >= last and None not in asked:
         raise InputError(
             f"Change runs from an earlier year to a later one, not from {wanted.start} to {wanted.end}."
         )
-    known = np.unique(panel.cells["year"].cat.codes[np.isfinite(comparison["ratio"])])
-    dated = [int(year) for year in known if panel.years[year]]
-    if len(dated) < 2:
-        return None
-    first, last = start if isinstance(start, int) else dated[0], end if isinstance(end, int) else dated[-1]
     return (first, last) if first < last else None
 
 

@@ -7,8 +7,9 @@ import pandas as pd
 import shapely
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.errors import listing
+from subnat_gdi.errors import listing, quoted
 from subnat_gdi.geography import columns
+from subnat_gdi.geography.account import account_of
 from subnat_gdi.geography.aliases import COLUMNS, apply_aliases, read_aliases
 from subnat_gdi.geography.boundaries import Features
 from subnat_gdi.geography.matching import SHAPE_ADRIFT, UNIT_ADRIFT, Matching, has_codes, match
@@ -17,6 +18,7 @@ from subnat_gdi.names import plain, unpadded, words
 from subnat_gdi.notes import Notes
 from subnat_gdi.panel import Panel
 from subnat_gdi.study import Boundaries
+from subnat_gdi.tables.sheet import Sheet
 
 _GOOD_FIT = 0.9
 
@@ -79,15 +81,40 @@ def _choose_depth(panel: Panel, keys: pd.Series, settings: Boundaries) -> int:
     return max(range(deepest, 0, -1), key=lambda depth: _level_fit(panel, depth, keys))
 
 
-def _match_parents(
-    panel: Panel, depth: int, texts: pd.Series, aliases: pd.DataFrame
-) -> tuple[Matching, int, set[int]]:
-    level = max(range(depth - 1, 0, -1), key=lambda above: _level_fit(panel, above, texts))
-    shapes = pd.DataFrame({"key": texts.unique(), "name": "", "parent": "", "scope": 0})
-    parents = Matching(_units(panel, level, not aliases.empty), shapes)
+def _scope_by_parent(
+    panel: Panel, depth: int, units: pd.DataFrame, shapes: pd.DataFrame, aliases: pd.DataFrame
+) -> tuple[set[int], pd.DataFrame]:
+    """Match the parents, and set the scope and home of units and shapes by them.
+
+    Returns the aliases that were used, and those to suggest.
+    """
+    level = max(range(depth - 1, 0, -1), key=lambda above: _level_fit(panel, above, shapes["parent"]))
+    own_parent, texts = pd.factorize(shapes["parent"])
+    theirs = pd.DataFrame({"key": texts, "name": "", "parent": "", "scope": 0, "home": 0})
+    parents = Matching(_units(panel, level, not aliases.empty), theirs)
     used = apply_aliases(parents, aliases)
     match(parents)
-    return parents, level, used
+    near, guess = suggest(parents), parents.unit_of.copy()
+    guess[near["shape"]] = near["unit"]
+    place_of = np.append(parents.units["place"], SHAPE_ADRIFT)
+    shapes["scope"], shapes["home"] = place_of[parents.unit_of[own_parent]], place_of[guess[own_parent]]
+    units["home"] = panel.ancestors(level)[units["place"]]
+    units["scope"] = units["home"].where(units["home"].isin(shapes["scope"]), UNIT_ADRIFT)
+    return used, _alias_rows(parents, near)
+
+
+def _identities(attributes: Sheet, units: pd.DataFrame, settings: Boundaries, notes: Notes) -> pd.DataFrame:
+    """Each polygon's key, name and parent. The last two are looked for if the study does not name them."""
+    key = attributes.column(settings.unit)
+    name, parent = (given and attributes.column(given) for given in (settings.name, settings.parent))
+    if not name and has_codes(units) and (units["name"] != units["key"]).any():
+        name = columns.find_name_column(attributes, units["name"], [key, parent])
+    if not parent and units["parent"].any():
+        parent = columns.find_parent_column(attributes, units["parent"], [key, name])
+    if checks := list(filter(None, [name, parent])):
+        notes.remark(f'{attributes.label}: joined on "{key}", and checked against {quoted(checks)}.')
+    found = {"key": key, "name": name, "parent": parent}
+    return pd.DataFrame({role: attributes.cells[column] if column else "" for role, column in found.items()})
 
 
 def join(panel: Panel, features: Features, settings: Boundaries, notes: Notes) -> Join:
@@ -95,46 +122,23 @@ def join(panel: Panel, features: Features, settings: Boundaries, notes: Notes) -
     key = attributes.column(settings.unit)
     depth = _choose_depth(panel, attributes.cells[key], settings)
     units = _units(panel, depth, not aliases.empty)
-    name, parent = (given and attributes.column(given) for given in (settings.name, settings.parent))
-    if not name and has_codes(units) and (units["name"] != units["key"]).any():
-        name = columns.find_name_column(attributes, units["name"], [key, parent])
-    if not parent and depth > 1:
-        parent = columns.find_parent_column(attributes, units["parent"], [key, name])
-    if checks := [f'"{column}"' for column in (name, parent) if column]:
-        notes.remark(f'{attributes.label}: joined on "{key}", and checked against {listing(checks)}.')
-    texts = pd.DataFrame(
-        {"key": attributes.cells[key]}
-        | {k: attributes.cells[c] if c else "" for k, c in (("name", name), ("parent", parent))}
-    )
+    texts = _identities(attributes, units, settings, notes)
     shape_of = texts.groupby(list(texts), sort=False).ngroup().to_numpy()
-    shapes = texts.drop_duplicates(ignore_index=True).assign(scope=0, polygons=np.bincount(shape_of))
-
-    used: set[int] = set()
-    likely, suggested = shapes["scope"], []
-    if parent and depth > 1:
-        parents, level, used = _match_parents(panel, depth, shapes["parent"], aliases)
-        place_of = np.append(parents.units["place"], SHAPE_ADRIFT)
-        own_parent = pd.Index(parents.shapes["key"]).get_indexer(shapes["parent"])
-        shapes["scope"] = place_of[parents.unit_of[own_parent]]
-        units["home"] = panel.ancestors(level)[units["place"]]
-        units["scope"] = units["home"].where(units["home"].isin(shapes["scope"]), UNIT_ADRIFT)
-        near, guess = suggest(parents), parents.unit_of.copy()
-        guess[near["shape"]] = near["unit"]
-        likely = pd.Series(place_of[guess[own_parent]])
-        suggested.append(_alias_rows(parents, near))
+    shapes = texts.drop_duplicates(ignore_index=True).assign(scope=0, home=0, polygons=np.bincount(shape_of))
+    scoped = depth > 1 and bool(shapes["parent"].any())
+    used, for_parents = _scope_by_parent(panel, depth, units, shapes, aliases) if scoped else (set(), None)
 
     matching = Matching(units, shapes)
     used |= apply_aliases(matching, aliases)
     match(matching)
-    _refuse_namesakes(matching, features, shape_of, key, scoped=bool(parent) and depth > 1)
-    near = suggest(matching, likely)
-    suggested.append(_alias_rows(matching, near))
+    _refuse_namesakes(matching, features, shape_of, key, scoped)
     _report(matching, aliases.drop(index=list(used)), notes)
-    new = pd.concat(suggested) if len(near) else near
+    near = suggest(matching)
+    proposed = pd.concat([aliases.assign(score=np.nan), for_parents, _alias_rows(matching, near)])
     return Join(
         depth,
-        _account(matching, near),
-        pd.concat([aliases.assign(score=np.nan), new], ignore_index=True) if len(new) else aliases[:0],
+        account_of(matching, near),
+        proposed if len(near) else proposed[:0],
         _dissolve(matching, features.geometry, shape_of),
     )
 
@@ -187,38 +191,6 @@ def _report(matching: Matching, idle_aliases: pd.DataFrame, notes: Notes) -> Non
                 f"Codes match but names or parents disagree; {outcome} ({len(found)} in join.csv): "
                 f"{listing(found, 3)}."
             )
-
-
-def _account(matching: Matching, near: pd.DataFrame) -> pd.DataFrame:
-    paired = np.flatnonzero(matching.unit_of >= 0)
-    paired = paired[np.argsort(matching.unit_of[paired], kind="stable")]
-    lone_units, lone_shapes = matching.unpaired_units().index, matching.unpaired_shapes().index
-    unit = pd.Series(np.concatenate([lone_units, np.full(len(lone_shapes), -1), matching.unit_of[paired]]))
-    shape = pd.Series(np.concatenate([np.full(len(lone_units), -1), lone_shapes, paired]))
-    ours, theirs = (
-        rows.reindex(index).reset_index(drop=True)
-        for rows, index in ((matching.units, unit), (matching.shapes, shape))
-    )
-    note = shape.map(matching.shape_doubts).where(shape >= 0, unit.map(matching.unit_doubts))
-    best = near.set_index("unit").reindex(unit).reset_index(drop=True)
-    account = {
-        "unit": ours["key"],
-        "parent": ours["parent_key"],
-        "boundary_unit": theirs["key"],
-        "boundary_parent": theirs["parent"],
-        "status": np.select(
-            [(unit >= 0) & (shape >= 0), note.notna(), unit >= 0],
-            ["matched", "ambiguous", "no_boundary"],
-            "no_data",
-        ),
-        "method": np.append(matching.method, "")[shape],
-        "suggestion": shape_label(matching.shapes).reindex(best["shape"]).array,
-        "name": ours["name"],
-        "boundary_name": theirs["name"],
-        "note": note,
-    }
-    frame = pd.DataFrame(account).astype("str").fillna("")
-    return frame.assign(score=best["score"], polygons=theirs["polygons"].fillna(0).astype(int))
 
 
 def _dissolve(matching: Matching, geometry: Array, shape_of: Array) -> pd.DataFrame:

@@ -24,10 +24,11 @@ _ALIKE = 70
 @dataclass
 class Matching:
     """
-    units   key, name, parent (its name), scope
-    shapes  key, name, parent, scope; one row for the polygons that share all three
+    units   key, name, parent (its name), scope, home
+    shapes  key, name, parent, scope, home; one row for the polygons that share all three
 
     A scope numbers a parent that both sides know; it is 0 throughout where parents are not compared.
+    A home is the scope that a row would have if the suggested parents were confirmed.
     """
 
     units: pd.DataFrame
@@ -69,7 +70,7 @@ class Matching:
                 {
                     name: rows.index,
                     "form": (rows[text] if form is str else rows[text].map(form)).astype("str"),
-                    "scope": rows["scope"] * scoped,
+                    "scope": rows["scope"] if scoped else 0,
                 }
             )
             for name, rows, text in (("unit", units, column), ("shape", shapes, "key"))

@@ -64,16 +64,13 @@ def shape_label(shapes: pd.DataFrame) -> pd.Series:
     return shapes["name"].where(shapes["name"] != "", shapes["key"])
 
 
-def suggest(matching: Matching, likely_scopes: pd.Series | None = None) -> pd.DataFrame:
-    """At most one shape for each unpaired unit: columns unit, shape and score (0 to 100).
-
-    `likely_scopes` gives each shape the parent that it would have if suggested parents were confirmed.
-    """
+def suggest(matching: Matching) -> pd.DataFrame:
+    """At most one shape for each unpaired unit: columns unit, shape and score (0 to 100)."""
     units, shapes = matching.unpaired_units(), matching.unpaired_shapes()
     names, labels = units["name"], shape_label(shapes)
     # Codes that are near each other are no sign of anything.
     names, labels = (texts[~texts.str.fullmatch(r"\S*\d\S*|")] for texts in (names, labels))
-    scopes = (shapes["scope"] if likely_scopes is None else likely_scopes)[labels.index]
+    scopes = shapes["home"][labels.index]
     pairs = []
     for scope, own in names.groupby(units["home"]):
         nearby = labels[scopes == scope]

@@ -79,7 +79,7 @@ def _figures(outcome: Outcome, name: str, place: int) -> dict[str, str]:
     found, panel = outcome.comparisons[name], outcome.panel
     cell = story.opening_cell(outcome, name, place)
     row, year = found.frame.iloc[cell], panel.cells["year"][cell]
-    unit = "%" * (found.indicator.unit == "%")
+    unit = "%" if found.indicator.unit == "%" else ""
     digits = 0 if row["male"] >= 1000 else 1 if row["male"] >= 1 else 3
     gap = (
         "Parity"
@@ -87,7 +87,7 @@ def _figures(outcome: Outcome, name: str, place: int) -> dict[str, str]:
         else capitalised(f"{outcome.study.sides.people(found.indicator.behind(found.side[cell]))} behind")
     )
     return {
-        "label": outcome.label(name) + f", {year}" * bool(year),
+        "label": ", ".join(filter(None, [outcome.label(name), year])),
         **{
             side: "–" if np.isnan(row[side]) else f"{row[side]:,.{digits}f}{unit}"
             for side in ("female", "male")

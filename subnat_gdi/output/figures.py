@@ -3,20 +3,21 @@
 import textwrap
 import warnings
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch, Rectangle
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.output import story
-from subnat_gdi.output.drawing import FLAGGED, HATCHES, INK, Canvas
-from subnat_gdi.output.scales import NO_DATA, Scale, scales_for
+from subnat_gdi.output.drawing import INK, Canvas
+from subnat_gdi.output.legends import draw_legend, draw_marks, legend_height
+from subnat_gdi.output.scales import Scale, scales_for
 from subnat_gdi.panel import choose
-from subnat_gdi.wording import capitalised, counted
+from subnat_gdi.wording import counted
 
 # Names such as $x^2$ are text, not mathematics.
 _STYLE: Any = {
@@ -72,136 +73,71 @@ def figure(
         raise InputError(
             f"A figure holds up to {MOST_PANELS} maps, not {len(maps)}. Choose fewer indicators or years."
         )
-    one_legend = all(
-        (m.scale.colours, m.scale.labels) == (maps[0].scale.colours, maps[0].scale.labels) for m in maps
-    )
-    columns = (
-        1 if len(maps) == 1 else 2 if len(maps) in (2, 4) or not one_legend or canvas.aspect < 0.6 else 3
-    )
-    rows, cell_width = -(-len(maps) // columns), (_WIDTH - 2 * _MARGIN) / columns
-    map_height = min(cell_width * canvas.aspect, 3.2 if bare else 6.4 if rows == 1 else 2.9)
-    caption_height, legend_height = (
-        0.42 * (len(maps) > 1),
-        0.62 if maps[0].scale.edges else 0.3 + 0.2 * (-(-len(maps[0].scale.labels) // 3)),
-    )
-    row_height = caption_height + map_height + (0 if one_legend else legend_height) + 0.1
-
-    subject = outcome.label(names[0]) if len(names) == 1 else outcome.title
-    when = {m.caption for m in maps}
-    title = textwrap.wrap(
-        ", ".join(filter(None, [subject, *(when if len(when) == 1 and len(names) == 1 else [])])), 58
-    )
-    detail = (
-        maps[0].scale.title
-        if one_legend
-        else "The two sides compared"
-        if view in (None, "ratio")
-        else maps[0].scale.name
-    )
-    context = [outcome.title] * bool(outcome.study.title and len(names) == 1)
-    subtitle = textwrap.wrap(". ".join([*context, f"{detail}, for {outcome.panel.nouns[maps[0].depth]}"]), 95)
-    remote = [f"Not shown: {counted(canvas.left_out, 'remote areas')}."] * bool(canvas.left_out)
-    footer = textwrap.wrap(" ".join([*story.credits(outcome), *remote, "Equal-area projection."]), 128)
-    if bare:
-        title, footer, subtitle = [], [], textwrap.wrap(f"{subject}: {detail[:1].lower()}{detail[1:]}", 95)
-    head = _MARGIN * (not bare) + 0.27 * len(title) + 0.19 * len(subtitle) + 0.12
-    height = (
-        head + rows * row_height + legend_height * one_legend + 0.3 + 0.135 * len(footer) + 0.25 * (not bare)
-    )
+    first = maps[0].scale
+    shared = all((one.scale.colours, one.scale.labels) == (first.colours, first.labels) for one in maps)
+    title, subtitle, footer = _words(outcome, canvas, maps, first.title if shared else "", bare)
+    columns = min(len(maps), 2 if len(maps) == 4 or not shared or canvas.aspect < 0.6 else 3)
+    rows, width = ceil(len(maps) / columns), (_WIDTH - 2 * _MARGIN) / columns
+    # All sizes are in inches, from the top left corner.
+    margin = 0 if bare else _MARGIN
+    map_height = min(width * canvas.aspect, 3.2 if bare else 6.4 if rows == 1 else 2.9)
+    caption, legend = 0.42 if len(maps) > 1 else 0, legend_height(first)
+    row_height = caption + map_height + (0 if shared else legend) + 0.1
+    subtitle_top = margin + 0.27 * len(title) + 0.02
+    maps_top = subtitle_top + 0.19 * len(subtitle) + 0.1
+    marks_top = maps_top + rows * row_height + (legend if shared else 0)
 
     with mpl.rc_context(_STYLE):
-        page = Figure((_WIDTH, height), facecolor="white")
-
-        def box(left: float, top: float, width: float, tall: float) -> Any:
-            return page.add_axes((left / _WIDTH, 1 - (top + tall) / height, width / _WIDTH, tall / height))
-
-        def write(lines: list[str], left: float, top: float, **style: Any) -> None:
-            page.text(left / _WIDTH, 1 - top / height, "\n".join(lines), va="top", **style)
-
-        write(title, _MARGIN, _MARGIN, size=14, weight="bold")
-        write(subtitle, _MARGIN, head - 0.1 - 0.19 * len(subtitle), size=9, color=_MUTED)
+        page = _Page(marks_top + 0.3 + 0.135 * len(footer) + margin)
+        page.write(title, _MARGIN, margin, size=14, weight="bold")
+        page.write(subtitle, _MARGIN, subtitle_top, size=9, color=_MUTED)
         used: set[str] = set()
         for number, one in enumerate(maps):
-            left, top = _MARGIN + number % columns * cell_width, head + number // columns * row_height
-            if len(maps) > 1:
-                caption = ", ".join(filter(None, [outcome.label(one.name) * (len(names) > 1), one.caption]))
-                write(
-                    textwrap.wrap(caption, round(cell_width * 12), max_lines=2),
-                    left,
-                    top + 0.08,
-                    size=8.5,
-                    weight="bold",
+            left, top = _MARGIN + number % columns * width, maps_top + number // columns * row_height
+            if caption:
+                text = ", ".join(
+                    filter(None, [outcome.label(one.name) if len(names) > 1 else "", one.caption])
                 )
-            used |= canvas.draw(
-                box(left, top + caption_height, cell_width - 0.08, map_height),
-                one.name,
-                one.scale,
-                one.layer,
-                one.depth,
-            )
-            if not one_legend:
-                _legend(
-                    box(left + 0.05, top + caption_height + map_height, cell_width - 0.3, legend_height),
-                    one.scale,
-                    6,
-                )
-        bottom = head + rows * row_height
-        if one_legend:
-            _legend(
-                box(_MARGIN, bottom, 4.6 if maps[0].scale.edges else 6.6, legend_height), maps[0].scale, 8
-            )
-            bottom += legend_height
-        _keys(box(_MARGIN, bottom, _WIDTH - 2 * _MARGIN, 0.25), _mark_patches(used), 4, 8)
-        write(footer, _MARGIN, bottom + 0.36, size=6.8, color=_MUTED, linespacing=1.35)
-    return page
+                lines = textwrap.wrap(text, round(width * 12), max_lines=2)
+                page.write(lines, left, top + 0.08, size=8.5, weight="bold")
+            axes = page.box(left, top + caption, width - 0.08, map_height)
+            used |= canvas.draw(axes, one.name, one.scale, one.layer, one.depth)
+            if not shared:
+                draw_legend(page.box(left, top + caption + map_height, width - 0.3, legend), one.scale, 6)
+        if shared:
+            draw_legend(page.box(_MARGIN, marks_top - legend, 4.8 if first.edges else 6.6, legend), first, 8)
+        draw_marks(page.box(_MARGIN, marks_top, _WIDTH - 2 * _MARGIN, 0.25), used)
+        page.write(footer, _MARGIN, marks_top + 0.36, size=6.8, color=_MUTED, linespacing=1.35)
+    return page.figure
 
 
-def _legend(axes: Any, scale: Scale, size: float) -> None:
-    if not scale.edges:
-        patches = [
-            Patch(fc=c, ec="#7d828a", lw=0.3, label=text)
-            for c, text in zip(scale.colours, scale.labels, strict=True)
-        ]
-        _keys(axes, patches, 3 if size > 6 else 2, size)
-        return
-    count = len(scale.colours)
-    axes.set(xlim=(0, count), ylim=(0, 1))
-    axes.set_axis_off()
-    for position, colour in enumerate(scale.colours):
-        axes.add_patch(Rectangle((position, 0.36), 1, 0.22, fc=colour, ec="#7d828a", lw=0.3, clip_on=False))
-    for position, edge in enumerate(scale.edges, 1):
-        axes.text(position, 0.3, edge, ha="center", va="top", size=size - 0.5)
-    if scale.ends[0]:
-        for x, text, align in (
-            (0, f"← {scale.ends[0]}", "left"),
-            (count / 2, "Parity", "center"),
-            (count, f"{scale.ends[1]} →", "right"),
-        ):
-            axes.text(x, 0.64, capitalised(text), ha=align, va="bottom", size=size)
+def _words(outcome: Outcome, canvas: Canvas, maps: list[_Map], measure: str, bare: bool) -> list[list[str]]:
+    """The lines of the title, the subtitle and the footer."""
+    first = maps[0]
+    measure = measure or first.scale.name
+    if bare:
+        return [[], textwrap.wrap(f"{outcome.label(first.name)}: {measure[:1].lower()}{measure[1:]}", 95), []]
+    title, subtitle = outcome.title, f"{measure}, for {outcome.panel.nouns[first.depth]}"
+    if all(one.name == first.name for one in maps):
+        title = ", ".join(filter(None, [outcome.label(first.name), first.caption if len(maps) == 1 else ""]))
+        subtitle = ". ".join(filter(None, [outcome.study.title, subtitle]))
+    footer = [*story.credits(outcome), "Equal-area projection."]
+    if canvas.left_out:
+        footer.append(f"Not shown: {counted(canvas.left_out, 'remote areas')}.")
+    return [textwrap.wrap(title, 58), textwrap.wrap(subtitle, 95), textwrap.wrap(" ".join(footer), 128)]
 
 
-def _mark_patches(used: set[str]) -> list[Patch]:
-    patches = [
-        Patch(fc=NO_DATA, ec="#7d828a", lw=0.3, label="No data"),
-        *(Patch(fc="white", ec=INK, lw=0.3, hatch=hatch, label=label) for label, hatch in HATCHES.items()),
-        Patch(fc="white", ec=INK, lw=1.3, label=FLAGGED),
-    ]
-    return [patch for patch in patches if patch.get_label() in used]
+class _Page:
+    def __init__(self, height: float) -> None:
+        self._height = height
+        self.figure = Figure((_WIDTH, height), facecolor="white")
 
+    def box(self, left: float, top: float, width: float, height: float) -> Any:
+        bottom = 1 - (top + height) / self._height
+        return self.figure.add_axes((left / _WIDTH, bottom, width / _WIDTH, height / self._height))
 
-def _keys(axes: Any, patches: list[Patch], columns: int, size: float) -> None:
-    axes.set_axis_off()
-    if patches:
-        axes.legend(
-            handles=patches,
-            ncols=columns,
-            loc="center left",
-            frameon=False,
-            fontsize=size,
-            borderpad=0,
-            borderaxespad=0,
-            handleheight=1.1,
-        )
+    def write(self, lines: list[str], left: float, top: float, **style: Any) -> None:
+        self.figure.text(left / _WIDTH, 1 - top / self._height, "\n".join(lines), va="top", **style)
 
 
 def save(page: Figure, target: Any, kind: str) -> bool:

@@ -91,9 +91,9 @@ def _swap(folder: Path, staging: Path, names: list[str], stale: list[str]) -> No
     earlier.mkdir()
     moves = [(folder / name, earlier / name) for name in stale]
     for name in names:
-        moves += [(folder / name, earlier / name)] * (folder / name).exists() + [
-            (staging / name, folder / name)
-        ]
+        if (folder / name).exists():
+            moves.append((folder / name, earlier / name))
+        moves.append((staging / name, folder / name))
     done = []
     try:
         for source, target in moves:

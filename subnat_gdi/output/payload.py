@@ -1,6 +1,5 @@
 """What the page needs to know, in blocks: the places, the shapes once, and a block for each indicator."""
 
-from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -127,7 +126,11 @@ def _decimals(values: Array, steps: Array) -> int:
 
 def _measure(outcome: Outcome, name: str) -> str:
     scales = scales_for(outcome, name)
-    about = {"views": {key: asdict(replace(scale, codes=None)) for key, scale in scales.items()}}  # type: ignore[arg-type]
+    about = {
+        "views": {
+            key: {k: v for k, v in vars(scale).items() if k != "codes"} for key, scale in scales.items()
+        }
+    }
     if name in outcome.indices:
         frame = outcome.indices[name]
         parts = [column for column in frame.select_dtypes("float") if column != name]

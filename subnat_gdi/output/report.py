@@ -9,9 +9,10 @@ from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.findings.verdicts import TESTED, TITLES
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.output import payload, story
+from subnat_gdi.output.sections import join_lines, sections
 from subnat_gdi.output.web_map import MAP_SCRIPTS, PAGE, OfflineMap, assets, data_tags, leaflet
 from subnat_gdi.version import __version__
-from subnat_gdi.wording import INVENTED, band_text, counted
+from subnat_gdi.wording import band_text, counted
 
 MOST_FINDINGS = 150
 _MOST_UNJOINED = 500
@@ -27,11 +28,14 @@ def render(template: str, outcome: Outcome, **values: Any) -> str:
         lstrip_blocks=True,
     )
     limits = outcome.study.thresholds
-    bands = [f"{band_text(limits.band)} for a single indicator"] * bool(set(outcome.comparisons) - {GDI})
-    bands += [f"{band_text(limits.gdi_band)} for the development index"] * (GDI in outcome.comparisons)
+    bands = []
+    if outcome.has_gpi:
+        bands.append(f"{band_text(limits.band)} for a single indicator")
+    if GDI in outcome.comparisons:
+        bands.append(f"{band_text(limits.gdi_band)} for the development index")
     return pages.get_template(template).render(
         title=outcome.title,
-        invented=INVENTED * outcome.study.invented,
+        invented=outcome.disclaimer,
         credits=story.credits(outcome),
         bands=" and ".join(bands),
         sides=outcome.study.sides,
@@ -48,19 +52,19 @@ def report(outcome: Outcome) -> str:
         outcome, first, shown["cell"].iloc[0] if len(shown) else story.opening_cell(outcome, first)
     )
     data = payload.blocks(outcome, start, shown)
-    joined, sections = outcome.join, story.sections(outcome)
+    joined, topics = outcome.join, sections(outcome)
     return render(
         "report.html",
         outcome,
         headline=story.headline(outcome, ranked),
-        overview=story.overview(outcome, first) if len(shown) else "",
+        overview=story.overview(outcome, first),
         tally=f"{counted(flags, 'flags')} and {counted(len(ranked) - flags, 'notices')}",
         findings=[_card(outcome, row) for row in shown.itertuples()],
         findings_left=len(ranked) - len(shown),
         no_findings=story.no_findings(outcome),
-        sections=sections,
-        aside_sections=[] if len(shown) else [name for name in ("Widest gaps", "Change") if name in sections],
-        join_lines=story.join_lines(outcome),
+        sections=topics,
+        aside_sections=[] if len(shown) else [name for name in ("Widest gaps", "Change") if name in topics],
+        join_lines=join_lines(outcome),
         unjoined_units=joined.unjoined_units[:_MOST_UNJOINED].to_dict("records") if joined else [],
         unjoined_polygons=joined.unjoined_polygons[:_MOST_UNJOINED].to_dict("records") if joined else [],
         warnings=outcome.notes.warnings,

@@ -139,7 +139,7 @@ def scales_for(outcome: Outcome, name: str) -> dict[str, Scale]:
     breaks = _even_breaks(np.concatenate([found[side] for side in SEXES]))
     for side in SEXES:
         what = capitalised(f"{sides.name(side)} {'HDI' if is_gdi else 'level'}")
-        title = f"{what}{f' ({indicator.unit})' * bool(indicator.unit)}, on one scale for both"
+        title = f"{what}{f' ({indicator.unit})' if indicator.unit else ''}, on one scale for both"
         scales[side] = stepped(
             what, title, found[side], breaks, _HARM if indicator.lower_is_better else _LEVELS
         )

@@ -1,17 +1,18 @@
 """What matters most in a run, in words. The terminal, the report and the briefs all tell it from here."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from subnat_gdi.arrays import Array
 from subnat_gdi.errors import listing
 from subnat_gdi.estimates.comparison import GDI
-from subnat_gdi.findings import budget
 from subnat_gdi.findings.verdicts import FLAGS, NOTICE, TESTED, TITLES
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.tables.places import UNNAMED_NATION
-from subnat_gdi.wording import INVENTED, band_text, capitalised, counted, ratio_text
+from subnat_gdi.wording import band_text, counted, ratio_text
 
 BOUNDARY_NOTE = "Boundaries and names imply no position on the status of any territory."
 
@@ -52,14 +53,19 @@ def no_findings(outcome: Outcome) -> str:
     return "No average could be audited: none has two parts with firm figures."
 
 
-def noun_across(outcome: Outcome, across: str) -> str:
+def _noun_across(outcome: Outcome, across: str) -> str:
     return next((split.noun for split in outcome.panel.splits if split.across == across), "dimensions")
+
+
+def _values(outcome: Outcome, name: str) -> Array:
+    if name in outcome.indices:
+        return outcome.indices[name][name].to_numpy()
+    return outcome.comparisons[name]["ratio"]
 
 
 def opening_cell(outcome: Outcome, name: str, place: int = 0) -> int:
     """The place's cell for everyone, in the latest year in which anything has a figure."""
-    panel = outcome.panel
-    values = outcome.indices[name][name] if name in outcome.indices else outcome.comparisons[name]["ratio"]
+    panel, values = outcome.panel, _values(outcome, name)
     cells = np.flatnonzero(panel.place == place)
     keys = panel.cells.iloc[cells]
     has_figures = np.isin(panel.layer[cells], panel.layer[np.isfinite(values)])
@@ -67,59 +73,81 @@ def opening_cell(outcome: Outcome, name: str, place: int = 0) -> int:
 
 
 def headline(outcome: Outcome, ranked: pd.DataFrame) -> str:
+    """The top finding in a sentence or, with none, where the first indicator's gaps lie."""
     if ranked.empty:
-        return overview(outcome, next(iter(outcome.comparisons or outcome.indices)))
+        name = next(iter(outcome.comparisons or outcome.indices))
+        return _tally(outcome, name) or overview(outcome, name)
     row: Any = next(ranked.itertuples())
-    indicator, sides, noun = (
-        outcome.comparisons[row.indicator].indicator,
-        outcome.study.sides,
-        noun_across(outcome, row.across),
-    )
-    name = outcome.panel.describe(np.array([row.cell]))[0]
+    return _claim(outcome, row) + ("." if row.evidence == TESTED else ", going by untested figures.")
+
+
+def _claim(outcome: Outcome, row: Any) -> str:
+    indicator, noun = outcome.comparisons[row.indicator].indicator, _noun_across(outcome, row.across)
+    name = outcome.panel.describe([row.cell])[0]
     where = name.replace(UNNAMED_NATION, "overall") if name.startswith(UNNAMED_NATION) else f"in {name}"
-    lower, higher = (sides.people(indicator.behind(way)) for way in (-1, 1))
-    counts = [(count, people) for count, people in ((row.n_below, lower), (row.n_above, higher)) if count]
     if row.verdict == "simpson_reversal":
-        return f"{indicator.label}: the average {where} points one way, and all its {noun} point the other."
+        return f"{indicator.label}: the average {where} points one way, and all its {noun} point the other"
     if row.verdict == "dimension_offset":
-        return f"{indicator.label} looks equal {where}, but only because its dimensions pull opposite ways."
+        return f"{indicator.label} looks equal {where}, but its dimensions pull opposite ways"
     if row.verdict == "counter_gap":
-        count, behind, against = (
-            (row.n_above, lower, higher) if row.ratio < 1 else (row.n_below, higher, lower)
-        )
-        return (
-            f"{indicator.label}: the gap runs against {behind} {where}, "
-            f"but against {against} in {counted(count, noun)}."
-        )
-    split = f"against {counts[0][1]} in {counted(counts[0][0], noun)}" + "".join(
-        f" and against {p} in {c:,}" for c, p in counts[1:]
-    )
-    return f"{indicator.label} looks equal {where}, but the gap runs {split}."
+        below, above = (0, row.n_above) if row.ratio < 1 else (row.n_below, 0)
+        behind = outcome.study.sides.people(indicator.behind(row.ratio - 1))
+        against = _against(outcome, row.indicator, below, above, noun)
+        return f"{indicator.label}: the gap runs against {behind} {where}, but {against}"
+    against = _against(outcome, row.indicator, row.n_below, row.n_above, noun)
+    return f"{indicator.label} looks equal {where}, but the gap runs {against}"
+
+
+def _against(outcome: Outcome, name: str, below: int, above: int, noun: str) -> str:
+    indicator = outcome.comparisons[name].indicator
+    clauses: list[str] = []
+    for way, count in ((-1, below), (1, above)):
+        if count:
+            places = f"{count:,}" if clauses else counted(count, noun)
+            clauses.append(f"against {outcome.study.sides.people(indicator.behind(way))} in {places}")
+    return " and ".join(clauses)
+
+
+def _opening_units(outcome: Outcome, name: str) -> Array:
+    """The firm cells of the lowest level, in the year and group that a report opens on."""
+    panel, index = outcome.panel, outcome.indices.get(name)
+    firm = outcome.comparisons[name].usable if index is None else index[name].notna().to_numpy()
+    known = firm & (panel.layer == panel.layer[opening_cell(outcome, name)])
+    return np.flatnonzero(known & (panel.depth == max(panel.unit_depth(known), 1)))
+
+
+def _dated(outcome: Outcome, name: str) -> str:
+    cell = outcome.panel.cells.iloc[opening_cell(outcome, name)]
+    when = ", ".join(filter(None, cell[["year", "group"]]))
+    return f"{outcome.label(name)} ({when})" if when else outcome.label(name)
+
+
+def _tally(outcome: Outcome, name: str) -> str:
+    units = _opening_units(outcome, name)
+    if name in outcome.indices or len(units) < 2:
+        return ""
+    sides, noun = outcome.comparisons[name].side[units], outcome.panel.nouns[outcome.panel.depth[units[0]]]
+    against = _against(outcome, name, int((sides < 0).sum()), int((sides > 0).sum()), noun)
+    if not against:
+        return f"{_dated(outcome, name)}: all {len(units):,} {noun} with firm figures lie in the parity band."
+    return f"{_dated(outcome, name)}: the gap runs {against}, out of {len(units):,}."
 
 
 def overview(outcome: Outcome, name: str) -> str:
     """One indicator or index in a sentence: its overall figure, and the spread of its units."""
-    panel, cell = outcome.panel, opening_cell(outcome, name)
-    is_index = name in outcome.indices
-    values = outcome.indices[name][name].to_numpy() if is_index else outcome.comparisons[name]["ratio"]
-    known = (panel.layer == panel.layer[cell]) & (
-        np.isfinite(values) if is_index else outcome.comparisons[name].usable
-    )
-    depth = panel.unit_depth(known)
-    units = np.flatnonzero(known & (panel.depth == depth) & (depth > 0))
-    when = ", ".join(filter(None, panel.cells.iloc[cell][["year", "group"]]))
-    parts = [f"{ratio_text(values[cell])} overall"] * bool(np.isfinite(values[cell]))
+    found, units = outcome.comparisons.get(name), _opening_units(outcome, name)
+    values, parts = _values(outcome, name), []
+    if np.isfinite(overall := values[opening_cell(outcome, name)]):
+        parts.append(f"{ratio_text(overall)} overall")
     if len(units):
         ends = units[[values[units].argmin(), values[units].argmax()]]
-        low, high = (f"{ratio_text(values[end])} in {panel.places['name'][panel.place[end]]}" for end in ends)
+        names = outcome.panel.places["name"].take(outcome.panel.place[ends])
+        low, high = (f"{ratio_text(v)} in {place}" for v, place in zip(values[ends], names, strict=True))
         parts.append(f"from {low} to {high}" if len(units) > 1 else low)
-    what = (
-        ""
-        if is_index or name == GDI
-        else f"{outcome.comparisons[name].indicator.ratio_name(outcome.study.sides)} "
-    )
-    figures = what + ", ".join(parts) if parts else "no figure is firm enough to report"
-    return f"{outcome.label(name)}{f' ({when})' * bool(when)}: {figures}."
+    if not parts:
+        return f"{_dated(outcome, name)}: no figure is firm enough to report."
+    what = f"{found.indicator.ratio_name(outcome.study.sides)} " if found and name != GDI else ""
+    return f"{_dated(outcome, name)}: {what}{', '.join(parts)}."
 
 
 def _short(value: float) -> str:
@@ -163,142 +191,10 @@ def hidden_amounts(outcome: Outcome, row: Any) -> str:
     return " ".join(parts)
 
 
-def join_lines(outcome: Outcome) -> list[str]:
-    if not outcome.join:
-        return []
-    joined, noun = outcome.join, outcome.panel.nouns[outcome.join.depth]
-    total, lacking = int((outcome.panel.places["depth"] == joined.depth).sum()), len(joined.unjoined_units)
-    line = f"{total - lacking:,} of {counted(total, noun)} joined a polygon; {lacking:,} did not join"
-    return [f"{line}, and {counted(joined.unjoined_polygons['polygons'].sum(), 'polygons')} had no data."]
-
-
-def reconciliation_lines(outcome: Outcome) -> list[str]:
-    rows = outcome.stacked("reconciliation")
-    if rows.empty:
-        return []
-    counts = listing(f"{count:,} {status}" for status, count in rows["status"].value_counts().items())
-    return [
-        f"Published totals checked against their parts: {counts}.",
-        *rows["statement"][rows["status"] == "mismatch"][:3],
-    ]
-
-
-def change_lines(outcome: Outcome) -> list[str]:
-    lines = []
-    for name, rows in outcome.findings.get("change", {}).items():
-        cells = outcome.panel.cells.iloc[rows["cell"]]
-        depth = outcome.panel.depth[rows["cell"]]
-        lowest = depth[rows["log_change"].notna()].max(initial=1)
-        own = rows[
-            (depth == lowest)
-            & (cells["group"] == cells["group"].iloc[cells["group"].cat.codes.argmin()]).to_numpy()
-        ]
-        if counts := [
-            f"{n:,} {label.replace('_', ' ')}" for label, n in own["label"].value_counts().items() if n
-        ]:
-            years = f"{own['start_year'].iloc[0]} to {own['end_year'].iloc[0]}"
-            lines.append(f"{outcome.label(name)}, {outcome.panel.nouns[lowest]}, {years}: {listing(counts)}.")
-    return lines
-
-
-def priority_lines(outcome: Outcome) -> list[str]:
-    lines, panel = [], outcome.panel
-    for name, rows in outcome.findings.get("priorities", {}).items():
-        rows = rows[
-            (panel.layer[rows["cell"]] == panel.layer[opening_cell(outcome, name)]) & rows["outside_band"]
-        ]
-        parts = [
-            f"for {outcome.study.sides.people(side)}, "
-            f"{listing(panel.places['name'].take(panel.place[own['cell'][:3]]))}"
-            for side in ("female", "male")
-            if len(own := rows[rows["disadvantaged"] == side])
-        ]
-        lines += [f"{outcome.label(name)}: {'; '.join(parts)}."] * bool(parts)
-    return lines
-
-
-def _p_text(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"= {p:.3f}"
-
-
-def cluster_lines(outcome: Outcome) -> list[str]:
-    lines = []
-    for name, rows in outcome.findings.get("clusters", {}).items():
-        rows = rows[outcome.panel.layer[rows["cell"]] == outcome.panel.layer[opening_cell(outcome, name)]]
-        if len(rows):
-            lines.append(
-                f"{outcome.label(name)}: Moran's I is {rows['morans_i'].iloc[0]:.2f} "
-                f"(p {_p_text(rows['morans_p'].iloc[0])}); "
-                f"{rows['disadvantaged'].count():,} of {len(rows):,} lie in clusters of disadvantage."
-            )
-    return lines
-
-
-def budget_lines(outcome: Outcome) -> list[str]:
-    plan = outcome.allocation
-    if not plan:
-        return []
-    noun = outcome.panel.nouns[outcome.panel.unit_depth(plan.units["cell"].to_numpy()) or -1]
-    line = (
-        f"{outcome.label(plan.indicator)}: {plan.units['allocated'].sum():,.0f} of {plan.amount:,.0f} funds "
-        f"{counted(len(plan.units), noun)} and closes {plan.units['shortfall_closed'].sum():,.0f} of "
-        "a shortfall of "
-        f"{plan.need:,.0f} among {outcome.study.sides.people(plan.side)}."
-    )
-    for row in plan.aggregates[:1].dropna().itertuples():
-        line += (
-            f" The overall ratio would go from {ratio_text(row.ratio_before)} to "
-            f"{ratio_text(row.ratio_after)}."
-        )
-    return [line, budget.CAVEAT]
-
-
-def gdi_lines(outcome: Outcome) -> list[str]:
-    found = outcome.comparisons.get(GDI)
-    if found is None:
-        return []
-    cell, sides, lines = opening_cell(outcome, GDI), outcome.study.sides, []
-    if np.isfinite(found["gdi_if_driver_closed"][cell]):
-        lines.append(
-            f"Overall the {sides.female} HDI is {found['female'][cell]:.3f} and the {sides.male} HDI "
-            f"{found['male'][cell]:.3f}. "
-            f"{capitalised(found['driver'][cell])} drives the gap: "
-            f"closing it alone gives {found['gdi_if_driver_closed'][cell]:.3f}."
-        )
-    if (moves := outcome.found("sensitivity", GDI)) is not None:
-        changed = (moves["group_shift"] != 0).groupby(moves["scenario"]).mean()
-        lines.append(
-            "Depending on the other weights or goalposts tried, "
-            f"{changed.min():.0%} to {changed.max():.0%} of figures change group, "
-            f"and a rank moves by up to {moves['rank_shift'].abs().max():.0f}."
-        )
-    return lines
-
-
-def sections(outcome: Outcome) -> dict[str, list[str]]:
-    """What follows the audit's findings, by heading."""
-    found = {
-        "Overall": [
-            *(overview(outcome, name) for name in [*outcome.comparisons, *outcome.indices]),
-            *gdi_lines(outcome),
-        ],
-        "Published totals": reconciliation_lines(outcome),
-        "Change": change_lines(outcome),
-        "Widest gaps": priority_lines(outcome),
-        "Clusters": cluster_lines(outcome),
-        "Budget": budget_lines(outcome),
-    }
-    return {heading: lines for heading, lines in found.items() if lines}
-
-
 def credits(outcome: Outcome) -> list[str]:
     """What every map and page must say of its data."""
     study = outcome.study
-    names = [
-        getattr(table.path, "name", "") if not hasattr(table.path, "columns") else "" for table in study.table
-    ]
-    sources = "; ".join(source.rstrip(".") for source in study.sources) or listing(
-        dict.fromkeys(filter(None, names))
-    )
+    files = dict.fromkeys(table.path.name for table in study.table if isinstance(table.path, Path))
+    sources = "; ".join(source.rstrip(".") for source in study.sources) or listing(files)
     note = study.note or (BOUNDARY_NOTE if outcome.join and not study.invented else "")
-    return list(filter(None, [INVENTED * study.invented, sources and f"Source: {sources}.", note]))
+    return list(filter(None, [outcome.disclaimer, sources and f"Source: {sources}.", note]))

@@ -5,7 +5,8 @@ import numpy as np
 from subnat_gdi.estimates.stability import GRADES
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.output import story
-from subnat_gdi.wording import INVENTED, counted
+from subnat_gdi.output.sections import join_lines, sections
+from subnat_gdi.wording import counted
 
 _FINDINGS_SHOWN, _LINES_SHOWN = 5, 8
 
@@ -19,16 +20,20 @@ def summary(outcome: Outcome) -> str:
         audit.append(f"... and {len(ranked) - _FINDINGS_SHOWN:,} more in audit.csv.")
     if audit and "no_aggregate" in set(outcome.audit["verdict"]):
         audit.append("Some aggregates could not be audited: they have no published row and no populations.")
-    sections = {
+    topics = {
         heading: audit or [story.no_findings(outcome)],
-        **story.sections(outcome),
-        "Data": [*_stability(outcome), *story.join_lines(outcome)],
+        **sections(outcome),
+        "Data": [*_stability(outcome), *join_lines(outcome)],
     }
-    lines = [*[INVENTED] * outcome.study.invented, story.headline(outcome, ranked)]
-    for title, entries in sections.items():
-        more = [f"... and {len(entries) - _LINES_SHOWN} more."] * (len(entries) > _LINES_SHOWN)
-        lines += ["", title, *(f"  {entry}" for entry in [*entries[:_LINES_SHOWN], *more])] * bool(entries)
+    lines = list(filter(None, [outcome.disclaimer, story.headline(outcome, ranked)]))
+    for title, entries in topics.items():
+        if entries:
+            lines += ["", title, *(f"  {entry}" for entry in shortened(entries, _LINES_SHOWN))]
     return "\n".join(lines)
+
+
+def shortened(lines: list[str], most: int) -> list[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"... and {len(lines) - most:,} more."]
 
 
 def _stability(outcome: Outcome) -> list[str]:

@@ -54,15 +54,14 @@ class Tables:
     @property
     def names(self) -> list[str]:
         outcome = self._outcome
-        return [
-            *["gpi"] * bool(set(outcome.comparisons) - {GDI}),
-            *[GDI] * (GDI in outcome.comparisons),
-            *outcome.indices,
-            "audit",
-            *(name for name in outcome.findings if name != "audit"),
-            *["allocation", "allocation_aggregates"] * bool(outcome.allocation),
-            *["join"] * bool(outcome.join),
-        ]
+        present = {
+            "gpi": outcome.has_gpi,
+            GDI: GDI in outcome.comparisons,
+            **dict.fromkeys([*outcome.indices, "audit", *outcome.findings], True),
+            **dict.fromkeys(["allocation", "allocation_aggregates"], outcome.allocation is not None),
+            "join": outcome.join is not None,
+        }
+        return [name for name, is_present in present.items() if is_present]
 
     def whole(self, name: str) -> pd.DataFrame:
         parts = (

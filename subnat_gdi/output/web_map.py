@@ -1,5 +1,8 @@
 """A real folium map that works offline, drawn by the scripts in page/."""
 
+import base64
+import json
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,6 +16,7 @@ from subnat_gdi.outcome import Outcome
 from subnat_gdi.output.payload import blocks
 
 PAGE = Path(__file__).parent / "page"
+_LEAFLET = files("js_lib_leaflet") / "static" / "js_lib_leaflet"
 MAP_SCRIPTS = (
     "dom",
     "blocks",
@@ -26,13 +30,19 @@ MAP_SCRIPTS = (
     "controls",
     "map",
 )
+# folium's popups ask jQuery for one thing only: elements from HTML.
+_POPUP_HELPER = "window.$ ??= (html) => document.createRange().createContextualFragment(html).children;"
 _MAP_OPTIONS: dict[str, Any] = {"zoom_snap": 0, "zoom_delta": 1, "max_zoom": 18, "fade_animation": False}
 
 
 def leaflet(name: str) -> str:
     """A file of Leaflet, whose script opens with its own licence notice."""
-    text = (files("js_lib_leaflet") / "static" / "js_lib_leaflet" / name).read_text(encoding="utf-8")
+    text = (_LEAFLET / name).read_text(encoding="utf-8")
     return text.replace("//# sourceMappingURL=leaflet.js.map", "")
+
+
+def _picture(name: str) -> str:
+    return "data:image/png;base64," + base64.b64encode((_LEAFLET / name).read_bytes()).decode()
 
 
 def assets(names: tuple[str, ...], ending: str) -> str:
@@ -85,8 +95,15 @@ class _Choropleth(MacroElement):
         assert self._parent is not None
         figure: Any = self.get_root()
         name = self._parent.get_name()
-        styles = leaflet("leaflet.css") + assets(("map",), "css")
-        head = f"<script>{leaflet('leaflet.js')}</script><style>{styles}</style>"
+        styles = re.sub(r"images/[\w-]+\.png", lambda found: _picture(found[0]), leaflet("leaflet.css"))
+        styles += assets(("map",), "css")
+        pictures = {"iconUrl": "marker-icon", "iconRetinaUrl": "marker-icon-2x", "shadowUrl": "marker-shadow"}
+        marker = json.dumps({key: _picture(f"images/{name}.png") for key, name in pictures.items()})
+        library = (
+            f'{leaflet("leaflet.js")}\nL.Icon.Default.imagePath = "";L.Icon.Default.mergeOptions({marker});'
+        )
+        library += _POPUP_HELPER
+        head = f"<script>{library}</script><style>{styles}</style>"
         # First, so that plugins which the user adds find Leaflet loaded.
         figure.header.add_child(_Verbatim(head), name="subnat_gdi", index=1)
         figure.html.add_child(_Verbatim(data_tags(name, self._data)), name=self.get_name())

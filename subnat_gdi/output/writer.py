@@ -1,5 +1,6 @@
 """Writes everything that a study asks for into its folder."""
 
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
             write_csv(tables.parts(name), staging / f"{name}.csv")
         if outcome.join and len(outcome.join.aliases):
             write_csv([outcome.join.aliases], staging / name_for_suggestions(folder, list(inputs)))
-        if study.output.xlsx or (study.output.xlsx is None and workbook.fits_by_default(tables)):
+        if sheets := workbook.sheets_for(tables, study.output.xlsx):
             notes.progress("Writing results.xlsx")
             about = [
                 outcome.title,
@@ -45,7 +46,7 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
                 "",
                 *summary(outcome).splitlines()[study.invented :],
             ]
-            workbook.write_workbook(tables, about, staging / "results.xlsx")
+            workbook.write_workbook(sheets, about, staging / "results.xlsx")
         notes.progress("Writing report.html")
         (staging / "report.html").write_bytes(report(outcome).encode())
         for place in dict.fromkeys(briefed):
@@ -61,10 +62,9 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
 
 
 def _fresh_path(folder: Path, title: str, ending: str) -> Path:
-    stem, number = slug(title)[:_LONGEST_NAME], 1
-    while (path := folder / f"{stem}{f'_{number}' * (number > 1)}.{ending}").exists():
-        number += 1
-    return path
+    stem = slug(title)[:_LONGEST_NAME]
+    names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+    return next(path for name in names if not (path := folder / f"{name}.{ending}").exists())
 
 
 def _write_figures(outcome: Outcome, folder: Path) -> None:

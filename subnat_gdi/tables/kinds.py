@@ -9,7 +9,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array, divide, fill
 from subnat_gdi.errors import InputError
 from subnat_gdi.notes import Notes
-from subnat_gdi.panel import SEXES, Indicator, Measure, doubted, numbers
+from subnat_gdi.panel import SEXES, Indicator, Measure, Method, doubted, numbers
 from subnat_gdi.study import IndicatorSettings, Kind
 from subnat_gdi.wording import capitalised
 
@@ -41,7 +41,7 @@ def settle(
     kind = settings.kind or _infer(name, sides, has, settings, is_percent, locate, notes)
     per = settings.per or (100 if kind in ("proportion", "rate") or from_counts else 1)
     if kind == "proportion":
-        method = "koopman"
+        method: Method = "koopman"
     else:
         method = "poisson" if kind == "count" or (kind == "rate" and not has("se", "moe")) else "fieller"
     assumed = (
@@ -54,7 +54,7 @@ def settle(
         name=name,
         label=settings.label or capitalised(re.sub(r"(?<=\d)_(?=\d)", "–", name).replace("_", " ")),
         kind=kind,
-        method=method,  # type: ignore[arg-type]
+        method=method,
         per=per,
         unit=settings.unit or ("%" if per == 100 else ""),
         lower_is_better=settings.lower_is_better,

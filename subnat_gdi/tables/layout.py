@@ -130,7 +130,8 @@ def _by_column_name(
                 series.append(Series(base, side_of[label], field, name, columns[name]))
                 break
         else:
-            unpaired += [name] * any(len(label) > 1 for label, _ in found)
+            if any(len(label) > 1 for label, _ in found):
+                unpaired.append(name)
     if unpaired:
         (notes.warn if len(unpaired) <= len(series) else notes.remark)(
             f"{sheet.label}: not used, for want of a matching column for the other side: "

@@ -19,5 +19,5 @@ const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function number(value, decimals = 0) {
   if (Number.isNaN(value)) return "–";
-  return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  return value.toFixed(decimals).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }

@@ -1,7 +1,5 @@
 // Puts the report together, and keeps its view in the address.
 
-const FINDINGS_AT_FIRST = 4;
-
 function stateInAddress(view) {
   const state = view.opening();
   for (const [key, text] of new URLSearchParams(location.hash.slice(1))) {
@@ -24,7 +22,7 @@ function addFindings(view, reveal) {
   const { atlas } = view;
   const cards = [...document.querySelectorAll(".finding")];
   async function open(card, finding) {
-    card.hidden = false;
+    card.removeAttribute("data-later");
     const { cell, indicator } = finding;
     const place = atlas.place[cell];
     const go = () => {
@@ -43,9 +41,8 @@ function addFindings(view, reveal) {
     byId("more").hidden = shown >= cards.length;
     return Promise.all(next);
   }
-  cards.forEach((card) => (card.hidden = true));
   byId("more").onclick = () => showMore(10);
-  return () => showMore(FINDINGS_AT_FIRST);
+  return () => showMore(cards.filter((card) => !card.hasAttribute("data-later")).length);
 }
 
 async function start(map) {
@@ -70,6 +67,7 @@ async function start(map) {
   keepInAddress(view);
   const showFindings = addFindings(view, reveal);
   await view.set(stateInAddress(view));
-  await showFindings();
   document.documentElement.dataset.ready = "true";
+  // The map is on the screen before the charts beside it are begun.
+  requestAnimationFrame(() => setTimeout(showFindings));
 }
