@@ -294,6 +294,12 @@ def test_without_boundaries_the_findings_and_table_remain(visit, tmp_path):
     ]
 
 
+def test_the_map_is_on_the_printed_page(visit, morocco):
+    page = visit(morocco.report)
+    pictures = re.findall(rb"/Subtype /Image\s+/Width (\d+)", page.pdf(page_ranges="1"))
+    assert max(map(int, pictures)) > 1000
+
+
 def test_nothing_overflows_a_phone(visit, morocco):
     page = visit(morocco.report, width=360)
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -64,6 +64,7 @@ def brief(outcome: Outcome, place: int) -> str:
         lead=outcome.label(lead),
         noun=panel.nouns[panel.unit_depth(inside)],
         units=[] if units is None else [_unit(outcome, row) for row in _widest(units).itertuples()],
+        counts_people=found.indicator.counts_people,
         unsure=int((inside & found.units(panel) & ~found.usable).sum()),
         picture=_picture(outcome, lead, place, cell),
         styles=Markup(assets(("brief",), "css")),

@@ -75,7 +75,7 @@ def figure(
         )
     first = maps[0].scale
     shared = all((one.scale.colours, one.scale.labels) == (first.colours, first.labels) for one in maps)
-    title, subtitle, footer = _words(outcome, canvas, maps, first.title if shared else "", bare)
+    title, subtitle, footer = _words(outcome, canvas, maps, bare)
     columns = min(len(maps), 2 if len(maps) == 4 or not shared or canvas.aspect < 0.6 else 3)
     rows, width = ceil(len(maps) / columns), (_WIDTH - 2 * _MARGIN) / columns
     # All sizes are in inches, from the top left corner.
@@ -111,10 +111,12 @@ def figure(
     return page.figure
 
 
-def _words(outcome: Outcome, canvas: Canvas, maps: list[_Map], measure: str, bare: bool) -> list[list[str]]:
+def _words(outcome: Outcome, canvas: Canvas, maps: list[_Map], bare: bool) -> list[list[str]]:
     """The lines of the title, the subtitle and the footer."""
     first = maps[0]
-    measure = measure or first.scale.name
+    measure = (
+        first.scale.title if all(one.scale.title == first.scale.title for one in maps) else first.scale.name
+    )
     if bare:
         return [[], textwrap.wrap(f"{outcome.label(first.name)}: {measure[:1].lower()}{measure[1:]}", 95), []]
     title, subtitle = outcome.title, f"{measure}, for {outcome.panel.nouns[first.depth]}"

@@ -26,7 +26,7 @@ PARITY, NO_DATA = "#f4f1ea", "#c8ccd0"
 _LEVELS = ["#eef6e8", "#c9e8c7", "#94d3bd", "#58b5c3", "#2f8cbb", "#1a5f9f", "#12336f"]
 _HARM = ["#fdf0e6", "#fbd3bd", "#f6a98f", "#e9786c", "#ca4a5c", "#982551", "#5a1040"]
 _GRADES = dict(zip(GRADES[1:], ["#3b3b3b", "#b3261e", "#f2b84b", "#e3dfd3", "#2f7fb8"], strict=True))
-_CHANGE = ["#1a76b8", "#f2c14e", "#b3261e", "#8a68b8", PARITY, "#8b9097", "#5c6168", "#3b3b3b"]
+_CHANGE = ["#6aaed6", "#f2c14e", "#b8453a", "#8a68b8", PARITY, "#8b9097", "#5c6168", "#3b3b3b"]
 _GPI_STEPS, _GDI_STEPS = (0.25, 0.5, 0.75, 0.9), (0.8, 0.85, 0.9, 0.95)
 
 
@@ -103,9 +103,11 @@ def stepped(name: str, title: str, values: Array, breaks: Array, ramp: list[str]
 
 
 def _named(name: str, title: str, labels: dict[str, str], colours: list[str], values: pd.Series) -> Scale:
-    return Scale(
-        name, title, colours, list(labels.values()), pd.Index(list(labels)).get_indexer(values.astype(object))
-    )
+    """A scale of the categories that occur, each always in its own colour."""
+    present = set(values.dropna().unique())
+    kept = {key: colour for key, colour in zip(labels, colours, strict=True) if key in present}
+    codes = pd.Categorical(values).set_categories(list(kept)).codes
+    return Scale(name, title, list(kept.values()), [labels[key] for key in kept], codes)
 
 
 def people_affected(found: Comparison) -> Array:

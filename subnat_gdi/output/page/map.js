@@ -69,5 +69,5 @@ function addMap(map, view, legend) {
       container.setAttribute("aria-label", `Map of ${viewTitle(view)}. Arrow keys move it; Enter picks the place at its centre.`);
     } else layer.mark();
   });
-  return { frame };
+  return { frame, picture: layer.picture.getElement() };
 }

@@ -53,14 +53,18 @@ async function start(map) {
   addBreadcrumb(byId("breadcrumb"), view);
   view.follow(() => document.querySelectorAll(".view-title").forEach((title) => (title.textContent = viewTitle(view))));
   if (map) {
-    const { frame } = addMap(map, view, byId("legend"));
+    const { frame, picture } = addMap(map, view, byId("legend"));
     byId("reframe").onclick = frame;
     // The wheel and one finger scroll the page until the map has been chosen.
     const grabbing = [map.scrollWheelZoom, L.Browser.mobile && map.dragging].filter(Boolean);
     const grab = (on) => grabbing.forEach((handler) => (on ? handler.enable() : handler.disable()));
     grab(false);
     map.on("focus click", () => grab(true)).on("blur", () => grab(false));
-    matchMedia("print").addEventListener("change", () => map.invalidateSize({ animate: false }));
+    // Paper gets a still copy, which scales to the page as a live map cannot.
+    addEventListener("beforeprint", () => {
+      const still = Object.assign(byId("still"), { width: picture.width, height: picture.height });
+      still.getContext("2d").drawImage(picture, 0, 0);
+    });
   }
   addPanel(byId("panel"), view);
   addTable(byId("places"), view, (place) => view.set({ selected: place }).then(() => byId(map ? "figure" : "panel").scrollIntoView({ block: "nearest" })));
