@@ -102,6 +102,7 @@ def test_every_format_gives_the_same_table(people, saved, tmp_path):
     )
     cases = [
         (saved(people, "people.csv"), {}),
+        (saved(people.reindex([-1, *people.index]), "empty_row.csv"), {}),
         (saved(people, "euro.csv", sep=";", decimal=","), {"decimal": ","}),
         (tmp_path / "people.dta", {}),
         (tmp_path / "people.sav", {}),

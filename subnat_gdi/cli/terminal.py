@@ -12,7 +12,7 @@ from subnat_gdi.notes import Notes
 
 # A name must not be able to move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-_QUIET_SECONDS = 4
+_QUIET_SECONDS = 3
 
 
 def say(text: str, *, error: bool = False) -> None:
@@ -33,13 +33,15 @@ def say(text: str, *, error: bool = False) -> None:
 @contextmanager
 def narrated() -> Iterator[Notes]:
     """Notes that warn at once and show progress: a spinner on a terminal, else lines on long work."""
-    started = time.monotonic()
+    last_heard = time.monotonic()
 
     def warn(text: str) -> None:
         say(f"Warning: {text}", error=True)
 
     def log(step: str) -> None:
-        if time.monotonic() - started > _QUIET_SECONDS:
+        nonlocal last_heard
+        if time.monotonic() - last_heard > _QUIET_SECONDS:
+            last_heard = time.monotonic()
             say(f"{step}...", error=True)
 
     if not sys.stderr.isatty():

@@ -120,7 +120,9 @@ def condensed(records: Records, keys: list[str]) -> Any:
         for test in request.successes.values()
     ]
     answers += [records.number(records.name(column, True)) for column in request.means.values()]
-    people = records.frame.with_columns(
+    # An empty row is nobody.
+    somebody = reduce(operator.or_, (~nw.col(name).is_null() for name in records.frame.columns))
+    people = records.frame.filter(somebody).with_columns(
         weight=weight,
         wanted=reduce(operator.and_, map(records.meets, request.conditions), nw.lit(True)),
         **{f"answer{i}": answer for i, answer in enumerate(answers)},

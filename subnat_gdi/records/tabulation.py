@@ -127,6 +127,8 @@ def tabulate_request(request: Request, notes: Notes) -> pd.DataFrame:
 
 def _sex_labels(records: Any, request: Request) -> list[list[str]]:
     found = list(as_text(records.distinct(records.name(request.sex))))
+    if not found:
+        raise InputError("The files have a header but no records.")
     vocabulary = (
         Vocabulary((request.female,), (request.male,)) if request.female and request.male else Vocabulary()
     )
