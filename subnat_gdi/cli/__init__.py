@@ -1,5 +1,6 @@
 """The subnat-gdi command: parse, call, print. Heavy libraries are imported only once there is work."""
 
+import atexit
 import gc
 import io
 import sys
@@ -54,8 +55,9 @@ def _options(
 
 
 def main() -> None:
-    # A run makes millions of short-lived strings and few cycles, so frequent collection only costs time.
+    # A run makes millions of strings and few cycles, so collecting often, or at exit, only costs time.
     gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a letter must not stop the run.

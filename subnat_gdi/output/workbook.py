@@ -19,22 +19,17 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.output.tables import Tables
 
 # Spreadsheets open larger workbooks slowly, so those are written only on request.
-_CELLS_BY_DEFAULT = 1_000_000
+CELLS_BY_DEFAULT = 1_000_000
 _SHEET_ROWS, _CELL_CHARACTERS, _ROWS_AT_ONCE = 1_048_575, 32_767, 20_000
 _SENTENCES = ("summary", "statement", "reason", "note")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]": " "}
 
 
-def sheets_for(tables: Tables, wanted: bool | None) -> dict[str, pd.DataFrame]:
-    """The workbook's tables; none if it is not wanted, or is too large to write unasked."""
-    cells = 0
+def sheets_for(tables: Tables) -> dict[str, pd.DataFrame]:
     parts: dict[str, list[pd.DataFrame]] = {}
-    for name in tables.names if wanted is not False else []:
+    for name in tables.names:
         for part in tables.parts(name):
             parts.setdefault(name, []).append(part)
-            cells += part.size
-            if cells > _CELLS_BY_DEFAULT and not wanted:
-                return {}
             if sum(map(len, parts[name])) > _SHEET_ROWS:
                 raise InputError(f"{name} has more rows than a sheet holds. Run with --no-xlsx.")
     return {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}

@@ -33,12 +33,13 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
     }
     briefed = [place for wanted in study.output.briefs for place in find_places(outcome, wanted)]
     with publishing(folder, record, list(inputs)) as staging:
+        cells = 0
         for name in tables.names:
             notes.progress(f"Writing {name}.csv")
-            write_csv(tables.parts(name), staging / f"{name}.csv")
+            cells += write_csv(tables.parts(name), staging / f"{name}.csv")
         if outcome.join and len(outcome.join.aliases):
             write_csv([outcome.join.aliases], staging / name_for_suggestions(folder, list(inputs)))
-        if sheets := workbook.sheets_for(tables, study.output.xlsx):
+        if study.output.xlsx or (study.output.xlsx is None and cells <= workbook.CELLS_BY_DEFAULT):
             notes.progress("Writing results.xlsx")
             about = [
                 outcome.title,
@@ -46,7 +47,7 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
                 "",
                 *summary(outcome).splitlines()[study.invented :],
             ]
-            workbook.write_workbook(sheets, about, staging / "results.xlsx")
+            workbook.write_workbook(workbook.sheets_for(tables), about, staging / "results.xlsx")
         notes.progress("Writing report.html")
         (staging / "report.html").write_bytes(report(outcome).encode())
         for place in dict.fromkeys(briefed):

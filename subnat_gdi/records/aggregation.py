@@ -71,6 +71,8 @@ class Records:
     def number(self, name: str, declared: bool = True) -> nw.Expr:
         """Null where there is no answer, or no number."""
         answered = ~self.is_unanswered(name, declared)
+        if self._types[name].is_integer() and not (declared and self.request.missing):
+            return nw.col(name).cast(nw.Float64)
         if not self.holds_text(name):
             return nw.when(answered).then(nw.col(name).cast(nw.Float64))
         text = self._text(name)
@@ -120,9 +122,7 @@ def condensed(records: Records, keys: list[str]) -> Any:
         for test in request.successes.values()
     ]
     answers += [records.number(records.name(column, True)) for column in request.means.values()]
-    # An empty row is nobody.
-    somebody = reduce(operator.or_, (~nw.col(name).is_null() for name in records.frame.columns))
-    people = records.frame.filter(somebody).with_columns(
+    people = records.frame.with_columns(
         weight=weight,
         wanted=reduce(operator.and_, map(records.meets, request.conditions), nw.lit(True)),
         **{f"answer{i}": answer for i, answer in enumerate(answers)},
@@ -150,6 +150,9 @@ def condensed(records: Records, keys: list[str]) -> Any:
     people = people.with_columns(**squares) if squares else people
     counts = {f"n{i}": nw.col(f"w{i}").count() for i in range(len(answers))}
     found = people.group_by(*labels).agg(nw.col(*values, *squares).sum(), rows=nw.len(), **counts)
+    # An empty row is nobody. Such rows fall into one group, which is far cheaper to drop than each of them.
+    signs = [*(~nw.col(name).is_null() for name in labels), *(nw.col(name) > 0 for name in counts)]
+    found = found.filter(reduce(operator.or_, signs))
     return found if request.conditions else found.with_columns(kept=nw.col("rows"))
 
 

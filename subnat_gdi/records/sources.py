@@ -86,7 +86,8 @@ def scans(request: Request, fields: list[Field], scratch: Path, notes: Notes) ->
     layouts: dict[tuple, list[str]] = {}
     for number, path in enumerate(expand(request.files)):
         scan = describe(path)
-        names = [headings(scan).column(field.column) for field in fields]
+        sheet = headings(scan)
+        names = [sheet.column(field.column) for field in fields]
         positions = [scan.columns.index(name) for name in names]
         if path.suffix.lower() in _LABELLED:
             notes.progress(f"Reading {path.name}")
