@@ -8,11 +8,12 @@ import tempfile
 from pathlib import Path
 
 from drawing import draw
-from measuring import measure, print_header, print_row
+from measuring import measure, print_header, print_row, quickest, rounds
 
 HERE = Path(__file__).parent
 GRIDS = {"640": (32, 20, 250), "30000": (200, 150, 10), "300000": (600, 500, 5)}
 PARTS = ("640", "counties", "30000", "300000", "audit", "tabulate", "help")
+ROUNDS = 5
 KEYS = ("--unit", "id", "--parent", "state")
 _AUDIT = "import subnat_gdi, sys; subnat_gdi.analyse(sys.argv[1], unit='id', parents='state').audit"
 
@@ -40,25 +41,14 @@ def against(ours: float | None, theirs: float | None, unit: str) -> str:
 
 def maps(stem: Path) -> None:
     out, baseline = stem.with_name(f"{stem.name}-out"), stem.with_suffix(".html")
-    large = stem.name == "300000"
     boundaries = ("--boundaries", stem.with_suffix(".gpkg"), "--boundary-unit", "id")
-    ours = measure(
-        "-m",
-        "subnat_gdi",
-        "run",
-        stem.with_suffix(".csv"),
-        *KEYS,
-        *boundaries,
-        "--out",
-        out,
-        repeats=1 if large else 3,
-    )
-    # The baseline would need more memory than the machine has for 300,000 units.
-    theirs = (
-        None
-        if large
-        else measure(HERE / "baselines.py", "map", stem, baseline, repeats=1 if stem.name == "30000" else 3)
-    )
+    run = ("-m", "subnat_gdi", "run", stem.with_suffix(".csv"), *KEYS, *boundaries, "--out", out)
+    if stem.name == "300000":
+        # The baseline would need more memory than the machine has.
+        ours, theirs = *quickest(2, run), None
+    else:
+        explore = (HERE / "baselines.py", "map", stem, baseline)
+        ours, theirs = quickest(2 if stem.name == "30000" else ROUNDS, run, explore)
     drawn, switch = draw(out / "report.html", is_report=True)
     their_drawn = theirs and draw(baseline, is_report=False)[0]
     print_row(
@@ -73,9 +63,8 @@ def maps(stem: Path) -> None:
 
 def audit(stem: Path) -> None:
     table = stem.with_suffix(".csv")
-    ours, read = (
-        measure("-c", _AUDIT, table),
-        measure("-c", "import pandas, sys; pandas.read_csv(sys.argv[1])", table),
+    ours, read = quickest(
+        2, ("-c", _AUDIT, table), ("-c", "import pandas, sys; pandas.read_csv(sys.argv[1])", table)
     )
     print_header("300,000 units, ten indicators", "time", "peak memory")
     print_row(
@@ -87,29 +76,31 @@ def audit(stem: Path) -> None:
 
 
 def tabulate(folder: Path) -> None:
-    print_header("rows", "time", "peak memory")
-    design = ("--unit", "district", "--weight", "weight", "--stratum", "stratum", "--cluster", "psu")
-    for files in (10, 100):
-        people, out = folder / f"people{files}", folder / "table.csv"
+    def command(files: int) -> tuple[object, ...]:
+        people = folder / f"people{files}"
         if not people.exists():
             measure(HERE / "inputs.py", "people", people, files)
+        design = ("--unit", "district", "--weight", "weight", "--stratum", "stratum", "--cluster", "psu")
         answers = ("--proportion", "literate", "--mean", "years", "--overwrite", "--out", out)
-        ours = measure(
-            "-m", "subnat_gdi", "tabulate", people, *design, *answers, repeats=3 if files == 10 else 1
-        )
-        theirs = measure(HERE / "baselines.py", "table", people, out, repeats=3) if files == 10 else None
-        print_row(
-            f"{2 * files} million",
-            against(ours.seconds, theirs and theirs.seconds, "s"),
-            against(ours.megabytes, theirs and theirs.megabytes, "MB"),
-        )
+        return ("-m", "subnat_gdi", "tabulate", people, *design, *answers)
+
+    out = folder / "table.csv"
+    print_header("rows", "time", "peak memory")
+    ours, theirs = quickest(ROUNDS, command(10), (HERE / "baselines.py", "table", folder / "people10", out))
+    print_row(
+        "20 million, whole command",
+        against(ours.seconds, theirs.seconds, "s"),
+        against(ours.megabytes, theirs.megabytes, "MB"),
+    )
+    calls = [(HERE / "calling.py", who, folder / "people10", out) for who in ("subnat_gdi", "pandas")]
+    own, other = (min(float(cost.printed) for cost in costs) for costs in rounds(ROUNDS, *calls))
+    print_row("20 million, Python call after imports", against(own, other, "s"), "")
+    (ours,) = quickest(2, command(100))
+    print_row("200 million, whole command", f"{ours.seconds:.1f} s", f"{ours.megabytes:,.0f} MB")
 
 
 def start_up() -> None:
-    ours, imports = (
-        measure("-m", "subnat_gdi", "--help", repeats=3),
-        measure("-c", "import geopandas, folium", repeats=3),
-    )
+    ours, imports = quickest(ROUNDS, ("-m", "subnat_gdi", "--help"), ("-c", "import geopandas, folium"))
     print_header("start-up", "time")
     print_row("`--help`, against importing geopandas and folium", against(ours.seconds, imports.seconds, "s"))
 
