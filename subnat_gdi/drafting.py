@@ -13,11 +13,13 @@ from subnat_gdi.names import is_code, slug, words
 from subnat_gdi.notes import Notes
 from subnat_gdi.study import FORMAT_VERSION, Boundaries, Table
 from subnat_gdi.tables.header import YEAR
-from subnat_gdi.tables.layout import FIELDS, PLAIN, UNNAMED, find_series
+from subnat_gdi.tables.layout import FIELDS, INDICATOR_COLUMNS, PLAIN, UNNAMED, find_series
 from subnat_gdi.tables.numbers import has_value
+from subnat_gdi.tables.sexed_names import SEX_COLUMN, split_off_sex
 from subnat_gdi.tables.sexes import SEX_COLUMNS, Vocabulary
 from subnat_gdi.tables.sheet import Sheet, read_sheet
 from subnat_gdi.tables.totals import is_group_total
+from subnat_gdi.tables.years import stack_years
 from subnat_gdi.wording import plural_noun
 
 _HARMFUL = re.compile(
@@ -32,6 +34,7 @@ class _Keys:
     levels: list[str] = field(default_factory=list)
     name: str | None = None
     year: str | None = None
+    indicator: str | None = None
     groups: list[str] = field(default_factory=list)
 
 
@@ -66,6 +69,10 @@ def _could_be_key(name: str, column: pd.Series) -> bool:
 def _find_keys(sheet: Sheet, figures: set[str], within: list[str]) -> _Keys:
     """The fewest columns that tell the rows apart. `within` holds those of sex and indicator."""
     cells, keys = sheet.cells, _Keys()
+
+    def distinct(*columns: str) -> int:
+        return len(cells[list(dict.fromkeys(columns))].drop_duplicates())
+
     others = [name for name in sheet.columns if name not in {*figures, *within}]
     keys.year = next((name for name in others if _is_year(cells[name])), None)
     candidates = [name for name in others if name != keys.year and _could_be_key(name, cells[name])]
@@ -77,15 +84,18 @@ def _find_keys(sheet: Sheet, figures: set[str], within: list[str]) -> _Keys:
         )
         if is_group and len(labels) * 2 <= len(cells) and plural_noun(name) == "areas":
             keys.groups.append(name)
-    candidates = [name for name in candidates if name not in keys.groups]
+    # A series' code is bound to its sex or indicator, which a place's key never is.
+    candidates = [
+        name
+        for name in candidates
+        if name not in keys.groups
+        and not any(distinct(name, other) == distinct(name) and distinct(other) > 1 for other in within)
+    ]
     if not candidates:
         raise InputError(
             f"{sheet.label}: no column looks like the names or codes of places. Use run with --unit."
         )
     context = [*within, *keys.groups, *filter(None, [keys.year])]
-
-    def distinct(*columns: str) -> int:
-        return len(cells[list(dict.fromkeys(columns))].drop_duplicates())
 
     coded = {name: cells[name].str.fullmatch(r"\S*\d\S*").mean() > 0.5 for name in candidates}
     named_like_level = {
@@ -106,7 +116,17 @@ def _find_keys(sheet: Sheet, figures: set[str], within: list[str]) -> _Keys:
             name
         ) < 0.8 * distinct(keys.levels[0])
         needed = distinct(name, *keys.levels, *context) > distinct(*keys.levels, *context)
+        crosses = distinct(name, unit) > 0.9 * distinct(name) * distinct(unit) and not named_like_level[name]
         if (
+            needed
+            and crosses
+            and len(within) == 1
+            and {*map(slug, figures)} == {UNNAMED}
+            and not keys.indicator
+        ):
+            keys.indicator = name
+            context.append(name)
+        elif (
             holds
             and (named_like_level[name] or (len(keys.levels) == 1 and slug(name) not in ("level", "type")))
         ) or needed:
@@ -147,7 +167,13 @@ def _boundary_lines(path: Path, sheet: Sheet, keys: _Keys, folder: Path) -> list
 
 
 def _looks_like_head_counts(sheet: Sheet, columns: list[str]) -> bool:
-    text = sheet.cells[columns].stack().str.replace(",", "")
+    # A comma before anything but three digits may be a decimal mark, and then it stays.
+    text = (
+        sheet.cells[columns]
+        .stack()
+        .str.replace(r"[, ](?=(\d\d,)*\d{3}\b)", "", regex=True)
+        .str.replace(",", ".")
+    )
     values = pd.to_numeric(text, errors="coerce").dropna()
     return bool(len(values) and (values % 1 == 0).all() and values.max() > 1000)
 
@@ -156,8 +182,14 @@ def draft_study(table: Table, boundaries: Path | None, folder: Path) -> str:
     """The text of a study file that is to live in `folder`."""
     notes = Notes()
     sheet = read_sheet(table, notes)
-    sex, indicator = sheet.named(None, *SEX_COLUMNS), sheet.named(None, "indicator")
+    sex, indicator = sheet.named(None, *SEX_COLUMNS), sheet.named(None, *INDICATOR_COLUMNS)
+    if indicator and not sex and (split := split_off_sex(sheet, indicator, Vocabulary(), notes)) is not sheet:
+        sheet, sex = split, SEX_COLUMN
     within = [name for name in (sex, indicator) if name]
+    has_year_column = any(_is_year(sheet.cells[name]) for name in sheet.columns)
+    if not has_year_column:
+        labels = [name for name in sheet.columns if _could_be_key(name, sheet.cells[name])]
+        sheet = stack_years(sheet, [*labels, *within], Vocabulary(), sex is not None, notes)
     numeric = [
         name
         for name in sheet.columns
@@ -183,7 +215,9 @@ def draft_study(table: Table, boundaries: Path | None, folder: Path) -> str:
     sheet = Sheet(sheet.label, sheet.cells[(sheet.cells[list(figures)] != "").any(axis=1)])
     keys = _find_keys(sheet, figures, within)
     sexed = [one for one in series if one.side == "female" and one.field in ("value", "count")]
-    names = list(dict.fromkeys(one.indicator for one in sexed))
+    names = list(
+        dict.fromkeys(sheet.cells[keys.indicator] if keys.indicator else (s.indicator for s in sexed))
+    )
     settings = {
         "path": _relative(table.path, folder),
         **table.model_dump(include={"sheet", "encoding", "decimal"}),
@@ -191,7 +225,8 @@ def draft_study(table: Table, boundaries: Path | None, folder: Path) -> str:
             "unit": keys.levels[-1],
             "name": keys.name,
             "parents": keys.levels[:-1],
-            "year": keys.year,
+            "year": has_year_column and keys.year,
+            "indicator": keys.indicator,
             "groups": keys.groups,
         },
     }
@@ -234,6 +269,6 @@ def _indicator_lines(sheet: Sheet, path: Path, names: list[str], value_columns: 
     if _HARMFUL.search(slug(path.stem)) and not harmful:
         return [*lines, "lower_is_better = true  # guessed from the file's name"]
     lines.append("# lower_is_better = true  # for dropout, unemployment and the like")
-    for name in (name for name in harmful if not re.search(YEAR, name)):
+    for name in harmful:
         lines += ["", f"[indicator.{_text(name)}]", "lower_is_better = true  # guessed from its name"]
     return lines

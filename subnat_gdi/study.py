@@ -110,6 +110,7 @@ class Table(Settings):
     unit: str | None = None
     name: str | None = None
     parents: Texts = []
+    sections: dict[str, Texts] = {}
     level: str | None = None
     year: str | None = None
     in_year: str | None = None

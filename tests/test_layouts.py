@@ -35,6 +35,13 @@ def ratios(results):
         "unit,indicator,sex,value\nFès,x,F,1234.5\nFès,x,M,2469\nNA,X,male,50\nNA,x,Female,60.25\n",
         "unit,sexo,x\nFès,M,1234.5\nFès,H,2469\nNA,M,60.25\nNA,H,50\nNA,Total,55\n",
         "unit,indicator,girls,boys\nFès,x,1234.5,2469\nNA,x,60.25,50\n",
+        "unit,x_female,x_male\nFès,1234.5,2469\nUNIT,X_Female,X_Male\nNA,60.25,50\n",
+        "unit;x\nunit;Mulheres;Homens\nFès;1234,5;2469\nNA;60,25;50\nFonte: a\n"
+        "Símbolo;Nota\n-;Zero\nX;Oculto\n",
+        "unit,sex.label,obs_value\nFès,SEX_F,1234.5\nFès,SEX_M,2469\nNA,Sex: Female,60.25\nNA,Sex: Male,50\n",
+        "unit,sex,value,decimals\nFès,Women+,1234.5,2\nFès,Men+,2469,2\nNA,Women+,60.25,2\nNA,Men+,50,2\n",
+        "unit,Series Name,2020 [YR2020]\nFès,x female (% of females),1234.5\nFès,x male (% of males),2469\n"
+        "NA,x male (% of males),50\nNA,x female (% of females),60.25\nNA,Forest area,3\n",
         "unit,sex,2020\nFès,F,1234.5\nFès,M,2469\nNA,F,60.25\nNA,M,50\n",
         *(
             CLEAN.replace("x_female,x_male", pair)
@@ -188,6 +195,7 @@ def test_further_categories_are_reported(read):
         ("unit;x_female;x_male\nA;1.234;2.345\n", "--decimal"),
         ("unit,x_female,x_male\nA,1,2\nB,1,5,2\nC,1,2\n", "row 3 has more cells"),
         ('unit,x_female,x_male\n"A,1,2\nB,1,2\n', "quotation mark"),
+        ("unit,Male,Female\nA,1,2\n\nunit,Female,Male\nB,3,4\n", "row 4 is the header of a second table"),
         ("unit,x_female,x_male,x_male\nA,1,2,3\n", "two different columns"),
         ("unit,sex,x\nA,F,1\nA,M,2\nA,H,3\n", "male or mujer"),
         ("unit,sex,x\nA,1,1\nA,2,2\n", "which is which"),

@@ -1,5 +1,7 @@
 """Study files, inputs built from raw tables, crosswalks, init and check."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from conftest import one, rows, squares
@@ -177,6 +179,27 @@ def test_mean_schooling_gives_an_incomplete_level_half_its_duration(build):
     text = both_sexes("population", "None,400", "Primary,300", "Incomplete secondary,200", "Secondary,100")
     row = build(text, "mean_schooling", durations={"none": 0, "primary": 6, "secondary": 12})
     assert row.female == approx(0.3 * 6 + 0.2 * 9 + 0.1 * 12)
+
+
+def test_either_of_two_tables_in_one_sheet_can_be_chosen(study):
+    text = "unit,Male,Female\n" + "".join(f"U{n},80,40\n" for n in range(200)) + "unit,Female,Male\nB,30,40\n"
+    assert set(study(text, "last_row = 201").gpi.gpi.dropna()) == {0.5}
+    assert set(study(text, "header_rows = 202").gpi.gpi.dropna()) == {0.75}
+
+
+def test_init_does_not_take_decimal_commas_for_head_counts(cli, write):
+    write("Estado;Homens;Mulheres\nAcre;86,50;89,22\nBahia;93,00;93,12\n")
+    code, draft, _ = cli("init", "table.csv")
+    assert code == 0 and 'kind = "count"' not in draft
+
+
+def test_init_tells_places_from_series_codes_and_indicator_names(cli, write, tmp_path):
+    cases = product(["Alpha", "Beta", "Gamma"], ["Unemployment", "Voting"], [("Women", 4), ("Men", 5)])
+    lines = (f"{geo},{what},{sex},v{n},{value}\n" for n, (geo, what, (sex, value)) in enumerate(cases))
+    write("GEO,Characteristic,Gender,VECTOR,VALUE\n" + "".join(lines))
+    assert cli("init", "table.csv")[0] == 0
+    found = rows(analyse(tmp_path / "study.toml").gpi, unit="Beta").set_index("indicator")
+    assert found.disadvantaged.to_dict() == {"Unemployment": "male", "Voting": "female"}
 
 
 def test_init_writes_a_study_that_runs_and_check_writes_nothing(cli, write, tmp_path):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from subnat_gdi.errors import InputError, listing
+from subnat_gdi.errors import InputError, listing, quoted
 from subnat_gdi.names import fold, words
 from subnat_gdi.notes import Notes
 from subnat_gdi.study import Table
@@ -40,8 +40,9 @@ def name_columns(grid: Grid, table: Table, notes: Notes) -> pd.DataFrame:
     top = dict(zip(cells.index[:_ROWS_EXAMINED], cells[:_ROWS_EXAMINED].to_numpy().tolist(), strict=True))
     if table.header_rows:
         header, start = sorted(table.header_rows), max(table.header_rows) + 1
-        if not set(header) <= set(top):
-            raise InputError(f"{grid.label}: header_rows = {header} names a row that is empty or far down.")
+        if not all(number in cells.index for number in header):
+            raise InputError(f"{grid.label}: header_rows = {header} names an empty row.")
+        top = {number: cells.loc[number].tolist() for number in header}
     else:
         header, start = _find_header(top)
     names = _stack([top[number] for number in header])
@@ -52,6 +53,7 @@ def name_columns(grid: Grid, table: Table, notes: Notes) -> pd.DataFrame:
     body = body[~_repeats_header(body, [top[number] for number in header])]
     if body.empty:
         raise InputError(f"{grid.label} has a header but no rows of data.")
+    _refuse_second_table(grid.label, body, names)
     if grid.widths is not None:
         _check_row_lengths(grid, body, names, notes)
     return body.set_axis(_distinct(names), axis=1)
@@ -68,7 +70,11 @@ def _is_title(row: Row) -> bool:
 def _find_header(rows: dict[int, Row]) -> tuple[list[int], int]:
     """The header's row numbers, and the number of the first row of data."""
     wide = {number: row for number, row in rows.items() if not _is_title(row)} or rows
-    lower = list(wide.values())[len(wide) // 2 :]
+    sample = list(wide.values())
+    # A long legend under a short table must not pass for its lower half.
+    last = max((i for i, row in enumerate(sample) if sum(map(has_value, row)) > 1), default=len(sample))
+    sample = sample[: last + 1]
+    lower = sample[len(sample) // 2 :]
     used = [i for i, column in enumerate(zip(*lower, strict=True)) if 2 * sum(map(bool, column)) > len(lower)]
     numeric = [
         i
@@ -173,9 +179,25 @@ def _repeats_header(body: pd.DataFrame, header: list[Row]) -> pd.Series:
     repeated = pd.Series(False, body.index)
     for row in header:
         first = next(i for i, cell in enumerate(row) if cell)
-        candidates = body[body.iloc[:, first] == row[first]]
-        repeated[candidates.index[(candidates == row).all(axis=1)]] = True
+        candidates = body[body.iloc[:, first].str.lower() == row[first].lower()]
+        repeated[candidates.index[(candidates.map(fold) == list(map(fold, row))).all(axis=1)]] = True
     return repeated
+
+
+def _refuse_second_table(label: str, body: pd.DataFrame, names: Row) -> None:
+    """Under another header, the same columns may hold another indicator, or the sexes the other way round."""
+    sexed = body.iloc[:, [i for i, name in enumerate(names) if SEX_WORDS & set(words(name))][:2]]
+    if sexed.shape[1] < 2:
+        return
+    worded = sexed[sexed.iloc[:, 0].str.contains(r"[^\W\d_]{3}")].drop_duplicates()[:200]
+    for number, row in worded.iterrows():
+        is_header = all(any(len(word) > 1 for word in SEX_WORDS & set(words(cell))) for cell in row)
+        below = sexed.loc[number:][1:20]
+        if is_header and number > body.index[0] and below.map(has_value).any(axis=None):
+            raise InputError(
+                f"{label}, row {number} is the header of a second table ({quoted(row)}). Save each table by "
+                f"itself or, in a study, set last_row to where the first ends, or header_rows = {number}."
+            )
 
 
 def _check_row_lengths(grid: Grid, body: pd.DataFrame, names: Row, notes: Notes) -> None:

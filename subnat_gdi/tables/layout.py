@@ -26,6 +26,7 @@ PLAIN = frozenset(
 )
 # Shares of a whole: the male one follows from the female one.
 SHARES = frozenset({"seats", "managers", "professionals"})
+INDICATOR_COLUMNS = ("indicator", "indicator_name", "indicator_label", "series_name")
 FIELDS = ("count", "population", "n", "se", "moe", "records", "gpi")
 _VALUE_NAMES = frozenset({"value", "obs_value", "estimate", "valeur", "valor"})
 _IDENTIFIER = re.compile(r"(^|_)(code|id|fips|no|column_\d+|unnamed_\d+)$")
@@ -167,7 +168,7 @@ def _by_sex_column(
     sheet: Sheet, columns: dict[str, Terms], sex: str, only_fields: bool, vocabulary: Vocabulary, notes: Notes
 ) -> list[Series]:
     values = sheet.cells[sex]
-    labels = {value: slug(value) for value in values.unique()}
+    labels = {value: vocabulary.label_of(value) for value in values.unique()}
     side_of = vocabulary.assign(labels.values(), f'{sheet.label}, column "{sex}"')
     if len(set(side_of.values())) < 2:
         raise InputError(
@@ -180,13 +181,19 @@ def _by_sex_column(
         counts = listing(f'"{value}" ({rows:,} rows)' for value, rows in further.items())
         notes.warn(f'{sheet.label}, column "{sex}" has further categories, which no ratio uses: {counts}.')
     rows = {side: (sides == side).to_numpy() for side in (*SEXES, "total")}
+    has_value_column = any(slug(name) in _VALUE_NAMES for name in columns)
     series = []
     for name, terms in columns.items():
         base, field = _split_field(name)
         if base and (only_fields or _IDENTIFIER.search(slug(name))):
             continue
-        if base and not any(map(has_value, sheet.cells[terms[0][1]].unique())):
-            notes.warn(f'{sheet.label}: column "{name}" holds no numbers, so it is not used.')
+        cells = sheet.cells[terms[0][1]].unique() if base else []
+        if base and not any(map(has_value, cells)):
+            if not has_value_column:
+                notes.warn(f'{sheet.label}: column "{name}" holds no numbers, so it is not used.')
+            continue
+        # Beside a column of values, a constant is a note on them, such as their number of decimals.
+        if has_value_column and len(cells) == 1 and _canonical(name) != POPULATION:
             continue
         series += [
             Series(base, side, field, name, terms, found) for side, found in rows.items() if found.any()

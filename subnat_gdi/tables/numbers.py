@@ -202,7 +202,8 @@ class NumberReader:
         if len(strays) > readable:
             raise InputError(
                 f'{self.label}, column "{column}" holds text where numbers belong: {places}. Put numbers '
-                "there, or list these words under missing = [...] in a study."
+                "there or, in a study, list these words under missing = [...], or only the columns that you "
+                "want under [table.columns]."
             )
         self.notes.warn(f'{self.label}, column "{column}": not a number, so taken as missing: {places}.')
 

@@ -120,8 +120,7 @@ def _full_paths(
     paths = (
         entries.keys[own]
         .rename(columns=lambda column: column + offset)
-        .reindex(columns=known.columns)
-        .fillna("")
+        .reindex(columns=known.columns, fill_value="")
     )
     if offset:
         above = list(range(offset))

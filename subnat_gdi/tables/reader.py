@@ -13,9 +13,19 @@ from subnat_gdi.notes import Notes
 from subnat_gdi.panel import SEXES, marks, numbers
 from subnat_gdi.study import Study, Table, indicator_key
 from subnat_gdi.tables import expressions
-from subnat_gdi.tables.layout import FIELDS, PLAIN, POPULATION, UNNAMED, Series, find_series
+from subnat_gdi.tables.layout import (
+    FIELDS,
+    INDICATOR_COLUMNS,
+    PLAIN,
+    POPULATION,
+    UNNAMED,
+    Series,
+    find_series,
+)
 from subnat_gdi.tables.numbers import NumberReader, has_value
 from subnat_gdi.tables.rows import without_notes, without_undated
+from subnat_gdi.tables.sections import with_sections
+from subnat_gdi.tables.sexed_names import SEX_COLUMN, split_off_sex
 from subnat_gdi.tables.sexes import SEX_COLUMNS, Vocabulary
 from subnat_gdi.tables.sheet import Sheet, edit, read_sheet
 from subnat_gdi.tables.years import YEAR_COLUMN, stack_years
@@ -61,14 +71,19 @@ def read_entries(table: Table, study: Study, notes: Notes) -> Entries:
     parents = [sheet.column(name) for name in table.parents] or list(
         filter(None, [sheet.named(None, "parent")])
     )
-    levels = [*(name for name in parents if name != unit), unit]
+    levels = [*(name for name in parents if name != unit), *table.sections, unit]
     name, year = sheet.named(table.name, "name"), sheet.named(table.year, "year")
     groups = [sheet.column(group) for group in [*table.groups, *filter(None, [table.by])]]
-    indicator = sheet.named(table.indicator, "indicator") if _may_be_long(table) else None
+    indicator = sheet.named(table.indicator, *INDICATOR_COLUMNS) if _may_be_long(table) else None
     spoken_for = [
         sheet.column(c) for c in (*table.keep, *table.drop, *(cut.column for cut in table.extract.values()))
     ]
     sex = _side_column(sheet, table, vocabulary, groups)
+    if table.sections:
+        context = [key for key in (year, *groups, indicator, sex) if key]
+        sheet = with_sections(sheet, table, unit, name, context)
+    if indicator and not sex and (split := split_off_sex(sheet, indicator, vocabulary, notes)) is not sheet:
+        sheet, sex = split, SEX_COLUMN
     keys = [key for key in (*levels, name, year, *groups, indicator, sex) if key]
     sheet = without_notes(sheet, list(dict.fromkeys(keys)), name, notes)
     if year:
@@ -201,7 +216,8 @@ def _once_each(frame: pd.DataFrame, one: Series, sheet: Sheet, keys: list[str]) 
         f"They differ in {quoted(differing, 4)}: if that tells them apart, name it with --parent, "
         "--group or --year."
         if differing
-        else "Remove one, or name the column that tells them apart with --parent, --group or --year."
+        else "Remove one, or name the column that tells them apart with --parent, --group or --year. "
+        "If parents are listed as headings among the units, name them in a study: sections.parent = [...]."
     )
     identity = ", ".join(f'{key} "{a[key]}"' for key in keys if key != YEAR_COLUMN or a[key])
     raise InputError(f"{sheet.label}, rows {first} and {second}: duplicate unit ({identity}). {remedy}")

@@ -22,13 +22,15 @@ def without_notes(sheet: Sheet, keys: list[str], name: str | None, notes: Notes)
     key_positions = [cells.columns.get_loc(key) for key in keys]
     one_key_names_a_row = len(set(keys) - {name}) == 1
     last_data = cells.index.delete(suspects).max() if len(suspects) < len(cells) else 0
-    dropped = []
+    dropped, in_footer = [], False
     for number, row in zip(cells.index[suspects], cells.iloc[suspects].to_numpy().tolist(), strict=True):
         texts, named = set(row) - {""}, any(row[i] for i in key_positions)
         merged = sum(map(bool, row)) > 2
         heading = len(texts) == 1 and (merged or not one_key_names_a_row)
         note = is_note(row) and len(texts) <= (3 if number > last_data else 1)
-        if heading or note or not (named or any(map(has_value, texts))):
+        # A legend of marks follows the source line, and its rows would pass for places.
+        in_footer |= note and number > last_data
+        if heading or note or (in_footer and len(texts) < 3) or not (named or any(map(has_value, texts))):
             dropped.append(number)
     if dropped:
         notes.remark(f"{sheet.label}: row {listing(dropped)} is a note or heading, not data.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from subnat_gdi.errors import InputError, quoted
-from subnat_gdi.names import slug
+from subnat_gdi.names import slug, words
 
 _FEMALE = """female females fem woman women womens girl girls femme femmes feminin feminine fille filles
     mujer mujeres femenino femenina nina ninas mulher mulheres feminino feminina menina meninas
@@ -16,7 +16,7 @@ _WORDS = dict.fromkeys(_FEMALE.split(), "female") | dict.fromkeys(_MALE.split(),
 _LETTERS = {"f": "female", "w": "female", "g": "female", "h": "male", "v": "male", "b": "male"}
 _LETTER_PAIRS = [set(pair) for pair in ("fm", "wm", "fh", "mh", "mv", "gb")]
 SEX_WORDS = frozenset({*_WORDS, *_LETTERS, "m"})
-SEX_COLUMNS = ("sex", "gender", "sexe", "sexo", "genre", "genero")
+SEX_COLUMNS = ("sex", "gender", "sexe", "sexo", "genre", "genero", "sex_label")
 TOTAL_WORDS = frozenset(
     """total totals tot t p all both both_sexes persons person people ensemble les_deux_sexes ambos
     ambos_sexos ambos_os_sexos todos overall mf btsx""".split()  # noqa: SIM905
@@ -47,6 +47,15 @@ class Vocabulary:
     @property
     def labels(self) -> frozenset[str]:
         return frozenset(map(slug, self.female + self.male)) or SEX_WORDS
+
+    def label_of(self, cell: str) -> str:
+        """A cell of a column of sexes as a label, without the column's own name.
+
+        >>> [Vocabulary().label_of(cell) for cell in ("Sex: Female", "SEX_M", "Total - Gender", "Both sexes")]
+        ['female', 'm', 'total', 'both_sexes']
+        """
+        rest = "_".join(word for word in words(cell) if word not in SEX_COLUMNS)
+        return rest if rest and slug(cell) not in self.labels else slug(cell)
 
     def assign(self, found: Iterable[str], where: str) -> dict[str, str]:
         """The side of each label among those found together; labels are slugs."""

@@ -6,6 +6,7 @@ zeros, "All ...", its parent's name) and its size agrees; or when it is exactly 
 
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from subnat_gdi.study import Table
 from subnat_gdi.tables.header import TOTAL_LABEL
 from subnat_gdi.tables.layout import POPULATION
 from subnat_gdi.tables.reader import Entries
+from subnat_gdi.tables.sections import refuse_undeclared_parents
 
 _HINTS = r"0+|all[ -].+|total[ :(].+|.+[ (]total\)?"
 _HINT_SHARE, _SUM_TOLERANCE = 0.9, 0.002
@@ -33,10 +35,11 @@ def mark_totals(entries: Entries, table: Table, notes: Notes) -> Entries:
     national = _declared_national(entries, keys, labels, table)
     keys.loc[national, levels] = ""
     sizes = _sizes(entries)
+    summed = sizes or _head_counts(entries)
     if table.find_totals:
         if len(levels) == 2:
             _lift_parents_listed_as_units(keys, table)
-        _blank_sum_of_all_units(entries, keys, sizes)
+        _blank_sum_of_all_units(entries, keys, summed)
     for level in reversed(levels):
         open_rows = (keys[levels[level + 1 :]] == "").all(axis=1) & (keys[levels[: level + 1]] != "").any(
             axis=1
@@ -48,7 +51,12 @@ def mark_totals(entries: Entries, table: Table, notes: Notes) -> Entries:
         )
     if table.find_totals and len(levels) > 1:
         # The parents' totals are out of the way now.
-        _blank_sum_of_all_units(entries, keys, sizes)
+        _blank_sum_of_all_units(entries, keys, summed)
+    if table.find_totals and summed and (units := (keys[levels[-1]] != "").to_numpy()).any():
+        fellows, own = _fellows(entries, keys, levels[:-1])[units], keys[units]
+        refuse_undeclared_parents(
+            entries.label, own[levels[-1]], own["row"], fellows, [size[units] for size in summed]
+        )
     _refuse_gaps(entries, keys, levels)
 
     changed = (keys[levels] != typed).any(axis=1) | (keys[levels[-1]] == "")
@@ -143,6 +151,13 @@ def _sizes(entries: Entries) -> list[Array]:
             if "count" not in frame and weight is not None:
                 found.append(weight * numbers(frame, "value"))
     return found
+
+
+def _head_counts(entries: Entries) -> list[Array]:
+    """Values that may add up, for a table with no populations. They prove a total, but never disprove one."""
+    frames = (frame for (_, side), frame in entries.figures.items() if side in SEXES)
+    values = (numbers(frame.reindex(entries.keys.index), "value") for frame in islice(frames, 2))
+    return [own for own in values if (own > 1000).any() and not (own % 1 > 0).any()]
 
 
 def _fellows(entries: Entries, keys: pd.DataFrame, within: list[int]) -> Array:

@@ -30,7 +30,8 @@ def stack_years(sheet: Sheet, keys: list[str], vocabulary: Vocabulary, long: boo
         if found:
             sheet.refuse_if_repeated(name)
             before, after = name[: found.start()].rstrip(" _-–(,"), name[found.end() :].lstrip("),")
-            stem = (before + after).strip(" _-–") or "value"
+            # The World Bank's exports say the year twice: "2020 [YR2020]".
+            stem = (before + after.replace(f"[YR{found[1]}]", "")).strip(" _-–") or "value"
             if stem in blocks[found[1]]:
                 raise InputError(f'{sheet.label}: "{name}" repeats "{blocks[found[1]][stem]}". Rename one.')
             blocks[found[1]][stem] = name

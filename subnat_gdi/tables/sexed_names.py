@@ -1,0 +1,60 @@
+"""Long tables that put the sex inside each indicator's name, as the World Bank does."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from subnat_gdi.errors import quoted
+from subnat_gdi.names import slug
+from subnat_gdi.notes import Notes
+from subnat_gdi.study import indicator_key
+from subnat_gdi.tables.layout import PLAIN, POPULATION, without
+from subnat_gdi.tables.sexes import Vocabulary
+from subnat_gdi.tables.sheet import Sheet
+
+SEX_COLUMN = "sex"
+
+
+def _stem(name: str, labels: frozenset[str]) -> tuple[list[str], str]:
+    """
+    >>> _stem("Literacy, female (% of females)", frozenset({"female", "females"}))
+    (['females', 'female'], 'Literacy (% of)')
+    """
+    found = []
+    while options := without(name, labels):
+        label, name = options[0]
+        found.append(label)
+    return found, name
+
+
+def split_off_sex(sheet: Sheet, indicator: str, vocabulary: Vocabulary, notes: Notes) -> Sheet:
+    """Move the sex into a column of its own. Other sheets are unchanged."""
+    # In running text a lone letter is more often a unit than a sex.
+    words = frozenset(label for label in vocabulary.labels if len(label) > 1 or vocabulary.female)
+    if SEX_COLUMN in sheet.cells or any(without(column, vocabulary.labels) for column in sheet.columns):
+        return sheet
+    names = sheet.cells[indicator]
+    pairs: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+    for name in names.unique():
+        labels, stem = _stem(name, words)
+        sides = vocabulary.assign(labels, sheet.label)
+        if len(set(sides.values())) == 1:
+            pairs[indicator_key(stem)][sides[labels[0]]].append((name, stem))
+    split = {
+        name: (stem, (getattr(vocabulary, side) or (side,))[0])
+        for pair in pairs.values()
+        for side, found in pair.items()
+        for name, stem in found
+        if len(pair) == 2
+    }
+    if not split:
+        return sheet
+    # An input such as labour_share_female has one figure for a place.
+    split |= {name: (name, "") for name in names.unique() if slug(name) in {*PLAIN, POPULATION}}
+    if unused := [name for name in names.unique() if name not in split]:
+        notes.warn(f"{sheet.label}: not used, for want of a row for each side: {quoted(unused, 5)}.")
+    cells = sheet.cells[names.isin(split)]
+    parts = {
+        column: cells[indicator].map({name: found[position] for name, found in split.items()})
+        for position, column in enumerate((indicator, SEX_COLUMN))
+    }
+    return replace(sheet, cells=cells.assign(**parts))
