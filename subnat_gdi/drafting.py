@@ -25,6 +25,7 @@ from subnat_gdi.wording import plural_noun
 _HARMFUL = re.compile(
     r"drop_?out|unemploy|illitera|mortality|death|poverty|stunt|out_of_school|an(a)?emi|tobacco"
 )
+_DATE = r"(?:19|20)\d\d([-/.]\d\d?){2}|(\d\d?[-/.]){2}(?:19|20)\d\d"
 _GROUP_WORDS = {"rural", "urban", "urbain", "urbano", "poorest", "richest"}
 _KEY_WORDS = {"code", "id", "fips", "geoid", "unit", "name", "parent", "iso3", "pcode", "geo"}
 
@@ -51,7 +52,7 @@ def _relative(path: Path, folder: Path) -> str:
 
 
 def _is_year(column: pd.Series) -> bool:
-    return bool(column[column != ""].str.fullmatch(YEAR).mean() > 0.9)
+    return bool(column[column != ""].str.fullmatch(rf"{YEAR}|{_DATE}").mean() > 0.9)
 
 
 def _could_be_key(name: str, column: pd.Series) -> bool:

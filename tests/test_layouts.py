@@ -22,6 +22,8 @@ def ratios(results):
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", "|").replace("\n", "\r\n"),
         CLEAN.replace(",", ", "),
+        "unit,x_female,x_male\nFès,1234.5¹,2469 ¹²\nNA,60.25⁽³⁾,50⁴)\n",
+        "unit,x_female,x_male\nFès,١٬٢٣٤٫٥,٢٤٦٩\nNA,६०.२५,५०\n",
         CLEAN.replace(",", ";").replace(".", ","),
         "sep=;\nunit;x_female;x_male\nFès;1.234,5;2.469\nNA;60,25;50\n",
         "unit;x_female;x_male\nFès;1 234,5;2\u202f469\nNA;60,25;50\n",
@@ -52,6 +54,7 @@ def ratios(results):
                 "x_mujeres,x_hombres",
                 "x_M,x_H",
                 "x_F,x_H",
+                "TBS F,TBS G",
                 "x MULHERES,x HOMENS",
                 "rateFemale,rateMale",
                 "Women's x,Men's x",
@@ -111,6 +114,27 @@ def test_years_are_never_paired_across_columns(read):
     assert one(found, unit="A", year="2011").stability == "missing"
 
 
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("12/31/19", "1/30/20", "6/1/21"),
+        ("31.12.2019", "30.01.2020", "01.06.2020"),
+        ("Dec-19", "February 2020", "Apr 2020"),
+        ("2019", "2020-02-01", "3 Mar 2020"),
+        ("1999-2000", "2000/01", "2001–02"),
+    ],
+)
+def test_dates_are_put_in_order_of_time(read, dates):
+    lines = (f"A,{date},{female},80\n" for date, female in zip(dates, (40, 50, 60), strict=True))
+    row = one(read("unit,year,x_female,x_male\n" + "".join(lines)).table("change"), unit="A")
+    assert (row.start_year, row.end_year, row.ratio_start, row.ratio_end) == (dates[0], dates[2], 0.5, 0.75)
+
+
+def test_spellings_of_one_school_year_are_one_year(read):
+    found = read("unit,year,x_female,x_male\nA,2019-20,4,8\nB,2019/20,5,8\nC,2019–2020,6,8\n").gpi
+    assert set(found.year) == {"2019-20"} and found.gpi.count() == 3
+
+
 def test_long_tables_carry_every_field(read):
     found = read("unit,indicator,sex,count,population\nA,x,f,36,40\nA,x,m,16,80\n").gpi
     assert one(found, unit="A").gpi_low == approx(2.939569, abs=1e-6)
@@ -147,7 +171,9 @@ def test_a_publishers_doubt_is_a_caution(read, cell):
     assert (row.gpi, row.stability) == (0.8, "caution") and "low reliability" in row.reason
 
 
-@pytest.mark.parametrize("cell", ["oops", "4O", "12k", "1.2.3", "<5", "inf", "2024-01-02"])
+@pytest.mark.parametrize(
+    "cell", ["oops", "4O", "12k", "1.2.3", "<5", "inf", "2024-01-02", "²40", "40₂", "40①"]
+)
 def test_a_stray_cell_is_named_and_missing(read, cell):
     results = read(f"unit,x_female,x_male\nA,40,50\nB,{cell},50\nC,40,50\n")
     assert f'"{cell}" in row 3' in results.warnings[0] and "x_female" in results.warnings[0]
@@ -195,6 +221,8 @@ def test_further_categories_are_reported(read):
         ("unit;x_female;x_male\nA;1.234;2.345\n", "--decimal"),
         ("unit,x_female,x_male\nA,1,2\nB,1,5,2\nC,1,2\n", "row 3 has more cells"),
         ('unit,x_female,x_male\n"A,1,2\nB,1,2\n', "quotation mark"),
+        ("unit,sex,x\nA,F,1\n,M,2\nB,F,1\n,M,3\n", 'fill_down = ["unit"]'),
+        ("unit,year,x_female,x_male\nA,01/06/2020,1,2\nA,06/01/2020,1,2\n", "if the month comes first"),
         ("unit,Male,Female\nA,1,2\n\nunit,Female,Male\nB,3,4\n", "row 4 is the header of a second table"),
         ("unit,x_female,x_male,x_male\nA,1,2,3\n", "two different columns"),
         ("unit,sex,x\nA,F,1\nA,M,2\nA,H,3\n", "male or mujer"),
@@ -263,6 +291,7 @@ def test_an_undeclared_national_row_is_found_by_its_sum():
         ("unit,x_female,x_male,x_female_n,x_male_n\nA,0.62,0.71,90,90\n", "--fraction"),
         ("unit,x_female,x_male,x_female_n,x_male_n\nA,162,71,90,90\n", "out of range"),
         ("unit,x_female,x_male,x_total\nA,750,650,1400\n", "head count"),
+        ("unit,x_female,x_male\nA,60.5,70\nB,999,70\nC,55,66\n", "code for no data"),
     ],
 )
 def test_sanity_warnings(read, text, warning):

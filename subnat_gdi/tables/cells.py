@@ -14,7 +14,7 @@ from subnat_gdi.study import Study
 from subnat_gdi.tables.builders import age_range
 from subnat_gdi.tables.reader import Entries
 from subnat_gdi.tables.totals import is_group_total
-from subnat_gdi.tables.years import year_order
+from subnat_gdi.tables.years import order_years
 
 
 @dataclass
@@ -80,9 +80,9 @@ def build_cells(
     """The cells, their splits, and the cell of each entry. `names` has each level's name and noun."""
     axes = _group_axes(tables, study)
     typed_years = pd.concat([entries.keys["year"] for entries in tables])
-    years = sorted(typed_years.unique(), key=year_order)
+    years, position = order_years(typed_years.unique())
     entry = pd.DataFrame(
-        {"place": place, "year": pd.Index(years).get_indexer(typed_years)}
+        {"place": place, "year": typed_years.map(position).to_numpy()}
         | {number: axis.codes for number, axis in enumerate(axes)}
     )
     parent_of, depth_of = places["parent"].to_numpy(), places["depth"].to_numpy()

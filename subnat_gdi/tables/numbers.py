@@ -1,6 +1,7 @@
 """Cells to numbers, keeping publishers' marks as the reason for a missing or doubted value."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -31,6 +32,8 @@ _PLAIN = r"^[0-9]{1,18}(\.[0-9]{1,30})?$"
 # Plain numbers whose point cannot be a thousands separator.
 _PLAIN_DECIMAL = r"^(0|[0-9]{4,})\.[0-9]+$|^[0-9]+\.([0-9]{1,2}|[0-9]{4,})$"
 _LARGEST = 1e30
+_FOOTNOTE = re.compile(r"⁽?[⁰¹²³⁴-⁹]+[⁾)]?$")
+_ARABIC_MARKS = str.maketrans("٫٬٪", ".’%")
 
 
 class Reading(NamedTuple):
@@ -52,9 +55,14 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     >>> [read_cell(text).value for text in ("1,23,456", "12,5 %", "(63.5)", "6.4 u", "NR")]
     [123456.0, 12.5, 63.5, 6.4, nan]
     """
-    folded = fold(text)
+    footnote = _FOOTNOTE.search(text)
+    body = text[: footnote.start()] if footnote else text
+    # Folding would turn a raised, lowered or circled digit into one of the number's own.
+    if not body.isascii() and any(unicodedata.category(character) == "No" for character in body):
+        return _stray(text)
+    folded = fold(body).translate(_ARABIC_MARKS)
     if not folded:
-        return Reading()
+        return _stray(text) if footnote else Reading()
     if _MISSING_MARK.fullmatch(folded):
         return Reading(mark=f'the publisher shows "{text}"')
     found = _MARKED_NUMBER.fullmatch(folded) if len(folded) < 60 else None
@@ -65,7 +73,7 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     value = float(f"{whole or 0}.{fraction or 0}{found['exponent'] or ''}")
     if value > _LARGEST:
         return _stray(text)
-    flag = (found["flag"] or "").strip()
+    flag = (found["flag"] or "").strip() + text[len(body) :]
     doubt = bool(found["open"]) or bool(set(flag) & set("u*†‡"))
     shown = "in brackets" if found["open"] else f'"{flag}"'
     mark = f"the publisher marks it as of low reliability ({shown})" if doubt else ""

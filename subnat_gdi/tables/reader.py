@@ -219,6 +219,8 @@ def _once_each(frame: pd.DataFrame, one: Series, sheet: Sheet, keys: list[str]) 
         else "Remove one, or name the column that tells them apart with --parent, --group or --year. "
         "If parents are listed as headings among the units, name them in a study: sections.parent = [...]."
     )
+    if not a[keys[0]]:
+        remedy = f'If a blank means "as above", set fill_down = ["{keys[0]}"] in a study.'
     identity = ", ".join(f'{key} "{a[key]}"' for key in keys if key != YEAR_COLUMN or a[key])
     raise InputError(f"{sheet.label}, rows {first} and {second}: duplicate unit ({identity}). {remedy}")
 

@@ -19,6 +19,7 @@ _POSSIBLE = {
     "population_share_female": (0.01, 0.99),
     **dict.fromkeys(("seats", "managers", "professionals"), (0, 100)),
 }
+_NINES = [10**digits - last for digits in range(3, 10) for last in (1, 0.1)]
 
 
 def check(measure: Measure, study: Study, locate: Locate, notes: Notes) -> None:
@@ -41,6 +42,23 @@ def check(measure: Measure, study: Study, locate: Locate, notes: Notes) -> None:
         _check_total(measure, locate, notes)
         _check_published_ratio(measure, notes)
         _check_fractions(measure, study, locate, notes)
+        _check_codes_for_no_data(measure, locate, notes)
+
+
+def _check_codes_for_no_data(measure: Measure, locate: Locate, notes: Notes) -> None:
+    for frame in (measure.sides[side] for side in SEXES):
+        values = numbers(frame, "value")
+        nines = np.isin(values, _NINES)
+        if (
+            nines.any()
+            and (rest := values[values < values[nines].min()]).size
+            and rest.max() < values[nines].min() / 3
+        ):
+            notes.warn(
+                f"{locate(frame, nines)}: {measure.indicator.name} is {values[nines][0]:.10g}, far above "
+                "the rest. If that is a code for no data, list it under missing = [...] in a study."
+            )
+            return
 
 
 def _check_income(measure: Measure, study: Study, notes: Notes) -> None:

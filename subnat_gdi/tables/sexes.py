@@ -14,7 +14,7 @@ _MALE = """male males masc man men mens boy boys homme hommes masculin masculine
 _WORDS = dict.fromkeys(_FEMALE.split(), "female") | dict.fromkeys(_MALE.split(), "male")
 # "M" is absent: it is male beside F or W, and mujer or mulher beside H or V.
 _LETTERS = {"f": "female", "w": "female", "g": "female", "h": "male", "v": "male", "b": "male"}
-_LETTER_PAIRS = [set(pair) for pair in ("fm", "wm", "fh", "mh", "mv", "gb")]
+_LETTER_PAIRS = [set(pair) for pair in ("fm", "wm", "fh", "mh", "mv", "gb", "gf")]
 SEX_WORDS = frozenset({*_WORDS, *_LETTERS, "m"})
 SEX_COLUMNS = ("sex", "gender", "sexe", "sexo", "genre", "genero", "sex_label")
 TOTAL_WORDS = frozenset(
@@ -66,6 +66,9 @@ class Vocabulary:
         letters = labels - set(sides)
         if not sides and letters not in _LETTER_PAIRS and not any(pair < letters for pair in _LETTER_PAIRS):
             return {}
+        if letters == {"g", "f"}:
+            # Garçons and filles: in English both letters would be female.
+            return sides | {"g": "male", "f": "female"}
         sides |= {letter: _LETTERS[letter] for letter in letters - {"m"}}
         if "m" in letters:
             partners = {sides[letter] for letter in letters - {"m"}} or _meaning_beside_m(set(sides))

@@ -2,11 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
+from itertools import takewhile
+from typing import Any
 
 import pandas as pd
 
-from subnat_gdi.errors import InputError
+from subnat_gdi.errors import InputError, quoted
 from subnat_gdi.names import natural_order, words
 from subnat_gdi.notes import Notes
 from subnat_gdi.tables.header import YEAR
@@ -16,10 +21,55 @@ from subnat_gdi.tables.sheet import Sheet
 YEAR_COLUMN = "year"
 _YEAR_IN_NAME = re.compile(rf"(?<![^\W_])({YEAR})(?![^\W_])(?!.*(?<![^\W_]){YEAR}(?![^\W_]))")
 
+_DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
+_PLAIN_DATES = (
+    *("%Y", "%Y %m %d", "%m %Y"),
+    *(
+        form.replace("M", month)
+        for form in ("M %Y", "M %y", "%d M %Y", "%d M %y", "M %d %Y")
+        for month in ("%b", "%B")
+    ),
+)
 
-def year_order(year: str) -> tuple[str, list[str]]:
-    found = re.search(r"\d{4}", year)
-    return found[0] if found else "", natural_order(year)
+
+def order_years(typed: Iterable[str]) -> tuple[list[str], dict[str, int]]:
+    """The periods in order of time, and the position of each spelling among them.
+
+    >>> order_years(["2021-22", "2019/20", "2019-2020"])
+    (['2019-2020', '2021-22'], {'2019-2020': 0, '2019/20': 0, '2021-22': 1})
+    """
+    labels = sorted(typed)
+    readings = [
+        [*takewhile(bool, (_date(text, forms) for text in labels))] for forms in (_DAY_FIRST, _MONTH_FIRST)
+    ]
+    orders = {_positions(dates) for dates in readings if len(dates) == len(labels)}
+    orders = orders or {_positions([_period(text) for text in labels])}
+    if len(orders) > 1:
+        raise InputError(
+            f"The dates {quoted(filter(None, labels), 4)} fall in another order if the month comes first. "
+            "Write them as years, or like 2020-12-31."
+        )
+    position = dict(zip(labels, orders.pop(), strict=True))
+    names = {number: label for label, number in reversed(position.items())}
+    return [names[number] for number in range(len(names))], position
+
+
+def _positions(keys: list[Any]) -> tuple[int, ...]:
+    order = {key: number for number, key in enumerate(sorted(set(keys)))}
+    return tuple(order[key] for key in keys)
+
+
+def _date(label: str, formats: tuple[str, ...]) -> datetime | None:
+    for form in (*formats, *_PLAIN_DATES) if label else ():
+        with suppress(ValueError):
+            return datetime.strptime(re.sub(r"[\s,./-]+", " ", label), form)
+    return None if label else datetime.min
+
+
+def _period(label: str) -> tuple[str, ...]:
+    found = re.search(r"\d{4}", label)
+    one_spelling = re.sub(r"(?<=\d{4}) ?[-–/] ?(?:19|20)?(?=\d\d$)", "-", label)
+    return found[0] if found else "", *natural_order(one_spelling)
 
 
 def stack_years(sheet: Sheet, keys: list[str], vocabulary: Vocabulary, long: bool, notes: Notes) -> Sheet:
