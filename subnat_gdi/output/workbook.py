@@ -23,6 +23,8 @@ CELLS_BY_DEFAULT = 1_000_000
 _SHEET_ROWS, _CELL_CHARACTERS, _ROWS_AT_ONCE = 1_048_575, 32_767, 20_000
 _SENTENCES = ("summary", "statement", "reason", "note")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]": " "}
+# Excel would show _x0041_ as the letter A.
+_ESCAPES["_(x[0-9A-Fa-f]{4}_)"] = r"_x005F_\1"
 
 
 def sheets_for(tables: Tables) -> dict[str, pd.DataFrame]:
