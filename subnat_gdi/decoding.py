@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from subnat_gdi.errors import InputError
 
@@ -10,12 +10,14 @@ from subnat_gdi.errors import InputError
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    matches = from_bytes(
-        path.read_bytes(), cp_isolation=[encoding] if encoding else USUAL_ENCODINGS, threshold=10
-    )
+def decode(data: bytes, encoding: str | None = None) -> CharsetMatch | None:
+    matches = from_bytes(data, cp_isolation=[encoding] if encoding else USUAL_ENCODINGS, threshold=10)
     # Bytes are not valid UTF-8 by chance, however odd a table's mix of scripts looks.
-    match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
+    return min(matches, key=lambda found: found.encoding != "utf_8", default=None)
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    match = decode(path.read_bytes(), encoding)
     if match is None:
         raise InputError(
             f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "

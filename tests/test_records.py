@@ -101,7 +101,7 @@ def test_every_format_gives_the_same_table(people, saved, tmp_path):
         people[1000:].iloc[:, ::-1].rename(columns=str.upper).assign(SEX=people.sex.str[0]), "parts/b[1].csv"
     )
     cases = [
-        (saved(people, "people.csv"), {}),
+        ([saved(people, "people.csv"), saved(people[:0], "nobody.csv")], {}),
         (saved(people.reindex([-1, *people.index]), "empty_row.csv"), {}),
         (saved(people, "euro.csv", sep=";", decimal=","), {"decimal": ","}),
         (tmp_path / "people.dta", {}),
@@ -111,6 +111,28 @@ def test_every_format_gives_the_same_table(people, saved, tmp_path):
     ]
     for files, options in cases:
         pd.testing.assert_frame_equal(tabulate(files, **WANTED | DESIGN | options), expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "encoding"),
+    [
+        (lambda text: text, "cp1252"),
+        (lambda text: text, "utf-16"),
+        (lambda text: text, "utf-8-sig"),
+        (lambda text: "Survey of 2020,,\n\n# round 2\n" + text, "utf-8"),
+        (lambda text: "sep=;\r\n" + text.replace(",", ";"), "utf-8"),
+        (lambda text: text.replace("\n", "\r\n", 100) + "   \n,,\n", "utf-8"),
+    ],
+)
+def test_csv_records_as_people_save_them(people, saved, write, change, encoding):
+    people = people.assign(district=people.district.replace("East", "Fès"))
+    found = tabulate(write(change(people.to_csv(index=False)), encoding=encoding), **WANTED, **DESIGN)
+    pd.testing.assert_frame_equal(found, tabulate(saved(people), **WANTED, **DESIGN))
+
+
+def test_a_record_with_a_cell_too_many_is_refused(write):
+    with pytest.raises(InputError, match="A,M,4,5"):
+        tabulate(write("district,sex,years\nA,F,3\nA,M,4,5\n"), unit="district", means={"y": "years"})
 
 
 def test_what_is_set_aside_is_reported(people, saved):

@@ -16,7 +16,7 @@ _MEMORY_LIMIT = "1GB"
 
 @dataclass(frozen=True)
 class Scan:
-    """Files of one layout. For Parquet `separator` is None."""
+    """Files of one layout. Only Spark is given CSV; for Parquet `separator` is None."""
 
     paths: tuple[str, ...]
     columns: tuple[str, ...]
@@ -45,18 +45,7 @@ class DuckDB:
     def scan(self, scan: Scan, positions: list[int]) -> Any:
         """The chosen columns, named c0, c1 and so on."""
         paths = [_literal(path) for path in scan.paths]
-        if scan.separator is None:
-            relation = self._connection.read_parquet(paths, hive_partitioning=False)
-        else:
-            columns = {f"raw{number}": "VARCHAR" for number in range(len(scan.columns))}
-            relation = self._connection.read_csv(
-                paths,
-                sep=scan.separator,
-                header=True,
-                columns=columns,
-                auto_detect=False,
-                hive_partitioning=False,
-            )
+        relation = self._connection.read_parquet(paths, hive_partitioning=False)
         return relation.project(
             ", ".join(f"#{position + 1} AS c{number}" for number, position in enumerate(positions))
         )
@@ -130,8 +119,6 @@ def engine_for(name: str, master: str | None, scratch: Path) -> Iterator[DuckDB 
         yield engine
     except engine.errors as error:
         cause = " ".join(str(error).split("Possible")[0].strip().splitlines()[:4])
-        raise InputError(
-            f"The records cannot be read: {cause} CSV records need UTF-8 and one header row."
-        ) from error
+        raise InputError(f"The records cannot be read: {cause}") from error
     finally:
         engine.close()

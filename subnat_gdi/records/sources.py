@@ -1,8 +1,7 @@
 """Record files as scans that either engine can read. Those that it cannot are first copied to Parquet."""
 
-import csv
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,9 +11,10 @@ import pyarrow.parquet as pq
 from subnat_gdi.errors import InputError, import_extra, listing
 from subnat_gdi.names import fold
 from subnat_gdi.notes import Notes
+from subnat_gdi.records import text_files
 from subnat_gdi.records.engines import Scan
 from subnat_gdi.records.request import Request
-from subnat_gdi.tables.grid import PARQUET, as_text, find_separator
+from subnat_gdi.tables.grid import PARQUET, as_text
 from subnat_gdi.tables.sheet import Sheet
 
 _LABELLED = {".dta": "read_dta", ".sav": "read_sav", ".zsav": "read_sav"}
@@ -47,54 +47,54 @@ def expand(files: list[Path]) -> list[Path]:
     return list(dict.fromkeys(path.resolve() for path in found))
 
 
-def describe(path: Path) -> Scan:
-    """The file's columns, from its first bytes."""
+def _columns(path: Path, request: Request) -> tuple[str, ...]:
     suffix = path.suffix.lower()
     if path.stat().st_size == 0:
         raise InputError(f"{path.name} is empty. Save or download it again.")
     if suffix in _LABELLED:
         pyreadstat = import_extra("pyreadstat", "records")
         try:
-            return Scan(
-                (str(path),),
-                tuple(getattr(pyreadstat, _LABELLED[suffix])(path, metadataonly=True)[1].column_names),
-            )
+            return tuple(getattr(pyreadstat, _LABELLED[suffix])(path, metadataonly=True)[1].column_names)
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
             raise InputError(f"{path.name} cannot be opened ({error}). Export it again.") from error
     if suffix in PARQUET:
         try:
-            return Scan((str(path),), tuple(pq.read_schema(path).names))
+            return tuple(pq.read_schema(path).names)
         except pa.ArrowException as error:
             raise InputError(
                 f"{path.name} cannot be opened as Parquet ({error}). Export it again."
             ) from error
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        sample = file.read(100_000)
-    if "\0" in sample or not sample.strip():
-        raise InputError(f"{path.name} is not UTF-8 text, Parquet, Stata or SPSS. Save it as one of those.")
-    separator = find_separator(sample)
-    header = next(csv.reader(sample.splitlines()[:1], delimiter=separator))
-    return Scan((str(path),), tuple(name.strip() for name in header), separator)
+    return _text_file(path, request).columns
 
 
-def headings(scan: Scan) -> Sheet:
-    return Sheet(Path(scan.paths[0]).name, pd.DataFrame(columns=list(scan.columns)))
+def _text_file(path: Path, request: Request) -> text_files.TextFile:
+    return text_files.examine(path, request.unit or request.longitude or "")
+
+
+def headings(path: Path, request: Request) -> Sheet:
+    """The file's columns, from its first bytes."""
+    return Sheet(path.name, pd.DataFrame(columns=list(_columns(path, request))))
 
 
 def scans(request: Request, fields: list[Field], scratch: Path, notes: Notes) -> list[tuple[Scan, list[int]]]:
     """Each layout among the files, with the position in it of each field."""
     layouts: dict[tuple, list[str]] = {}
     for number, path in enumerate(expand(request.files)):
-        scan = describe(path)
-        sheet = headings(scan)
+        sheet, suffix, batches = headings(path, request), path.suffix.lower(), None
         names = [sheet.column(field.column) for field in fields]
-        positions = [scan.columns.index(name) for name in names]
-        if path.suffix.lower() in _LABELLED:
+        scan, positions = Scan((str(path),), tuple(sheet.columns)), [*map(sheet.columns.index, names)]
+        if suffix in _LABELLED:
+            batches = _labelled_batches(path, names, fields, request, notes)
+        elif suffix not in PARQUET:
+            file = _text_file(path, request)
+            # A cluster cannot see a copy on this machine, so Spark reads plain CSV by itself.
+            if request.engine == "spark" and file.is_plain and not request.longitude:
+                scan = replace(scan, separator=file.separator)
+            else:
+                batches = text_files.batches(file, positions)
+        if batches:
             notes.progress(f"Reading {path.name}")
-            scan = stage(
-                _labelled_batches(path, names, fields, request, notes), scratch / f"labelled-{number}.parquet"
-            )
-            positions = list(range(len(fields)))
+            scan, positions = stage(batches, scratch / f"copy-{number}.parquet"), list(range(len(fields)))
         types = str(pq.read_schema(scan.paths[0]).types) if scan.separator is None else ""
         layouts.setdefault((scan.columns, scan.separator, tuple(positions), types), []).append(scan.paths[0])
     return [
@@ -106,7 +106,7 @@ def scans(request: Request, fields: list[Field], scratch: Path, notes: Notes) ->
 def stage(batches: Iterator[pa.Table], path: Path) -> Scan:
     first = next(batches, None)
     if first is None:
-        raise InputError("A file of records has no rows.")
+        raise InputError("A file has a header but no records.")
     with pq.ParquetWriter(path, first.schema) as writer:
         writer.write_table(first)
         for batch in batches:
