@@ -131,7 +131,7 @@ def both_sexes(header, *lines):
     return f"unit,sex,band,{header}\n" + "".join(f"A,{sex},{line}\n" for sex in "FM" for line in lines)
 
 
-def test_life_table_against_a_case_worked_by_hand(build):
+def test_life_table_against_a_case_worked_independently(build):
     row = build(
         both_sexes("deaths,population", "1-4,40,4000", "<1,50,1000", "5+,400,20000"), "life_expectancy"
     )
