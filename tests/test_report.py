@@ -93,7 +93,8 @@ class Saved:
 
     def csv(self, name, /, **wanted):
         return rows(
-            pd.read_csv(self.folder / f"{name}.csv", dtype={"year": str}).fillna({"group": ""}), **wanted
+            pd.read_csv(self.folder / f"{name}.csv", dtype={"year": str, "group": str}).fillna({"group": ""}),
+            **wanted,
         )
 
 
