@@ -20,10 +20,12 @@ def examples(page):
 
 @pytest.fixture
 def follow(cli, tmp_path):
-    for path in (ROOT / "data/morocco.csv", ROOT / "boundaries/morocco.geojson"):
-        shutil.copy(path, tmp_path)
-
     def follow(page):
+        # The README's commands run in a clone; the guides' run beside the user's own files.
+        for name in ("data/morocco.csv", "boundaries/morocco.geojson"):
+            folder = (tmp_path / name).parent if page == "README.md" else tmp_path
+            folder.mkdir(exist_ok=True)
+            shutil.copy(ROOT / name, folder)
         names, steps = {}, 0
         for language, text in examples(page):
             if language == "python":
