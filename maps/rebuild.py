@@ -28,7 +28,8 @@ def screenshot(report: Path, chromium: str) -> None:
         browser = driver.chromium.launch(executable_path=chromium, args=quiet)
         page = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True)
         page.goto(report.as_uri())
-        page.wait_for_selector("html[data-ready=true]", state="attached")
+        # The charts are drawn after the map.
+        page.wait_for_selector("html[data-ready=true] .finding svg")
         page.screenshot(path=HERE / "morocco_report.png")
 
 
