@@ -70,9 +70,9 @@ class Records:
 
     def number(self, name: str, declared: bool = True) -> nw.Expr:
         """Null where there is no answer, or no number."""
-        answered = ~self.is_unanswered(name, declared)
         if self._types[name].is_integer() and not (declared and self.request.missing):
             return nw.col(name).cast(nw.Float64)
+        answered = ~self.is_unanswered(name, declared)
         if not self.holds_text(name):
             return nw.when(answered).then(nw.col(name).cast(nw.Float64))
         text = self._text(name)

@@ -118,7 +118,7 @@ def engine_for(name: str, master: str | None, scratch: Path) -> Iterator[DuckDB 
     try:
         yield engine
     except engine.errors as error:
-        cause = " ".join(str(error).split("Possible")[0].strip().splitlines()[:4])
+        cause = " ".join(str(error).strip().splitlines()[:4])
         raise InputError(f"The records cannot be read: {cause}") from error
     finally:
         engine.close()

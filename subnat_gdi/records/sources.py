@@ -47,51 +47,45 @@ def expand(files: list[Path]) -> list[Path]:
     return list(dict.fromkeys(path.resolve() for path in found))
 
 
-def _columns(path: Path, request: Request) -> tuple[str, ...]:
-    suffix = path.suffix.lower()
-    if path.stat().st_size == 0:
-        raise InputError(f"{path.name} is empty. Save or download it again.")
-    if suffix in _LABELLED:
-        pyreadstat = import_extra("pyreadstat", "records")
+def _typed_columns(path: Path) -> list[str]:
+    if path.suffix.lower() in PARQUET:
         try:
-            return tuple(getattr(pyreadstat, _LABELLED[suffix])(path, metadataonly=True)[1].column_names)
-        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-            raise InputError(f"{path.name} cannot be opened ({error}). Export it again.") from error
-    if suffix in PARQUET:
-        try:
-            return tuple(pq.read_schema(path).names)
+            return pq.read_schema(path).names
         except pa.ArrowException as error:
             raise InputError(
                 f"{path.name} cannot be opened as Parquet ({error}). Export it again."
             ) from error
-    return _text_file(path, request).columns
+    pyreadstat = import_extra("pyreadstat", "records")
+    try:
+        return getattr(pyreadstat, _LABELLED[path.suffix.lower()])(path, metadataonly=True)[1].column_names
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+        raise InputError(f"{path.name} cannot be opened ({error}). Export it again.") from error
 
 
-def _text_file(path: Path, request: Request) -> text_files.TextFile:
-    return text_files.examine(path, request.unit or request.longitude or "")
-
-
-def headings(path: Path, request: Request) -> Sheet:
-    """The file's columns, from its first bytes."""
-    return Sheet(path.name, pd.DataFrame(columns=list(_columns(path, request))))
+def describe(path: Path, request: Request) -> tuple[Sheet, text_files.TextFile | None]:
+    """The file's columns, from its first bytes, and its layout if it is text."""
+    if path.stat().st_size == 0:
+        raise InputError(f"{path.name} is empty. Save or download it again.")
+    is_typed = path.suffix.lower() in (*PARQUET, *_LABELLED)
+    text = None if is_typed else text_files.examine(path, request.unit or request.longitude or "")
+    return Sheet(path.name, pd.DataFrame(columns=list(text.columns) if text else _typed_columns(path))), text
 
 
 def scans(request: Request, fields: list[Field], scratch: Path, notes: Notes) -> list[tuple[Scan, list[int]]]:
     """Each layout among the files, with the position in it of each field."""
     layouts: dict[tuple, list[str]] = {}
     for number, path in enumerate(expand(request.files)):
-        sheet, suffix, batches = headings(path, request), path.suffix.lower(), None
+        sheet, text = describe(path, request)
         names = [sheet.column(field.column) for field in fields]
         scan, positions = Scan((str(path),), tuple(sheet.columns)), [*map(sheet.columns.index, names)]
-        if suffix in _LABELLED:
+        batches = None
+        if path.suffix.lower() in _LABELLED:
             batches = _labelled_batches(path, names, fields, request, notes)
-        elif suffix not in PARQUET:
-            file = _text_file(path, request)
+        elif text and text.is_plain and request.engine == "spark" and not request.longitude:
             # A cluster cannot see a copy on this machine, so Spark reads plain CSV by itself.
-            if request.engine == "spark" and file.is_plain and not request.longitude:
-                scan = replace(scan, separator=file.separator)
-            else:
-                batches = text_files.batches(file, positions)
+            scan = replace(scan, separator=text.separator)
+        elif text:
+            batches = text_files.batches(text, positions)
         if batches:
             notes.progress(f"Reading {path.name}")
             scan, positions = stage(batches, scratch / f"copy-{number}.parquet"), list(range(len(fields)))

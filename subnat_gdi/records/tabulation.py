@@ -93,7 +93,7 @@ def tabulate_request(request: Request, notes: Notes) -> pd.DataFrame:
     nw = import_extra("narwhals", "records")
     from subnat_gdi.records import aggregation
 
-    headings = sources.headings(sources.expand(request.files)[0], request)
+    headings, _ = sources.describe(sources.expand(request.files)[0], request)
     sex = headings.named(request.sex, *SEX_COLUMNS)
     if sex is None:
         raise InputError(
