@@ -14,8 +14,8 @@ from subnat_gdi.notes import Notes
 from subnat_gdi.study import FORMAT_VERSION, Boundaries, Table
 from subnat_gdi.tables.header import YEAR
 from subnat_gdi.tables.layout import FIELDS, INDICATOR_COLUMNS, PLAIN, UNNAMED, find_series
-from subnat_gdi.tables.numbers import has_value
-from subnat_gdi.tables.sexed_names import SEX_COLUMN, split_off_sex
+from subnat_gdi.tables.numbers import has_value, read_cell
+from subnat_gdi.tables.sexed_names import split_off_sex
 from subnat_gdi.tables.sexes import SEX_COLUMNS, Vocabulary
 from subnat_gdi.tables.sheet import Sheet, read_sheet
 from subnat_gdi.tables.totals import is_group_total
@@ -168,15 +168,12 @@ def _boundary_lines(path: Path, sheet: Sheet, keys: _Keys, folder: Path) -> list
 
 
 def _looks_like_head_counts(sheet: Sheet, columns: list[str]) -> bool:
-    # A comma before anything but three digits may be a decimal mark, and then it stays.
-    text = (
-        sheet.cells[columns]
-        .stack()
-        .str.replace(r"[, ](?=(\d\d,)*\d{3}\b)", "", regex=True)
-        .str.replace(",", ".")
-    )
-    values = pd.to_numeric(text, errors="coerce").dropna()
-    return bool(len(values) and (values % 1 == 0).all() and values.max() > 1000)
+    largest = 0.0
+    for value in (read_cell(text).value for name in columns for text in sheet.cells[name].unique()):
+        if value % 1 > 0:
+            return False
+        largest = max(largest, value)
+    return largest > 1000
 
 
 def draft_study(table: Table, boundaries: Path | None, folder: Path) -> str:
@@ -184,8 +181,8 @@ def draft_study(table: Table, boundaries: Path | None, folder: Path) -> str:
     notes = Notes()
     sheet = read_sheet(table, notes)
     sex, indicator = sheet.named(None, *SEX_COLUMNS), sheet.named(None, *INDICATOR_COLUMNS)
-    if indicator and not sex and (split := split_off_sex(sheet, indicator, Vocabulary(), notes)) is not sheet:
-        sheet, sex = split, SEX_COLUMN
+    if indicator and not sex:
+        sheet, sex = split_off_sex(sheet, indicator, Vocabulary(), notes)
     within = [name for name in (sex, indicator) if name]
     has_year_column = any(_is_year(sheet.cells[name]) for name in sheet.columns)
     if not has_year_column:

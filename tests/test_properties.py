@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from subnat_gdi import InputError, analyse
+from subnat_gdi.names import fold
 from subnat_gdi.tables import expressions
 from subnat_gdi.tables.numbers import read_cell
 from subnat_gdi.tables.sheet import Sheet
@@ -104,6 +105,7 @@ messy = st.text() | st.text("0123456789.,' %()[]*-+eu:$١²", max_size=12)
 def test_any_cell_reads_as_a_finite_number_or_a_reason(text, decimal):
     reading = read_cell(text, decimal)
     assert np.isfinite(reading.value) or reading.mark or not reading.stray
+    assert not np.isinf(reading.value) and (np.isfinite(reading.value) or reading.mark or not fold(text))
 
 
 @settings(max_examples=500)

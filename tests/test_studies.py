@@ -193,6 +193,13 @@ def test_init_does_not_take_decimal_commas_for_head_counts(cli, write):
     assert code == 0 and 'kind = "count"' not in draft
 
 
+def test_init_drafts_a_long_table_of_several_indicators(cli, write):
+    lines = (f"{place},{name},{sex},5000\n" for place, name, sex in product("AB", "xy", "FM"))
+    write("unit,indicator,sex,value\n" + "".join(lines))
+    code, draft, _ = cli("init", "table.csv")
+    assert code == 0 and 'kind = "count"' in draft
+
+
 def test_init_tells_places_from_series_codes_and_indicator_names(cli, write, tmp_path):
     cases = product(["Alpha", "Beta", "Gamma"], ["Unemployment", "Voting"], [("Women", 4), ("Men", 5)])
     lines = (f"{geo},{what},{sex},v{n},{value}\n" for n, (geo, what, (sex, value)) in enumerate(cases))

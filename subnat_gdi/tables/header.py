@@ -37,13 +37,13 @@ def name_columns(grid: Grid, table: Table, notes: Notes) -> pd.DataFrame:
     if grid.has_names:
         return cells.set_axis(_distinct(list(cells.columns)), axis=1)[filled.any(1)]
     cells = cells.loc[filled.any(1), filled.any(0)]
-    top = dict(zip(cells.index[:_ROWS_EXAMINED], cells[:_ROWS_EXAMINED].to_numpy().tolist(), strict=True))
     if table.header_rows:
         header, start = sorted(table.header_rows), max(table.header_rows) + 1
         if not all(number in cells.index for number in header):
             raise InputError(f"{grid.label}: header_rows = {header} names an empty row.")
         top = {number: cells.loc[number].tolist() for number in header}
     else:
+        top = dict(zip(cells.index[:_ROWS_EXAMINED], cells[:_ROWS_EXAMINED].to_numpy().tolist(), strict=True))
         header, start = _find_header(top)
     names = _stack([top[number] for number in header])
     notes.remark(f"{grid.label}: the header is in row {listing(header)}.")
@@ -72,8 +72,8 @@ def _find_header(rows: dict[int, Row]) -> tuple[list[int], int]:
     wide = {number: row for number, row in rows.items() if not _is_title(row)} or rows
     sample = list(wide.values())
     # A long legend under a short table must not pass for its lower half.
-    last = max((i for i, row in enumerate(sample) if sum(map(has_value, row)) > 1), default=len(sample))
-    sample = sample[: last + 1]
+    legend = next((n for n, row in enumerate(reversed(sample)) if sum(map(has_value, row)) > 1), 0)
+    sample = sample[: len(sample) - legend]
     lower = sample[len(sample) // 2 :]
     used = [i for i, column in enumerate(zip(*lower, strict=True)) if 2 * sum(map(bool, column)) > len(lower)]
     numeric = [

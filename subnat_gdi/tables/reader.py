@@ -25,7 +25,7 @@ from subnat_gdi.tables.layout import (
 from subnat_gdi.tables.numbers import NumberReader, has_value
 from subnat_gdi.tables.rows import without_notes, without_undated
 from subnat_gdi.tables.sections import with_sections
-from subnat_gdi.tables.sexed_names import SEX_COLUMN, split_off_sex
+from subnat_gdi.tables.sexed_names import split_off_sex
 from subnat_gdi.tables.sexes import SEX_COLUMNS, Vocabulary
 from subnat_gdi.tables.sheet import Sheet, edit, read_sheet
 from subnat_gdi.tables.years import YEAR_COLUMN, stack_years
@@ -82,8 +82,8 @@ def read_entries(table: Table, study: Study, notes: Notes) -> Entries:
     if table.sections:
         context = [key for key in (year, *groups, indicator, sex) if key]
         sheet = with_sections(sheet, table, unit, name, context)
-    if indicator and not sex and (split := split_off_sex(sheet, indicator, vocabulary, notes)) is not sheet:
-        sheet, sex = split, SEX_COLUMN
+    if indicator and not sex:
+        sheet, sex = split_off_sex(sheet, indicator, vocabulary, notes)
     keys = [key for key in (*levels, name, year, *groups, indicator, sex) if key]
     sheet = without_notes(sheet, list(dict.fromkeys(keys)), name, notes)
     if year:

@@ -25,7 +25,7 @@ def with_sections(sheet: Sheet, table: Table, unit: str, name: str | None, conte
     # Each year, group and sex may list the places afresh, or take turns with the others.
     listing = cells.groupby(context).ngroup() if context else pd.Series(0, cells.index)
     is_heading, section = pd.Series(False, cells.index), pd.Series(0, cells.index)
-    parents = {}
+    parents, label_form = {}, label.map(plain)
     for level, headings in table.sections.items():
         if level in cells:
             raise InputError(f'{sheet.label} already has a column "{level}". Give sections another name.')
@@ -33,7 +33,7 @@ def with_sections(sheet: Sheet, table: Table, unit: str, name: str | None, conte
             hint = did_you_mean(heading, cells[texts[-1]].unique())
             raise InputError(f'{sheet.label}: no row is called "{heading}", which sections lists. {hint}')
         listed = forms.isin(set(map(plain, headings))).any(axis=1) & ~is_heading
-        run = _runs(label.map(plain).where(listed).mask(is_heading, "").ffill())
+        run = _runs(label_form.where(listed).mask(is_heading, "").ffill())
         own = _opens_its_run(listed, run, listing, (cells[context] == "").all(axis=1))
         parents[level] = label.where(own).mask(is_heading, "").ffill().fillna("")
         is_heading |= own

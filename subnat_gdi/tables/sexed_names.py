@@ -11,7 +11,7 @@ from subnat_gdi.tables.layout import PLAIN, POPULATION, without
 from subnat_gdi.tables.sexes import Vocabulary
 from subnat_gdi.tables.sheet import Sheet
 
-SEX_COLUMN = "sex"
+_SEX_COLUMN = "sex"
 
 
 def _stem(name: str, labels: frozenset[str]) -> tuple[list[str], str]:
@@ -26,12 +26,14 @@ def _stem(name: str, labels: frozenset[str]) -> tuple[list[str], str]:
     return found, name
 
 
-def split_off_sex(sheet: Sheet, indicator: str, vocabulary: Vocabulary, notes: Notes) -> Sheet:
-    """Move the sex into a column of its own. Other sheets are unchanged."""
+def split_off_sex(
+    sheet: Sheet, indicator: str, vocabulary: Vocabulary, notes: Notes
+) -> tuple[Sheet, str | None]:
+    """The sheet with the sex in a column of its own, and that column; None if the names hold no sexes."""
     # In running text a lone letter is more often a unit than a sex.
     words = frozenset(label for label in vocabulary.labels if len(label) > 1 or vocabulary.female)
-    if SEX_COLUMN in sheet.cells or any(without(column, vocabulary.labels) for column in sheet.columns):
-        return sheet
+    if _SEX_COLUMN in sheet.cells or any(without(column, vocabulary.labels) for column in sheet.columns):
+        return sheet, None
     names = sheet.cells[indicator]
     pairs: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
     for name in names.unique():
@@ -47,7 +49,7 @@ def split_off_sex(sheet: Sheet, indicator: str, vocabulary: Vocabulary, notes: N
         if len(pair) == 2
     }
     if not split:
-        return sheet
+        return sheet, None
     # An input such as labour_share_female has one figure for a place.
     split |= {name: (name, "") for name in names.unique() if slug(name) in {*PLAIN, POPULATION}}
     if unused := [name for name in names.unique() if name not in split]:
@@ -55,6 +57,6 @@ def split_off_sex(sheet: Sheet, indicator: str, vocabulary: Vocabulary, notes: N
     cells = sheet.cells[names.isin(split)]
     parts = {
         column: cells[indicator].map({name: found[position] for name, found in split.items()})
-        for position, column in enumerate((indicator, SEX_COLUMN))
+        for position, column in enumerate((indicator, _SEX_COLUMN))
     }
-    return replace(sheet, cells=cells.assign(**parts))
+    return replace(sheet, cells=cells.assign(**parts)), _SEX_COLUMN

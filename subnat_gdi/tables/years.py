@@ -60,10 +60,13 @@ def _positions(keys: list[Any]) -> tuple[int, ...]:
 
 
 def _date(label: str, formats: tuple[str, ...]) -> datetime | None:
-    for form in (*formats, *_PLAIN_DATES) if label else ():
+    if not label:
+        return datetime.min
+    spaced = re.sub(r"[\s,./-]+", " ", label)
+    for form in (*formats, *_PLAIN_DATES):
         with suppress(ValueError):
-            return datetime.strptime(re.sub(r"[\s,./-]+", " ", label), form)
-    return None if label else datetime.min
+            return datetime.strptime(spaced, form)
+    return None
 
 
 def _period(label: str) -> tuple[str, ...]:
