@@ -11,14 +11,14 @@ from subnat_gdi.version import __version__
 
 if TYPE_CHECKING:
     from subnat_gdi.api import analyse, gdi, gpi
-    from subnat_gdi.bundle import example
     from subnat_gdi.records.tabulation import tabulate
     from subnat_gdi.results import Results
+    from subnat_gdi.sources.bundle import example
 
 __all__ = ["InputError", "Results", "__version__", "analyse", "example", "gdi", "gpi", "tabulate"]
 
 # Imported on first use, so that the command starts at once.
-_HOMES = {"Results": "results", "example": "bundle", "tabulate": "records.tabulation"}
+_HOMES = {"Results": "results", "example": "sources.bundle", "tabulate": "records.tabulation"}
 
 
 def __getattr__(name: str) -> Any:

@@ -18,12 +18,13 @@ from subnat_gdi.findings.priorities import needing_better_data, priorities
 from subnat_gdi.findings.reconciliation import reconcile
 from subnat_gdi.findings.sensitivity import sensitivity
 from subnat_gdi.indices.development import INPUTS
-from subnat_gdi.notes import Notes
+from subnat_gdi.layouts.layout import POPULATION
+from subnat_gdi.messages import Notes
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.panel import Panel, choose
+from subnat_gdi.panel.assembly import read_panel
+from subnat_gdi.panel.model import Panel
 from subnat_gdi.study import Study
-from subnat_gdi.tables.assembly import read_panel
-from subnat_gdi.tables.layout import POPULATION
+from subnat_gdi.text.choices import choose
 
 _RESERVED = (*INPUTS, POPULATION)
 

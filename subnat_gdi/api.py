@@ -11,9 +11,9 @@ import pandas as pd
 from subnat_gdi.analysis import run_study
 from subnat_gdi.arrays import divide
 from subnat_gdi.errors import InputError, quoted
+from subnat_gdi.export.inputs import input_hashes
 from subnat_gdi.indices import development
-from subnat_gdi.notes import Notes
-from subnat_gdi.output.inputs import input_hashes
+from subnat_gdi.messages import Notes
 from subnat_gdi.results import Results
 from subnat_gdi.study_file import build_study, is_study_file
 

@@ -1,45 +1,67 @@
-"""The one error users meet, and the phrases its messages share."""
+"""The one error that users meet, and a way to gather a file's problems into one."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
+from subnat_gdi.messages import ENGLISH, Language, Message, Words
+
 
 class InputError(ValueError):
-    """Something in the files or settings cannot be used. The message gives place, rule and remedy."""
+    """Something in the files or settings cannot be used. Its text gives place, rule and remedy.
 
-
-def listing(items: Iterable[object], most: int = 8) -> str:
-    """Join items for a sentence.
-
-    >>> listing("abc"), listing("abcd", most=2)
-    ('a, b and c', 'a, b and 2 more')
+    `messages` holds each problem as a value, with its location and its remedies.
     """
-    texts = [str(item) for item in items]
-    if len(texts) > most:
-        texts = [*texts[:most], f"{len(texts) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+
+    def __init__(self, *messages: Words) -> None:
+        self.messages = messages
+        super().__init__(self.in_words(ENGLISH))
+
+    def in_words(self, language: Language) -> str:
+        """The problems in a language, one after another."""
+        return "\n".join(map(language.say, self.messages))
 
 
-def quoted(items: Iterable[object], most: int = 8) -> str:
-    return listing((f'"{item}"' for item in items), most)
+class Problems:
+    """Gathers problems, and raises them together when its `with` block ends."""
 
+    def __init__(self) -> None:
+        self.messages: list[Words] = []
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence naming the nearest choice, or else all of them."""
-    by_case = {choice.casefold(): choice for choice in choices}
-    near = get_close_matches(word.casefold()[:200], by_case, n=1)
-    if near:
-        return f'Did you mean "{by_case[near[0]]}"?'
-    return f"The choices are {quoted(by_case.values(), 20)}." if by_case else "There are none."
+    def add(self, *messages: Words) -> None:
+        self.messages += [message for message in messages if message not in self.messages]
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Note an `InputError` from a step that the next does not depend on, and go on."""
+        try:
+            yield
+        except InputError as error:
+            self.add(*error.messages)
+
+    def __enter__(self) -> "Problems":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if not self.messages or not isinstance(error, InputError | None):
+            return
+        if error:
+            self.add(*error.messages)
+        raise InputError(*self.messages) from None
 
 
 def import_extra(module: str, extra: str) -> ModuleType:
+    """A module that comes with one of the package's extras."""
     try:
         return import_module(module)
     except ImportError as error:
-        raise InputError(
-            f'This needs the "{extra}" extra ({module} is not installed). '
-            f'In the subnat-gdi folder, run: pip install ".[{extra}]"'
-        ) from error
+        raise InputError(Message("extra.missing", extra=extra, module=module)) from error
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    return ENGLISH.listing(items, "list", most)
+
+
+def quoted(items: Iterable[object], most: int = 8) -> str:
+    return ENGLISH.listing(items, "quoted", most)

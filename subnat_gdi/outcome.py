@@ -10,10 +10,10 @@ import pandas as pd
 
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.budget import Allocation
-from subnat_gdi.notes import Notes
-from subnat_gdi.panel import Panel
+from subnat_gdi.messages import Language, Notes
+from subnat_gdi.messages.terms import INVENTED
+from subnat_gdi.panel.model import Panel
 from subnat_gdi.study import Study
-from subnat_gdi.wording import INVENTED
 
 if TYPE_CHECKING:
     from subnat_gdi.geography.join import Join
@@ -48,6 +48,11 @@ class Outcome:
         return self.stacked("audit")
 
     @property
+    def language(self) -> Language:
+        """The language of all that a reader sees."""
+        return self.study.speech
+
+    @property
     def title(self) -> str:
         sides = self.study.sides
         return self.study.title or (
@@ -64,7 +69,7 @@ class Outcome:
 
     def label(self, name: str) -> str:
         return (
-            self.study.sides.index_label(name)
+            str(self.study.sides.index_label(name))
             if name in self.indices
             else self.comparisons[name].indicator.label
         )

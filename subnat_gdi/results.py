@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from subnat_gdi.errors import InputError
+from subnat_gdi.export.tables import Tables
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.output import story
-from subnat_gdi.output.summary import summary
-from subnat_gdi.output.tables import Tables
-from subnat_gdi.panel import choose
+from subnat_gdi.report import story
+from subnat_gdi.report.summary import summary
+from subnat_gdi.text.choices import choose
 
 if TYPE_CHECKING:
     import folium
@@ -65,14 +65,14 @@ class Results:
 
     @property
     def warnings(self) -> list[str]:
-        return list(self._outcome.notes.warnings)
+        return [self._outcome.language.say(warning) for warning in self._outcome.notes.warnings]
 
     def summary(self) -> str:
         return summary(self._outcome)
 
     def geodata(self) -> gpd.GeoDataFrame:
         """The joined polygons, with a row for each place, year and group."""
-        from subnat_gdi.output.gis import geodata
+        from subnat_gdi.export.gis import geodata
 
         return geodata(self._mapped())
 
@@ -86,9 +86,9 @@ class Results:
         view: str | None = None,
     ) -> folium.Map:
         """An interactive map that opens on this view. It shows in a notebook, and takes more layers."""
-        from subnat_gdi.output.payload import view_of
-        from subnat_gdi.output.scales import scales_for
-        from subnat_gdi.output.web_map import web_map
+        from subnat_gdi.report.page.payload import view_of
+        from subnat_gdi.report.page.web_map import web_map
+        from subnat_gdi.report.scales import scales_for
 
         outcome, name = self._mapped(), self._names(indicator)[0]
         start, panel = view_of(outcome, name, story.opening_cell(outcome, name)), outcome.panel
@@ -113,8 +113,8 @@ class Results:
         view: str | None = None,
     ) -> Figure:
         """A print-ready map. Several indicators or years give small multiples."""
-        from subnat_gdi.output.drawing import Canvas
-        from subnat_gdi.output.figures import figure
+        from subnat_gdi.report.figures.drawing import Canvas
+        from subnat_gdi.report.figures.maps import figure
 
         outcome = self._mapped()
         years = [year] if year is None or isinstance(year, str | int) else year
@@ -125,13 +125,13 @@ class Results:
 
     def brief(self, place: str) -> str:
         """A one-page brief on a state or other place, as HTML."""
-        from subnat_gdi.output.brief import brief, find_places
+        from subnat_gdi.report.brief import brief, find_places
 
         return brief(self._outcome, find_places(self._outcome, place)[0])
 
     def save(self, folder: str | PathLike[str]) -> list[Path]:
         """Write what `subnat-gdi run` writes, and return the files."""
-        from subnat_gdi.output.writer import write_results
+        from subnat_gdi.export.writer import write_results
 
         return write_results(self._outcome, Path(folder), self._inputs)
 

@@ -8,10 +8,11 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from subnat_gdi.decoding import read_text
-from subnat_gdi.errors import InputError, did_you_mean
-from subnat_gdi.limits import check_file
+from subnat_gdi.errors import InputError
+from subnat_gdi.sources.decoding import read_text
+from subnat_gdi.sources.limits import check_file
 from subnat_gdi.study import FORMAT_VERSION, Study, Table
+from subnat_gdi.text.choices import did_you_mean
 
 # Where each option of the command line and of `analyse` sits in a study. Table keys keep their names.
 OPTION_KEYS = {
@@ -42,6 +43,7 @@ OPTION_KEYS = {
     "briefs": ("output", "briefs"),
     "xlsx": ("output", "xlsx"),
     "basemap": ("output", "basemap"),
+    "language": ("language",),
 }
 _INDICATOR_OPTIONS = {
     "lower_is_better": {"lower_is_better": True},

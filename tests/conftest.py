@@ -15,6 +15,7 @@ from subnat_gdi import analyse
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL = ROOT.parent / "shared" / "data"
+CASES = ROOT / "tests" / "cases"
 AWKWARD = [
     "<img src=x onerror=alert(1)>",
     "</script><b>",

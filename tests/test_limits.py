@@ -10,7 +10,8 @@ import openpyxl
 import pytest
 from conftest import squares
 
-from subnat_gdi import InputError, analyse, example, limits
+from subnat_gdi import InputError, analyse, example
+from subnat_gdi.sources import limits
 
 PAIR = "unit,x_female,x_male\nA,1,2\n"
 CAPS = """

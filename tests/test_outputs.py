@@ -143,7 +143,7 @@ def test_a_failed_run_leaves_earlier_results_whole(cli, write, tmp_path):
     [
         "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
         "resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))",
-        "import os, subnat_gdi.output.writer as w; w.report = lambda _: os.kill(os.getpid(), 9)",
+        "import os, subnat_gdi.export.writer as w; w.report = lambda _: os.kill(os.getpid(), 9)",
     ],
     ids=["full disk", "killed"],
 )

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from subnat_gdi import InputError, analyse
-from subnat_gdi.names import fold
-from subnat_gdi.tables import expressions
-from subnat_gdi.tables.numbers import read_cell
-from subnat_gdi.tables.sheet import Sheet
+from subnat_gdi.layouts import expressions
+from subnat_gdi.layouts.numbers import read_cell
+from subnat_gdi.layouts.sheet import Sheet
+from subnat_gdi.text.names import fold
 
 side = st.integers(1, 5000).flatmap(lambda n: st.tuples(st.integers(1, n), st.just(n)))
 tables = st.lists(st.tuples(side, side, st.sampled_from("STV")), min_size=2, max_size=9).map(

@@ -84,7 +84,7 @@ def tabulate(
             f"{out} already exists. Choose another name or, if it is not an input, give --overwrite."
         )
     with narrated() as notes:
-        from subnat_gdi.output.csv_files import replace_csv
+        from subnat_gdi.export.csv_files import replace_csv
         from subnat_gdi.records.request import Request
         from subnat_gdi.records.tabulation import tabulate_request
 
@@ -113,7 +113,7 @@ def tabulate(
     say(
         "\n".join(
             [
-                *notes.remarks,
+                *map(str, notes.remarks),
                 f'Wrote {len(table):,} rows to {out}. Next: subnat-gdi run "{out}" {flags} --out results',
             ]
         )

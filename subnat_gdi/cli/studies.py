@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from subnat_gdi.bundle import example as example_study
 from subnat_gdi.cli.terminal import narrated, say
 from subnat_gdi.errors import InputError
+from subnat_gdi.sources.bundle import example as example_study
 
 FOUND_SOMETHING = 1
 RUN_EXAMPLES = """Examples:
@@ -166,6 +166,7 @@ def run(
     basemap: Annotated[
         Text, _option("Output", "NAME|URL", "Tiles under the map; readers must then be online.")
     ] = None,
+    language: Annotated[Text, _option("Output", "CODE", "The language of the report, such as es.")] = None,
     fail_on_flag: Annotated[
         bool, typer.Option("--fail-on-flag", help="Exit with 1 if the audit raises a flag.")
     ] = False,
@@ -204,7 +205,7 @@ def check(
     """Show how the files are read and joined, and write nothing."""
     with narrated() as notes:
         from subnat_gdi.analysis import run_study
-        from subnat_gdi.inspection import describe
+        from subnat_gdi.report.inspection import describe
         from subnat_gdi.study_file import build_study
 
         outcome = run_study(build_study(source, _study_options(context, "source")), notes)
@@ -229,7 +230,7 @@ def init(
         )
     with narrated() as notes:
         from subnat_gdi.analysis import run_study
-        from subnat_gdi.drafting import draft_study
+        from subnat_gdi.drafting.draft import draft_study
         from subnat_gdi.study_file import build_study
 
         settings = build_study(table, {"sheet": sheet, "encoding": encoding, "decimal": decimal}).table[0]

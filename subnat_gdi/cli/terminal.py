@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from subnat_gdi.notes import Notes
+from subnat_gdi.messages import Notes, Words
 
 # A name must not be able to move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -35,10 +35,10 @@ def narrated() -> Iterator[Notes]:
     """Notes that warn at once and show progress: a spinner on a terminal, else lines on long work."""
     last_heard = time.monotonic()
 
-    def warn(text: str) -> None:
+    def warn(text: Words) -> None:
         say(f"Warning: {text}", error=True)
 
-    def log(step: str) -> None:
+    def log(step: Words) -> None:
         nonlocal last_heard
         if time.monotonic() - last_heard > _QUIET_SECONDS:
             last_heard = time.monotonic()
@@ -51,4 +51,4 @@ def narrated() -> Iterator[Notes]:
     from rich.text import Text
 
     with Console(stderr=True).status("Starting", spinner="line") as status:
-        yield Notes(lambda step: status.update(Text(_CONTROL.sub(" ", step))), warn)
+        yield Notes(lambda step: status.update(Text(_CONTROL.sub(" ", str(step)))), warn)

@@ -9,7 +9,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.stability import USABLE
 from subnat_gdi.indices.parity import Band, band_side
-from subnat_gdi.panel import Indicator, Panel
+from subnat_gdi.panel.model import Indicator, Panel
 
 GDI = "gdi"
 

@@ -10,7 +10,7 @@ from subnat_gdi.estimates.parity import provenance
 from subnat_gdi.estimates.stability import Rule, figure_rules, grade, variation_rules
 from subnat_gdi.indices import development
 from subnat_gdi.indices.development import DIMENSIONS, INPUTS, Goalposts
-from subnat_gdi.panel import SEXES, Indicator, Panel, numbers
+from subnat_gdi.panel.model import SEXES, Indicator, Panel, numbers
 from subnat_gdi.study import Study
 
 
@@ -125,7 +125,7 @@ def compare_development(panel: Panel, study: Study) -> Comparison:
         # An index has no printed digit.
         **{f"step_{side}": np.zeros(len(f)) for side in SEXES},
     }
-    indicator = Indicator(GDI, sides.index_label(GDI), method="log", adequacy=study.gdi.adequacy)
+    indicator = Indicator(GDI, str(sides.index_label(GDI)), method="log", adequacy=study.gdi.adequacy)
     return Comparison(indicator, limits.gdi_band, pd.DataFrame(columns, copy=False))
 
 

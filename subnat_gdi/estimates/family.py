@@ -10,9 +10,10 @@ from subnat_gdi.errors import InputError, quoted
 from subnat_gdi.estimates.inputs import column, female_share
 from subnat_gdi.estimates.stability import Rule, figure_rules, grade
 from subnat_gdi.indices import development, distributed, inequality
-from subnat_gdi.notes import Notes
-from subnat_gdi.panel import SEXES, Panel, numbers
-from subnat_gdi.study import Study, indicator_key
+from subnat_gdi.messages import Notes
+from subnat_gdi.panel.model import SEXES, Panel, numbers
+from subnat_gdi.study import Study
+from subnat_gdi.text.names import indicator_key
 
 BY_SEX = {
     "gii": ("seats", "secondary_education", "labour_participation"),

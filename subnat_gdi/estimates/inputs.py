@@ -8,10 +8,10 @@ import pandas as pd
 from subnat_gdi.arrays import Array, divide, fill
 from subnat_gdi.errors import InputError, quoted
 from subnat_gdi.indices.income import from_wage_bill, wage_bill_errors
-from subnat_gdi.notes import Notes
-from subnat_gdi.panel import SEXES, Indicator, Measure, Panel, marks, numbers
+from subnat_gdi.layouts.layout import POPULATION
+from subnat_gdi.messages import Notes
+from subnat_gdi.panel.model import SEXES, Indicator, Measure, Panel, marks, numbers
 from subnat_gdi.study import Study
-from subnat_gdi.tables.layout import POPULATION
 
 Measures = dict[str, Measure]
 WAGE_BILL = ("gni_per_capita", "wage_ratio", "labour_share_female", "population_share_female")

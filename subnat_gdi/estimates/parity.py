@@ -8,9 +8,9 @@ from subnat_gdi.estimates import intervals
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.estimates.pooling import coverage
 from subnat_gdi.estimates.stability import Rule, figure_rules, grade, variation_rules
-from subnat_gdi.panel import SEXES, Indicator, Measure, marks, numbers
+from subnat_gdi.messages.terms import Sides
+from subnat_gdi.panel.model import SEXES, Indicator, Measure, marks, numbers
 from subnat_gdi.study import Thresholds
-from subnat_gdi.wording import Sides
 
 
 def events(value: Array, n: Array, indicator: Indicator) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, divide, fill, sum_by
-from subnat_gdi.panel import SEXES, Indicator, Measure, Panel, Split, numbers
+from subnat_gdi.panel.model import SEXES, Indicator, Measure, Panel, Split, numbers
 
 Columns = dict[str, Array]
 _POOLED = ("value", "population", "n", "records", "se", "covariance", "step", "stand_in")

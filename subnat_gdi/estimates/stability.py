@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.panel import CAUTION, UNSTABLE, marks, numbers
+from subnat_gdi.messages.terms import Sides, capitalised
+from subnat_gdi.panel.model import CAUTION, UNSTABLE, marks, numbers
 from subnat_gdi.study import Thresholds
-from subnat_gdi.wording import Sides, capitalised
 
 GRADES = ("missing", "undefined", "unstable", "caution", "unassessed", "stable")
 # Grades fit for ranks and for verdicts on point estimates.

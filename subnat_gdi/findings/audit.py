@@ -13,7 +13,7 @@ from subnat_gdi.findings.reliability import Tests
 from subnat_gdi.findings.verdicts import FLAGS, NOTICE, POINT_ESTIMATES, TESTED
 from subnat_gdi.indices.development import DIMENSIONS
 from subnat_gdi.indices.parity import Band, band_side
-from subnat_gdi.panel import Panel, Split
+from subnat_gdi.panel.model import Panel, Split
 from subnat_gdi.study import Study
 
 _EQUALITY = (1.0, 1.0)

@@ -9,10 +9,11 @@ from subnat_gdi.arrays import Array, divide, sum_by
 from subnat_gdi.errors import InputError, quoted
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.estimates.inputs import column
-from subnat_gdi.names import slug
-from subnat_gdi.panel import SEXES, Panel, choose
+from subnat_gdi.layouts.sexes import Vocabulary
+from subnat_gdi.panel.model import SEXES, Panel
 from subnat_gdi.study import Budget, Study
-from subnat_gdi.tables.sexes import Vocabulary
+from subnat_gdi.text.choices import choose
+from subnat_gdi.text.names import slug
 
 CAVEAT = "This measures need, not a programme's effect: it assumes that funding a unit closes its gap."
 

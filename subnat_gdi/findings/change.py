@@ -8,8 +8,9 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.estimates.intervals import Z
 from subnat_gdi.findings.verdicts import POINT_ESTIMATES, TESTED
-from subnat_gdi.panel import SEXES, Panel, choose
+from subnat_gdi.panel.model import SEXES, Panel
 from subnat_gdi.study import Change
+from subnat_gdi.text.choices import choose
 
 LABELS = {
     "catching_up": "Gap narrowed: catching up",

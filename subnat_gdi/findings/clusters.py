@@ -9,7 +9,7 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.errors import import_extra
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.indices.parity import adjusted
-from subnat_gdi.panel import Panel
+from subnat_gdi.panel.model import Panel
 from subnat_gdi.study import Study
 
 LABELS = {

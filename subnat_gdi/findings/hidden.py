@@ -4,7 +4,7 @@ import numpy as np
 
 from subnat_gdi.arrays import Array, divide, sum_by
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.panel import Split
+from subnat_gdi.panel.model import Split
 
 
 def shortfall(comparison: Comparison, cells: Array) -> Array:

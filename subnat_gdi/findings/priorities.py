@@ -7,7 +7,7 @@ from subnat_gdi.arrays import Array, fill
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.findings.hidden import shortfall
 from subnat_gdi.findings.shrinkage import FEWEST_AREAS, expected_excess, normal_posterior, shrink
-from subnat_gdi.panel import SEXES, Panel, other
+from subnat_gdi.panel.model import SEXES, Panel, other
 
 # Stands for the log of a zero ratio that has no sample size to soften it.
 _LOG_OF_ZERO = -50.0

@@ -5,7 +5,7 @@ import pandas as pd
 
 from subnat_gdi.arrays import divide, fill, sum_by
 from subnat_gdi.estimates.pooling import pool, working_columns
-from subnat_gdi.panel import SEXES, Measure, Panel, Split, numbers
+from subnat_gdi.panel.model import SEXES, Measure, Panel, Split, numbers
 from subnat_gdi.study import Study
 
 

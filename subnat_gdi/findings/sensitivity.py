@@ -10,7 +10,7 @@ from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.estimates.development import input_values
 from subnat_gdi.indices import development
 from subnat_gdi.indices.development import DIMENSIONS, Goalposts
-from subnat_gdi.panel import SEXES, Panel
+from subnat_gdi.panel.model import SEXES, Panel
 from subnat_gdi.study import Study
 
 

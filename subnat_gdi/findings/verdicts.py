@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from subnat_gdi.errors import listing
-from subnat_gdi.panel import Indicator
-from subnat_gdi.wording import Sides, band_text, counted, ratio_text
+from subnat_gdi.messages.terms import Sides, band_text, counted, ratio_text
+from subnat_gdi.panel.model import Indicator
 
 # In the order in which a report presents them.
 TITLES = {

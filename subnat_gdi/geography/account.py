@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.geography.matching import Matching
-from subnat_gdi.geography.suggestions import shape_label
+from subnat_gdi.places.matching import Matching
+from subnat_gdi.places.suggestions import shape_label
 
 
 def account_of(matching: Matching, near: pd.DataFrame) -> pd.DataFrame:

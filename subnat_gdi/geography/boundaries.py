@@ -13,11 +13,11 @@ from pyproj.exceptions import CRSError
 from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError, quoted
 from subnat_gdi.geography.files import open_boundaries
-from subnat_gdi.limits import enforce
-from subnat_gdi.notes import Notes
+from subnat_gdi.layouts.sheet import Sheet, keep_rows
+from subnat_gdi.messages import Notes
+from subnat_gdi.sources.grid import as_text
+from subnat_gdi.sources.limits import enforce
 from subnat_gdi.study import Boundaries
-from subnat_gdi.tables.grid import as_text
-from subnat_gdi.tables.sheet import Sheet, keep_rows
 
 DEGREES = 4326
 

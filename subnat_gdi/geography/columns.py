@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from subnat_gdi.names import bare, is_code
-from subnat_gdi.tables.sheet import Sheet
+from subnat_gdi.layouts.sheet import Sheet
+from subnat_gdi.text.names import bare, is_code
 
 _SAMPLE = 5000
 

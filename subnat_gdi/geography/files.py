@@ -16,10 +16,10 @@ import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from subnat_gdi.errors import InputError, quoted
-from subnat_gdi.limits import LIMITS, check_file, enforce
-from subnat_gdi.notes import Notes
-from subnat_gdi.panel import choose
+from subnat_gdi.messages import Notes
+from subnat_gdi.sources.limits import LIMITS, check_file, enforce
 from subnat_gdi.study import Boundaries
+from subnat_gdi.text.choices import choose
 
 _JSON = (".geojson", ".json", ".topojson")
 _OPENINGS = {

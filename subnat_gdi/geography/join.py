@@ -10,15 +10,15 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.errors import listing, quoted
 from subnat_gdi.geography import columns
 from subnat_gdi.geography.account import account_of
-from subnat_gdi.geography.aliases import COLUMNS, apply_aliases, read_aliases
 from subnat_gdi.geography.boundaries import Features
-from subnat_gdi.geography.matching import SHAPE_ADRIFT, UNIT_ADRIFT, Matching, has_codes, match
-from subnat_gdi.geography.suggestions import shape_label, suggest
-from subnat_gdi.names import plain, unpadded, words
-from subnat_gdi.notes import Notes
-from subnat_gdi.panel import Panel
+from subnat_gdi.layouts.sheet import Sheet
+from subnat_gdi.messages import Notes
+from subnat_gdi.panel.model import Panel
+from subnat_gdi.places.aliases import COLUMNS, apply_aliases, read_aliases
+from subnat_gdi.places.matching import SHAPE_ADRIFT, UNIT_ADRIFT, Matching, has_codes, match
+from subnat_gdi.places.suggestions import shape_label, suggest
 from subnat_gdi.study import Boundaries
-from subnat_gdi.tables.sheet import Sheet
+from subnat_gdi.text.names import plain, unpadded, words
 
 _GOOD_FIT = 0.9
 

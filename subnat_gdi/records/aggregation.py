@@ -8,9 +8,9 @@ from typing import Any
 import narwhals as nw
 import pandas as pd
 
-from subnat_gdi.names import is_code, unpadded
 from subnat_gdi.records.request import Condition, Request
 from subnat_gdi.records.sources import Field
+from subnat_gdi.text.names import is_code, unpadded
 
 # Blank cells, and what Stata, R and pandas write for "no answer".
 NO_ANSWER = ("", ".", "na", "n/a", "nan", "null")

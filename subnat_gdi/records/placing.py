@@ -9,7 +9,7 @@ import pyarrow as pa
 import shapely
 
 from subnat_gdi.geography.boundaries import read_boundaries, within_world
-from subnat_gdi.notes import Notes
+from subnat_gdi.messages import Notes
 from subnat_gdi.records.engines import Scan, engine_for
 from subnat_gdi.records.request import Request
 from subnat_gdi.records.sources import ROWS_AT_ONCE, stage

@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from subnat_gdi.errors import InputError, import_extra, listing
-from subnat_gdi.names import fold
-from subnat_gdi.notes import Notes
+from subnat_gdi.layouts.sheet import Sheet
+from subnat_gdi.messages import Notes
 from subnat_gdi.records import text_files
 from subnat_gdi.records.engines import Scan
 from subnat_gdi.records.request import Request
-from subnat_gdi.tables.grid import PARQUET, as_text
-from subnat_gdi.tables.sheet import Sheet
+from subnat_gdi.sources.grid import PARQUET, as_text
+from subnat_gdi.text.names import fold
 
 _LABELLED = {".dta": "read_dta", ".sav": "read_sav", ".zsav": "read_sav"}
 _TEXT = (".csv", ".tsv", ".txt")

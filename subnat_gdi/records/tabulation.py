@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.errors import InputError, import_extra, quoted
-from subnat_gdi.names import natural_order, slug
-from subnat_gdi.notes import Notes
-from subnat_gdi.panel import SEXES
+from subnat_gdi.layouts.sexes import SEX_COLUMNS, Vocabulary
+from subnat_gdi.messages import Notes
+from subnat_gdi.panel.model import SEXES
 from subnat_gdi.records import sources
 from subnat_gdi.records.engines import engine_for
 from subnat_gdi.records.request import Request
 from subnat_gdi.records.sources import Field
 from subnat_gdi.records.variance import domain_estimates
-from subnat_gdi.tables.grid import as_text
-from subnat_gdi.tables.sexes import SEX_COLUMNS, Vocabulary
+from subnat_gdi.sources.grid import as_text
+from subnat_gdi.text.names import natural_order, slug
 
 File = str | PathLike[str]
 Names = str | Sequence[str]
@@ -63,7 +63,7 @@ def tabulate(
     table = tabulate_request(
         Request.checked(**given | {"files": [files] if isinstance(files, str | PathLike) else files}), notes
     )
-    table.attrs["warnings"] = notes.warnings
+    table.attrs["warnings"] = [str(warning) for warning in notes.warnings]
     return table
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 
-from subnat_gdi.decoding import decode
 from subnat_gdi.errors import InputError
-from subnat_gdi.names import slug
-from subnat_gdi.tables.grid import find_separator
+from subnat_gdi.sources.decoding import decode
+from subnat_gdi.sources.grid import find_separator
+from subnat_gdi.text.names import slug
 
 _SAMPLE_BYTES, _TITLE_LINES = 1_000_000, 50
 

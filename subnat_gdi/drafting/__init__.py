@@ -1,0 +1,1 @@
+"""Drafts a study from a user's files."""

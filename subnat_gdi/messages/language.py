@@ -1,0 +1,182 @@
+"""Turns messages into words.
+
+A placeholder takes Python's formats for numbers, which come out with the language's own marks, and these:
+
+    {names:list}  {names:quoted}   a, b and c, with or without quotation marks; `list5` shows at most five
+    {names:or}  {names:commas}     a, b or c; a, b, c
+    {parts:sentences}              one after another
+    {thing:cap}                    with its first letter a capital
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from functools import cache, cached_property
+from gettext import c2py
+from math import isfinite, isnan
+from numbers import Number
+from string import Formatter
+from typing import Any
+
+from subnat_gdi.messages.catalogue import ENGLISH_CODE, Forms, read_catalogue
+from subnat_gdi.messages.message import Location, Message, Remedy, Words
+from subnat_gdi.messages.remedies import as_flags, as_study_lines
+
+# English with each entry in ⟦brackets⟧, so that a sentence built outside the catalogue stands out.
+PSEUDO_CODE = "qps"
+NO_FIGURE = "–"
+_LIST_FORMAT = re.compile(r"(list|quoted|or|commas|sentences)(\d*)")
+_MOST_LISTED = 8
+
+
+class Language:
+    """A language's catalogue, plurals, lists and numbers.
+
+    Parameters
+    ----------
+    code
+        Such as "es". An entry that its catalogue lacks is said in English.
+    phrases
+        The user's own text for any codes, which overrules the catalogue.
+    """
+
+    def __init__(self, code: str = ENGLISH_CODE, phrases: Mapping[str, str] | None = None) -> None:
+        self.code = code
+        self._phrases = {key: (text,) for key, text in (phrases or {}).items()}
+        self._is_english = code in (ENGLISH_CODE, PSEUDO_CODE)
+
+    @cached_property
+    def locale(self) -> Any:
+        from babel import Locale
+
+        return Locale.parse("en_GB" if self._is_english else self.code)
+
+    @property
+    def direction(self) -> str:
+        """Either "ltr" or "rtl"."""
+        return "ltr" if self._is_english else self.locale.text_direction
+
+    def say(self, words: Words) -> str:
+        """The whole of a message: its location, its sentence, and a line for each remedy."""
+        if isinstance(words, str):
+            return words
+        text = self.sentence(words)
+        if words.at:
+            text = self.phrase("located", where=self.where(words.at), text=text)
+        return "\n  ".join([text, *map(self.remedy, words.remedies)])
+
+    def sentence(self, message: Message) -> str:
+        """A message without its location and remedies."""
+        return self.phrase(message.code, **message.values)
+
+    def phrase(self, code: str, /, **values: Any) -> str:
+        """The text of a code, with these values in its placeholders."""
+        pieces = []
+        for literal, name, spec in _parsed(self._form(code, values.get("count"))):
+            pieces.append(literal)
+            if name is not None:
+                pieces.append(self._formatted(values[name], spec))
+        return "".join(pieces)
+
+    def forms(self, code: str) -> Forms:
+        """A code's text in each plural form, with its placeholders unfilled."""
+        if code in self._phrases:
+            return self._phrases[code]
+        if self.code == PSEUDO_CODE:
+            return tuple(f"⟦{form}⟧" for form in read_catalogue(ENGLISH_CODE)[code])
+        return read_catalogue(self.code).get(code) or read_catalogue(ENGLISH_CODE)[code]
+
+    def where(self, at: Location) -> str:
+        parts = [at.source]
+        if at.sheet:
+            parts.append(self.phrase("location.sheet", sheet=at.sheet))
+        if at.row is not None:
+            parts.append(self.phrase("location.row", row=int(at.row)))
+        if at.column:
+            parts.append(self.phrase("location.column", column=at.column))
+        return self.listing(parts, "commas")
+
+    def remedy(self, remedy: Remedy) -> str:
+        """A remedy with the flags, where there are any, and the lines of a study that carry it out."""
+        lines, flags = as_study_lines(remedy), as_flags(remedy)
+        if flags:
+            return self.phrase("remedy.flag_or_study", label=remedy.label, flags=flags, lines=lines)
+        return self.phrase("remedy.study", label=remedy.label, lines=lines)
+
+    def number(self, value: Any, spec: str = "") -> str:
+        """A number in a Python format, with this language's marks.
+
+        >>> Language("es").number(12345.678, ",.1f"), Language("hi").number(1234567, ",")
+        ('12.345,7', '12,34,567')
+        """
+        if isnan(value):
+            return NO_FIGURE
+        plain = format(value, spec)
+        if self._is_english or not isfinite(value):
+            return plain
+        return re.sub(r"(\d[\d,]*)(?:\.(\d+))?(%?)", self._with_own_marks, plain, count=1)
+
+    def listing(self, items: Iterable[Any], style: str = "list", most: int = _MOST_LISTED) -> str:
+        """Items joined for a sentence, in one of the styles that placeholders take.
+
+        >>> ENGLISH.listing("abc"), ENGLISH.listing("abcd", "quoted", most=2)
+        ('a, b and c', '"a", "b" and 2 more')
+        """
+        items = list(items)
+        if style == "sentences":
+            return " ".join(filter(None, map(self._formatted, items)))
+        texts = [self._formatted(item) for item in items[:most]]
+        if style == "quoted":
+            texts = [self.phrase("list.quoted", text=text) for text in texts]
+        if len(items) > most:
+            texts.append(self.phrase("list.more", count=len(items) - most))
+        if style == "commas" or len(texts) < 2:
+            return self.phrase("list.comma").join(texts)
+        from babel.lists import format_list
+
+        return format_list(texts, "or" if style == "or" else "standard", self.locale)
+
+    def _form(self, code: str, count: Any) -> str:
+        forms = self.forms(code)
+        if len(forms) == 1:
+            return forms[0]
+        is_translated = code in read_catalogue(self.code) if not self._is_english else False
+        return forms[_plural_rule(self.code if is_translated else ENGLISH_CODE)(round(count))]
+
+    def _formatted(self, value: Any, spec: str = "") -> str:
+        if style := _LIST_FORMAT.fullmatch(spec):
+            return self.listing(value, style[1], int(style[2] or _MOST_LISTED))
+        if isinstance(value, Number):
+            return self.number(value, spec)
+        text = self.say(value) if isinstance(value, Message) else str(value)
+        return text[:1].upper() + text[1:] if spec == "cap" else text
+
+    def _with_own_marks(self, found: re.Match[str]) -> str:
+        from babel.numbers import format_decimal, get_decimal_symbol
+
+        whole, fraction, percent = found.groups()
+        if "," in whole:
+            whole = format_decimal(Decimal(whole.replace(",", "")), locale=self.locale)
+        text = whole + get_decimal_symbol(self.locale) + fraction if fraction else whole
+        return self.phrase("number.percent", number=text) if percent else text
+
+
+@cache
+def _parsed(template: str) -> list[tuple[str, str | None, str]]:
+    return [(literal, name, spec or "") for literal, name, spec, _ in Formatter().parse(template)]
+
+
+@cache
+def _plural_rule(language: str) -> Callable[[int], int]:
+    """Which of an entry's forms a count takes, by gettext's rule for the language."""
+    from babel.messages.plurals import get_plural
+
+    return c2py(get_plural(language).plural_expr)
+
+
+def placeholders(template: str) -> set[str]:
+    """The names of the values that a text asks for."""
+    return {name for _, name, _ in _parsed(template) if name is not None}
+
+
+ENGLISH = Language()

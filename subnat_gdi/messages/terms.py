@@ -1,0 +1,95 @@
+"""The terms that many sentences share: the two sides compared, and what a level's places are called."""
+
+from dataclasses import dataclass
+from math import isnan
+
+from subnat_gdi.messages.message import Message, Words
+from subnat_gdi.text.names import slug, words
+
+INVENTED = "Invented data: these places and figures are not real."
+# A noun is a code, with an entry under "plural." and under "counted." in the catalogue.
+AREAS = "areas"
+_NOUNS = {"county": "counties", "country": "countries", "municipality": "municipalities"} | {
+    word: word + "s"
+    for word in (
+        *("state", "district", "region", "province", "prefecture", "department", "commune", "ward"),
+        *("block", "village", "division", "governorate", "tract", "zone", "subdistrict", "town"),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Sides:
+    """The two sides compared. In code they are always "female" (on top of the ratio) and "male"."""
+
+    female: str = "female"
+    male: str = "male"
+
+    @property
+    def are_sexes(self) -> bool:
+        return self == Sides()
+
+    def name(self, side: str) -> str:
+        """The side as the study names it."""
+        return self.female if side == "female" else self.male
+
+    def key(self, side: str) -> str:
+        """The side as it appears in result columns."""
+        return slug(self.name(side))
+
+    def label(self, side: str) -> Words:
+        """The side as a reader sees it, such as "female"."""
+        return Message(f"side.{side}") if self.are_sexes else self.name(side)
+
+    def people(self, side: str) -> Message:
+        """The side's members, such as "women and girls"."""
+        if self.are_sexes:
+            return Message(f"people.{side}")
+        return Message("people.group", name=self.name(side))
+
+    @property
+    def ratio(self) -> Message:
+        if self.are_sexes:
+            return Message("ratio.of_sexes")
+        return Message("ratio.of_groups", top=self.female, bottom=self.male)
+
+    def index_label(self, index: str) -> Message:
+        if self.are_sexes or index == "hdi":
+            return Message(f"index.{index}")
+        return Message(f"index_of_groups.{index}", top=self.female, bottom=self.male)
+
+
+def plural_noun(*column_names: str) -> str:
+    """The noun for the places of a level, judging by its columns.
+
+    >>> plural_noun("code", "District_Name"), plural_noun("id")
+    ('districts', 'areas')
+    """
+    return next((_NOUNS[word] for name in column_names for word in words(name) if word in _NOUNS), AREAS)
+
+
+def plural(noun: str) -> Message:
+    """A noun with no number, such as "districts"."""
+    return Message(f"plural.{noun}")
+
+
+def counted(count: float, noun: str) -> Message:
+    """A number of places or groups.
+
+    >>> str(counted(1, "counties")), str(counted(1200, "districts"))
+    ('1 county', '1,200 districts')
+    """
+    return Message(f"counted.{noun}", count=count)
+
+
+def band_text(band: tuple[float, float]) -> Message:
+    return Message("band", low=band[0], high=band[1])
+
+
+def ratio_text(ratio: float) -> str:
+    return "–" if isnan(ratio) else f"{ratio:.3f}"
+
+
+def capitalised(text: Words) -> str:
+    text = str(text)
+    return text[:1].upper() + text[1:]

@@ -1,1 +1,0 @@
-"""Tables, the report, figures and briefs."""

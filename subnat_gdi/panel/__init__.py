@@ -1,0 +1,1 @@
+"""All of a study's tables merged into typed figures."""

@@ -1,0 +1,151 @@
+"""The cells of a panel: those that the tables name, the aggregates above them, and how each divides."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from subnat_gdi.arrays import Array
+from subnat_gdi.layouts.reader import Entries
+from subnat_gdi.layouts.totals import is_group_total
+from subnat_gdi.layouts.years import order_years
+from subnat_gdi.messages import Notes
+from subnat_gdi.panel.builders import age_range
+from subnat_gdi.panel.model import Split
+from subnat_gdi.study import Study
+from subnat_gdi.text.names import fold, natural_order
+
+
+@dataclass
+class _Axis:
+    """A group column. Label 0 is everyone."""
+
+    name: str
+    labels: list[str]
+    codes: Array
+
+    @property
+    def adds_up(self) -> bool:
+        ranges = [
+            ages
+            for label in self.labels
+            if "-" in label or "+" in label or label.isdigit()
+            if (ages := age_range(label))
+        ]
+        overlap = any(a[1] > b[0] or a[0] == b[0] for a, b in pairwise(sorted(ranges)))
+        return len(self.labels) > 2 and not overlap
+
+
+def _group_axes(tables: list[Entries], study: Study) -> list[_Axis]:
+    names = list(tables[0].groups)
+    columns: list[dict[str, pd.Series]] = []
+    for entries, settings in zip(tables, study.table, strict=True):
+        known = {fold(name): name for name in names}
+        own = [known.get(fold(name), name) for name in entries.groups]
+        if len(own) == len(names) and not set(own) & set(names):
+            own = names
+        names = list(dict.fromkeys([*names, *own]))
+        labels = (entries.keys[key] for key in entries.group_keys)
+        columns.append(
+            {
+                name: column.mask(
+                    column.isin([x for x in column.unique() if is_group_total(x, settings)]), ""
+                )
+                for name, column in zip(own, labels, strict=True)
+            }
+        )
+    axes = []
+    for name in names:
+        column = pd.concat(
+            [found.get(name, pd.Series("", e.keys.index)) for found, e in zip(columns, tables, strict=True)]
+        )
+        spelling = {fold(label): label for label in sorted({"", *column.unique()})}
+        order = sorted(spelling, key=natural_order)
+        codes = column.map({label: order.index(fold(label)) for label in column.unique()}).to_numpy(
+            dtype=np.int64
+        )
+        axes.append(_Axis(name, [spelling[form] for form in order], codes))
+    return axes
+
+
+def build_cells(
+    tables: list[Entries],
+    study: Study,
+    places: pd.DataFrame,
+    place: Array,
+    names: list[tuple[str, str]],
+    notes: Notes,
+) -> tuple[pd.DataFrame, list[Split], Array]:
+    """The cells, their splits, and the cell of each entry. `names` has each level's name and noun."""
+    axes = _group_axes(tables, study)
+    typed_years = pd.concat([entries.keys["year"] for entries in tables])
+    years, position = order_years(typed_years.unique())
+    entry = pd.DataFrame(
+        {"place": place, "year": typed_years.map(position).to_numpy()}
+        | {number: axis.codes for number, axis in enumerate(axes)}
+    )
+    parent_of, depth_of = places["parent"].to_numpy(), places["depth"].to_numpy()
+    cells = entry.drop_duplicates()
+    for number, axis in enumerate(axes):
+        if axis.adds_up:
+            cells = pd.concat([cells, _with(cells, number, 0)]).drop_duplicates()
+        elif len(axis.labels) > 2:
+            notes.remark(f'The groups of "{axis.name}" overlap, so they are not pooled.')
+    for _ in names[1:]:
+        cells = pd.concat([cells, _with(cells, "place", parent_of[cells["place"]].clip(0))]).drop_duplicates()
+    cells = cells.sort_values(list(cells), ignore_index=True)
+    index = pd.MultiIndex.from_frame(cells)
+
+    def find(wanted: pd.DataFrame) -> Array:
+        return index.get_indexer(pd.MultiIndex.from_frame(wanted))
+
+    depth = depth_of[cells["place"]]
+    parent_cell = find(_with(cells, "place", parent_of[cells["place"]]))
+    everyone = [np.where(cells[number] > 0, find(_with(cells, number, 0)), -1) for number in range(len(axes))]
+    splits = []
+    for level in reversed(range(len(names))):
+        at_level = np.flatnonzero(depth == level)
+        for axis, total in zip(axes, everyone, strict=True):
+            children = at_level[total[at_level] >= 0]
+            splits.append(_split(axis.name, "groups", children, total[children], False, axis.adds_up))
+        above = at_level
+        for steps in range(level):
+            above = parent_cell[above]
+            splits.append(_split(*names[level], at_level, above, True, steps == 0))
+    labelled = pd.DataFrame(
+        {
+            "place": cells["place"],
+            "year": pd.Categorical.from_codes(cells["year"], years),
+            "group": _labels(cells, axes),
+        }
+    )
+    return labelled, [split for split in splits if len(split.children)], find(entry)
+
+
+def _with(cells: pd.DataFrame, column: object, values: object) -> pd.DataFrame:
+    changed = cells.copy()
+    changed[column] = values
+    return changed
+
+
+def _split(across: str, noun: str, children: Array, parents: Array, by_place: bool, poolable: bool) -> Split:
+    distinct, slot = np.unique(parents, return_inverse=True)
+    return Split(across, noun, children, distinct, slot, by_place, poolable)
+
+
+def _labels(cells: pd.DataFrame, axes: list[_Axis]) -> pd.Categorical:
+    if not axes:
+        return pd.Categorical.from_codes(np.zeros(len(cells), dtype=int), [""])
+    combinations, codes = np.unique(cells[list(range(len(axes)))].to_numpy(), axis=0, return_inverse=True)
+    every = [label for axis in axes for label in axis.labels[1:]]
+    prefixed = len(set(every)) < len(every) or any(" / " in label for label in every if len(axes) > 1)
+    labels = [
+        " / ".join(
+            f"{axis.name}: {axis.labels[code]}" if prefixed else axis.labels[code]
+            for axis, code in zip(axes, combination, strict=True)
+            if code
+        )
+        for combination in combinations
+    ]
+    return pd.Categorical.from_codes(codes.ravel(), labels)

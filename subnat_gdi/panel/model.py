@@ -1,0 +1,204 @@
+"""The observations, whatever layout they came in: the form that every later stage reads.
+
+A *cell* is one place, year and group. Every frame of figures has one row for each cell, in the order of
+`Panel.cells`, so stages combine figures by position and never merge on keys.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from subnat_gdi.arrays import Array
+from subnat_gdi.messages.terms import Sides
+from subnat_gdi.study import Kind
+from subnat_gdi.text.choices import choose
+
+Method = Literal["koopman", "poisson", "fieller", "log"]
+SEXES = ("female", "male")
+NATIONAL = "national"
+# Values of the `doubt` column.
+CAUTION, UNSTABLE = 1, 2
+
+
+def other(side: str) -> str:
+    return "male" if side == "female" else "female"
+
+
+@dataclass(frozen=True)
+class Indicator:
+    name: str
+    label: str
+    kind: Kind = "amount"
+    method: Method = "fieller"
+    per: float = 1
+    unit: str = ""
+    lower_is_better: bool = False
+    adequacy: float | None = None
+    design_effect_assumed: bool = False
+
+    @property
+    def pools_exactly(self) -> bool:
+        return self.kind != "median" and self.name != "life_expectancy"
+
+    @property
+    def counts_people(self) -> bool:
+        """Whether a gap in it, times a population, is a number of people."""
+        return self.kind in ("proportion", "rate")
+
+    def ratio_name(self, sides: Sides) -> str:
+        return f"{sides.ratio} of head counts" if self.kind == "count" else str(sides.ratio)
+
+    def behind(self, direction: float) -> str:
+        """The side that fares worse where the ratio is below 1 (direction < 0) or above it."""
+        return "female" if (direction < 0) != self.lower_is_better else "male"
+
+
+@dataclass
+class Measure:
+    """One indicator's figures. `sides` is keyed "female", "male" and "total" (both together).
+
+    A side's frame has only the columns that apply to it:
+
+    value       the figure
+    population  its denominator, and its weight in pooling
+    n           effective sample size of a proportion; exposure of a rate
+    records     sample size behind a mean
+    se          standard error
+    covariance  with the other side's value
+    step        the last printed digit; 0 for exact counts
+    mark        why the figure is missing or doubted, in words
+    doubt       0, CAUTION or UNSTABLE
+    stand_in    1 where the figure is borrowed
+    given       1 where a table has a row for it
+    pooled      1 where it was pooled from its parts
+    unweighted  1 where its parts have figures but no weights
+    covered     for a pooled figure, the weight of the parts that had one
+    full        for a pooled figure, the weight of all its parts
+    members     a checksum of the units that were pooled
+    """
+
+    indicator: Indicator
+    sides: dict[str, pd.DataFrame]
+
+    @property
+    def by_sex(self) -> bool:
+        return all(side in self.sides for side in SEXES)
+
+
+def numbers(frame: pd.DataFrame, column: str, absent: float = np.nan) -> Array:
+    if column not in frame:
+        return np.full(len(frame), absent)
+    values = frame[column].to_numpy(dtype=float)
+    return values if np.isnan(absent) else np.where(np.isnan(values), absent, values)
+
+
+def marks(frame: pd.DataFrame) -> Array:
+    if "mark" not in frame:
+        return np.full(len(frame), "", dtype=object)
+    return frame["mark"].fillna("").to_numpy(dtype=object)
+
+
+def doubted(frame: pd.DataFrame, where: Array, reason: str, doubt: int = CAUTION) -> pd.DataFrame:
+    """The frame with a doubt cast on some rows; a graver one already there stays."""
+    before = numbers(frame, "doubt", 0)
+    where = where & (before <= doubt)
+    if not where.any():
+        return frame
+    return frame.assign(mark=np.where(where, reason, marks(frame)), doubt=np.where(where, doubt, before))
+
+
+@dataclass(frozen=True)
+class Split:
+    """How aggregates divide along one level or group column. `children[i]` is in `parents[slot[i]]`."""
+
+    across: str
+    noun: str
+    children: Array
+    parents: Array
+    slot: Array
+    by_place: bool
+    # False where pooling must not use it: it skips a level, or its groups overlap.
+    poolable: bool
+
+
+@dataclass
+class Panel:
+    """
+    places  one row a place, the nation first and parents before children:
+            depth (0 for the nation), unit (its key), name, parent (a row number, -1 for the nation)
+    cells   place (a row of `places`), year, group (both categorical, "" for none)
+    splits  bottom up, so that pooling them in order finds every child ready
+    """
+
+    levels: list[str]
+    nouns: list[str]
+    places: pd.DataFrame
+    cells: pd.DataFrame
+    splits: list[Split]
+    measures: dict[str, Measure] = field(default_factory=dict)
+
+    @cached_property
+    def place(self) -> Array:
+        return self.cells["place"].to_numpy()
+
+    @cached_property
+    def depth(self) -> Array:
+        return self.places["depth"].to_numpy()[self.place]
+
+    @property
+    def years(self) -> list[str]:
+        return list(self.cells["year"].cat.categories)
+
+    @property
+    def groups(self) -> list[str]:
+        return list(self.cells["group"].cat.categories)
+
+    @cached_property
+    def layer(self) -> Array:
+        """A number shared by the cells of one year and group."""
+        year, group = (self.cells[name].cat.codes.to_numpy(dtype=np.int64) for name in ("year", "group"))
+        return year * len(self.groups) + group
+
+    def find(self, place: Array, layer: Array) -> Array:
+        """The cell of each place in each layer, or -1."""
+        size = len(self.places)
+        return pd.Index(self.layer * size + self.place).get_indexer(
+            np.where(place < 0, -1, layer * size + place)
+        )
+
+    @cached_property
+    def parent_cell(self) -> Array:
+        return self.find(self.places["parent"].to_numpy()[self.place], self.layer)
+
+    def peers(self, among: Array) -> list[Array]:
+        """The chosen cells, in sets that share a level, year and group."""
+        chosen = np.flatnonzero(among)
+        key = self.layer[chosen] * len(self.levels) + self.depth[chosen]
+        order = np.argsort(key, kind="stable")
+        return np.split(chosen[order], np.flatnonzero(np.diff(key[order])) + 1) if len(chosen) else []
+
+    def unit_depth(self, among: Array) -> int:
+        """The lowest level that has any of the chosen cells."""
+        return int(self.depth[among].max(initial=0))
+
+    def ancestors(self, depth: int) -> Array:
+        """For each place, the place at this depth that holds it; itself if it is no deeper."""
+        found, depths, parents = np.arange(len(self.places)), self.places["depth"], self.places["parent"]
+        for _ in self.levels[depth + 1 :]:
+            found = np.where(depths.to_numpy()[found] > depth, parents.to_numpy()[found], found)
+        return found
+
+    def describe(self, cells: Array | list[int]) -> list[str]:
+        """Each cell in words, such as "Assam (2011, Rural)"."""
+        chosen = self.cells.iloc[cells]
+        names = self.places["name"].take(chosen["place"])
+        details = (
+            ", ".join(filter(None, pair)) for pair in zip(chosen["year"], chosen["group"], strict=True)
+        )
+        return [f"{name} ({more})" if more else name for name, more in zip(names, details, strict=True)]
+
+    def depth_of(self, level: str) -> int:
+        return self.levels.index(choose(level, self.levels, "level"))

@@ -1,0 +1,1 @@
+"""The hierarchy of places, the gazetteer, and the matcher."""

@@ -1,0 +1,1 @@
+"""What a reader sees: sentences, the page, figures and briefs."""

@@ -1,0 +1,28 @@
+"""What to analyse: the validated settings, whether they come from flags, Python or a study file."""
+
+from subnat_gdi.study.boundaries import Boundaries
+from subnat_gdi.study.fields import Caseless, Kind, Settings, Source, Texts
+from subnat_gdi.study.indicators import Development, IndicatorSettings, Thresholds
+from subnat_gdi.study.model import FORMAT_VERSION, Study
+from subnat_gdi.study.output import Output
+from subnat_gdi.study.plan import Budget, Change
+from subnat_gdi.study.tables import Extract, Table
+
+__all__ = [
+    "FORMAT_VERSION",
+    "Boundaries",
+    "Budget",
+    "Caseless",
+    "Change",
+    "Development",
+    "Extract",
+    "IndicatorSettings",
+    "Kind",
+    "Output",
+    "Settings",
+    "Source",
+    "Study",
+    "Table",
+    "Texts",
+    "Thresholds",
+]

@@ -1,0 +1,80 @@
+"""A whole study."""
+
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    model_validator,
+)
+
+from subnat_gdi.indices.development import Goalposts
+from subnat_gdi.messages import ENGLISH, Language
+from subnat_gdi.messages.terms import Sides
+from subnat_gdi.study.boundaries import Boundaries
+from subnat_gdi.study.fields import Caseless, Index, Settings, Texts, as_list
+from subnat_gdi.study.indicators import Development, IndicatorSettings, Thresholds
+from subnat_gdi.study.output import Output
+from subnat_gdi.study.plan import Budget, Change
+from subnat_gdi.study.tables import Table
+from subnat_gdi.text.names import indicator_key, slug
+
+FORMAT_VERSION = 1
+
+
+class Study(Settings):
+    version: Annotated[int, Field(ge=1, le=FORMAT_VERSION)]
+    title: str | None = None
+    country: str | None = None
+    sources: Texts = []
+    note: str | None = None
+    invented: bool = False
+    levels: Texts = []
+    compare: tuple[str, str] | None = None
+    only: Texts = []
+    indices: Annotated[list[Annotated[Index, Caseless]], BeforeValidator(as_list)] = []
+    clusters: bool = False
+    seed: NonNegativeInt = 0
+    table: Annotated[list[Table], BeforeValidator(as_list), Field(min_length=1)]
+    boundaries: Boundaries | None = None
+    all_indicators: IndicatorSettings = IndicatorSettings()
+    indicator: dict[str, IndicatorSettings] = {}
+    thresholds: Thresholds = Thresholds()
+    gdi: Development = Development()
+    change: Change = Change()
+    budget: Budget | None = None
+    output: Output = Output()
+    language: Annotated[str, Caseless] = ENGLISH.code
+    phrases: dict[str, str] = {}
+
+    @model_validator(mode="after")
+    def _settings_that_go_together(self) -> Self:
+        if self.compare and len({slug(name) for name in self.compare} - {""}) < 2:
+            raise ValueError('"compare" needs two different names')
+        if self.compare and "gii" in self.indices:
+            raise ValueError("the Gender Inequality Index is defined for women and men only")
+        if not self.boundaries and (self.clusters or self.output.figures or self.output.gis):
+            raise ValueError("clusters, figures and GIS files need boundaries (--boundaries)")
+        return self
+
+    @cached_property
+    def speech(self) -> Language:
+        return Language(self.language, self.phrases)
+
+    @property
+    def sides(self) -> Sides:
+        return Sides(*self.compare) if self.compare else Sides()
+
+    @property
+    def goalposts(self) -> Goalposts:
+        chosen = self.gdi.model_dump(include=set(Goalposts.__dataclass_fields__))
+        if not self.sides.are_sexes:
+            chosen["life_allowance"] = 0
+        return Goalposts(**chosen)
+
+    def settings_for(self, name: str) -> IndicatorSettings:
+        own = [found for key, found in self.indicator.items() if indicator_key(key) == indicator_key(name)]
+        given = {key: value for found in own for key, value in found.model_dump(exclude_unset=True).items()}
+        return self.all_indicators.model_copy(update=given)

@@ -1,1 +1,0 @@
-"""Files of any layout become one panel of observations."""

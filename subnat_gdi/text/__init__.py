@@ -1,0 +1,1 @@
+"""Forms of names, and the words that tables use."""

@@ -1,0 +1,104 @@
+"""Forms of a name, from strict to loose. Each looser form ignores more of how it was typed."""
+
+import re
+import unicodedata
+
+DESIGNATORS = frozenset(
+    """district distt dist county parish borough province provincia prefecture region regiao state
+    estado department departement departamento governorate municipality municipio distrito division
+    oblast wilaya जिला ज़िला जनपद область район محافظة ولاية إقليم""".split()  # noqa: SIM905
+)
+_LINKING_WORDS = frozenset({"of", "the", "de", "du", "d", "do", "da", "del"})
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ـ": None})
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\ufeff\u00ad]")
+# Accents on Latin and Greek letters, and the optional vowels of Arabic and Hebrew. In other scripts a
+# combining mark is part of the spelling.
+_OPTIONAL_MARKS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+|[\u064b-\u0652\u05b0-\u05bc]")
+_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?")
+_ASCII_WORD = re.compile("[a-z0-9]+")
+_SPACE_BESIDE_LETTER = re.compile(r"(?<!\d) | (?!\d)")
+
+
+def fold(text: str) -> str:
+    """Ignore case and spacing.
+
+    >>> fold(" Madhya  PRADESH")
+    'madhya pradesh'
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return " ".join(text.casefold().split())
+
+
+def is_code(text: str) -> bool:
+    return _WHOLE_NUMBER.fullmatch(text) is not None
+
+
+def unpadded(text: str) -> str:
+    """Also ignore what a spreadsheet does to a code.
+
+    >>> unpadded("007"), unpadded("7.0")
+    ('7', '7')
+    """
+    number = _WHOLE_NUMBER.fullmatch(text)
+    return number[1] if number else fold(text)
+
+
+def words(text: str) -> list[str]:
+    """The words of a name, without accents or punctuation.
+
+    >>> words("Fès-Meknès & Co.")
+    ['fes', 'meknes', 'and', 'co']
+    """
+    text = fold(text).replace("&", " and ")
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
+    text = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text)).translate(_UNACCENTED)
+    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFC", text))
+    return "".join(kept).split()
+
+
+def _run_together(parts: list[str]) -> str:
+    return _SPACE_BESIDE_LETTER.sub("", " ".join(parts))
+
+
+def plain(text: str) -> str:
+    """Also ignore accents, punctuation and spaces, except between digits.
+
+    >>> plain("Leh (Ladakh)"), plain("1-11") == plain("11-1")
+    ('lehladakh', False)
+    """
+    return unpadded(text) if is_code(text) else _run_together(words(text)) or fold(text)
+
+
+def bare(text: str) -> str:
+    """Also ignore a word such as "District" at either end.
+
+    >>> bare("Province de Taza"), bare("Wake County"), bare("Kanpur Dehat")
+    ('taza', 'wake', 'kanpurdehat')
+    """
+    parts = words(text)
+    if len(parts) > 1 and parts[0] in DESIGNATORS:
+        return _run_together(parts[2:] if len(parts) > 2 and parts[1] in _LINKING_WORDS else parts[1:])
+    if len(parts) > 1 and parts[-1] in DESIGNATORS:
+        return _run_together(parts[:-1])
+    return plain(text)
+
+
+def slug(text: str) -> str:
+    """A name fit for a column or a file.
+
+    >>> slug("Life expectancy")
+    'life_expectancy'
+    """
+    return "_".join(words(text))
+
+
+def natural_order(text: str) -> list[str]:
+    """A sort key that puts 9 before 10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", fold(text))]
+
+
+def indicator_key(name: str) -> str:
+    """What identifies an indicator, however its name is cased or spaced."""
+    return re.sub(r"[\s_]+", "_", fold(name))
