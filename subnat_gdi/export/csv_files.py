@@ -42,14 +42,14 @@ def _encoded(part: pd.DataFrame) -> pa.Buffer:
     return text.getvalue()
 
 
-def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> int:
-    """Returns the number of cells written."""
-    cells = 0
+def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> tuple[int, int]:
+    """Write the parts one below another. Returns the numbers of rows and columns."""
+    rows = columns = 0
     # Turning numbers into text is the slow step, and Arrow does it outside the interpreter's lock.
     with path.open("wb") as file, ThreadPoolExecutor(_THREADS) as pool:
         waiting: deque[Future[pa.Buffer]] = deque()
         for number, part in enumerate(parts):
-            cells += part.size
+            rows, columns = rows + len(part), part.shape[1]
             if number == 0:
                 header = _as_text(pa.array(list(part.columns), pa.string())).to_pylist()
                 file.write(pd.DataFrame(columns=header).to_csv(index=False, lineterminator="\n").encode())
@@ -58,7 +58,7 @@ def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> int:
                 if len(waiting) > _THREADS:
                     file.write(waiting.popleft().result())
         file.writelines(text.result() for text in waiting)
-    return cells
+    return rows, columns
 
 
 def replace_csv(frame: pd.DataFrame, path: Path) -> None:

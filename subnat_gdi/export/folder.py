@@ -1,19 +1,30 @@
-"""Puts a run's files in place all together, and only over files that an earlier run wrote."""
+"""Puts a run's files in place all together, and never over a file that the user wrote or edited."""
 
 import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from subnat_gdi.errors import InputError, quoted
+from filelock import FileLock, Timeout
+
+from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Language, Message, Notes
 
 RECORD = "run.json"
-SUGGESTIONS = "suggested_aliases.csv"
+UNFINISHED = "UNFINISHED.txt"
+# Files that are there to be edited and fed back. A study may name one, so it keeps its name.
+DRAFT_PREFIX = "suggested_"
 _STAGING = ".subnat-gdi-unfinished-"
+_LOCK = ".subnat-gdi.lock"
+
+# The hashes that earlier runs gave each of their files.
+Hashes = dict[str, set[str]]
+Move = tuple[Path, Path]
 
 
 def sha256(path: Path) -> str:
@@ -21,85 +32,162 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+class ResultsFolder:
+    """A folder of results, which other runs and the user may also write to.
+
+    Parameters
+    ----------
+    path
+        The folder. It is made if need be.
+    inputs
+        The run's input files, which are never moved or replaced.
+    notes
+        Told of each edited result that is kept under a new name.
+    language
+        For the note that marks a folder as unfinished.
+    """
+
+    def __init__(self, path: Path, inputs: Collection[Path], notes: Notes, language: Language) -> None:
+        if path.exists() and not path.is_dir():
+            raise InputError(Message("folder.is_a_file", path=str(path)))
+        self.path = path
+        self.written: list[Path] = []
+        self._inputs, self._notes, self._language = inputs, notes, language
+
+    @contextmanager
+    def publishing(self, record: Callable[[], dict[str, Any]]) -> Iterator[Path]:
+        """Yields a folder to write into. Its files are moved into place only if all goes well.
+
+        `record` gives the content of run.json, and is called last so that it holds every warning.
+        """
+        self.path.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            with self._locked():
+                staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=self.path))
+                stack.callback(self._discard, staging)
+                # Other runs tell by this lock that the staging folder is in use.
+                stack.enter_context(FileLock(staging / _LOCK))
+            (staging / "new").mkdir()
+            yield staging / "new"
+            with self._locked():
+                self._publish(staging, record)
+                self._remove_abandoned(staging)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with FileLock(self.path / _LOCK):
+            try:
+                yield
+            finally:
+                # Removed while still held, so a waiting run locks a new file. Windows refuses, and
+                # there filelock removes it on release.
+                with suppress(OSError):
+                    (self.path / _LOCK).unlink()
+
+    def _discard(self, staging: Path) -> None:
+        """While the folder is unfinished, the records in here say which of its files are ours."""
+        if not (self.path / UNFINISHED).exists():
+            shutil.rmtree(staging, ignore_errors=True)
+
+    def _remove_abandoned(self, own_staging: Path) -> None:
+        for staging in self.path.glob(f"{_STAGING}*"):
+            if staging != own_staging and not _is_in_use(staging):
+                shutil.rmtree(staging, ignore_errors=True)
+
+    def _publish(self, staging: Path, record: Callable[[], dict[str, Any]]) -> None:
+        new, earlier = staging / "new", staging / "earlier"
+        known = self._known_hashes()
+        replaceable, edited = self._earlier_results(known)
+        self._name_drafts_apart(new, replaceable)
+        files = {path.name: sha256(path) for path in sorted(new.iterdir())}
+        names = [*files, RECORD]
+        in_the_way = [n for n in names if (self.path / n).exists() and n not in replaceable + edited]
+        if in_the_way:
+            raise InputError(Message("folder.foreign_files", path=str(self.path), names=in_the_way))
+        kept = {name: self._name_for_edited(name, names) for name in edited}
+        for name, new_name in kept.items():
+            self._notes.warn(Message("folder.edited_kept", name=name, new_name=new_name))
+        text = json.dumps(record() | {"files": files}, indent=2, ensure_ascii=False)
+        (new / RECORD).write_bytes(text.encode())
+        earlier.mkdir()
+        # Every old file leaves before a new one arrives, so the two are never seen side by side.
+        moves = [(self.path / name, self.path / new_name) for name, new_name in kept.items()]
+        moves += [(self.path / name, earlier / name) for name in replaceable]
+        moves += [(new / name, self.path / name) for name in names]
+        self._move_all(moves)
+        self.written = [self.path / name for name in names]
+
+    def _known_hashes(self) -> Hashes:
+        """From the folder's record, and from those of any run that was killed as it finished."""
+        known: Hashes = {}
+        for record in [self.path / RECORD, *self.path.glob(f"{_STAGING}*/*/{RECORD}")]:
+            for name, digest in _files_recorded(record).items():
+                known.setdefault(name, set()).add(digest)
+        return known
+
+    def _earlier_results(self, known: Hashes) -> tuple[list[str], list[str]]:
+        """The results that are as a run left them, the record first, and those edited since."""
+        untouched = [RECORD] if _files_recorded(self.path / RECORD) else []
+        edited = []
+        for name, digests in known.items():
+            path = self.path / name
+            if not path.is_file() or self._is_input(path):
+                continue
+            if sha256(path) in digests:
+                untouched.append(name)
+            elif not name.startswith(DRAFT_PREFIX):
+                edited.append(name)
+        return untouched, edited
+
+    def _is_input(self, path: Path) -> bool:
+        return any(given.exists() and path.samefile(given) for given in self._inputs)
+
+    def _name_drafts_apart(self, new: Path, replaceable: list[str]) -> None:
+        for draft in list(new.glob(f"{DRAFT_PREFIX}*")):
+            names = _numbered(draft.stem, draft.suffix)
+            free = next(name for name in names if name in replaceable or not (self.path / name).exists())
+            draft.rename(new / free)
+
+    def _name_for_edited(self, name: str, taken: list[str]) -> str:
+        names = _numbered(f"{Path(name).stem}_edited", Path(name).suffix)
+        return next(free for free in names if free not in taken and not (self.path / free).exists())
+
+    def _move_all(self, moves: list[Move]) -> None:
+        """Renames, undone if one fails, as it does on Windows for a file that is open."""
+        marker = self.path / UNFINISHED
+        was_unfinished = marker.exists()
+        done: list[Move] = []
+        try:
+            marker.write_bytes(f"{self._language.phrase('folder.unfinished')}\n".encode())
+            for source, target in moves:
+                source.replace(target)
+                done.append((source, target))
+        except BaseException:
+            for source, target in reversed(done):
+                target.replace(source)
+            if not was_unfinished:
+                marker.unlink(missing_ok=True)
+            raise
+        marker.unlink()
+
+
 def _files_recorded(record: Path) -> dict[str, str]:
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         about = json.loads(record.read_bytes())
         if about["program"] == "subnat-gdi":
-            return {name: digest for name, digest in about["files"].items() if Path(name).name == name} | {
-                RECORD: ""
-            }
+            return {name: str(digest) for name, digest in about["files"].items() if Path(name).name == name}
     return {}
 
 
-def own_files(folder: Path) -> dict[str, str]:
-    """The files that earlier runs wrote here, with their hashes, counting a run killed as it finished."""
-    records = [*folder.glob(f"{_STAGING}*/{RECORD}"), folder / RECORD]
-    return {name: digest for record in records for name, digest in _files_recorded(record).items()}
-
-
-def name_for_suggestions(folder: Path, inputs: list[Path]) -> str:
-    """Suggestions are there to be edited and fed back, so an edited or used copy is never replaced."""
-    own, name, number = own_files(folder), SUGGESTIONS, 1
-    while (path := folder / name).exists() and (_is_among(path, inputs) or own.get(name) != sha256(path)):
-        number += 1
-        name = SUGGESTIONS.replace(".csv", f"_{number}.csv")
-    return name
-
-
-def _is_among(path: Path, inputs: list[Path]) -> bool:
-    return any(given.exists() and path.samefile(given) for given in inputs)
-
-
-@contextmanager
-def publishing(folder: Path, record: dict[str, Any], inputs: list[Path]) -> Iterator[Path]:
-    """Yields a folder to write into. Its files are moved into `folder` only if all goes well."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, not a folder. Choose another --out.")
-    folder.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=folder))
+def _is_in_use(staging: Path) -> bool:
     try:
-        yield staging
-        own = {name: digest for name, digest in own_files(folder).items() if (folder / name).is_file()}
-        files = {path.name: sha256(path) for path in sorted(staging.iterdir())}
-        names = [*files, RECORD]
-        if foreign := [
-            n for n in names if (folder / n).exists() and (n not in own or _is_among(folder / n, inputs))
-        ]:
-            raise InputError(
-                f"{folder} already holds {quoted(foreign)}, "
-                "which is an input or was not written by an earlier run. "
-                "Move it away, or choose another --out."
-            )
-        stale = [
-            n
-            for n in own
-            if n not in names and not _is_among(folder / n, inputs) and sha256(folder / n) == own[n]
-        ]
-        (staging / RECORD).write_bytes(
-            json.dumps(record | {"files": files}, indent=2, ensure_ascii=False).encode()
-        )
-        _swap(folder, staging, names, stale)
-        for leftover in folder.glob(f"{_STAGING}*"):
-            shutil.rmtree(leftover, ignore_errors=True)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        with FileLock(staging / _LOCK, blocking=False):
+            return False
+    except (Timeout, OSError):
+        return True
 
 
-def _swap(folder: Path, staging: Path, names: list[str], stale: list[str]) -> None:
-    """Renames only, undone if one fails, as it does on Windows for a file that is open."""
-    earlier = staging / "earlier"
-    earlier.mkdir()
-    moves = [(folder / name, earlier / name) for name in stale]
-    for name in names:
-        if (folder / name).exists():
-            moves.append((folder / name, earlier / name))
-        moves.append((staging / name, folder / name))
-    done = []
-    try:
-        for source, target in moves:
-            source.replace(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.replace(source)
-        raise
+def _numbered(stem: str, ending: str) -> Iterator[str]:
+    yield f"{stem}{ending}"
+    for number in count(2):
+        yield f"{stem}_{number}{ending}"

@@ -1,14 +1,39 @@
 """The joined results with their polygons, for QGIS and geopandas."""
 
+import io
+from pathlib import Path
+from typing import Any
+
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+from pyogrio.errors import DataLayerError, DataSourceError
 
+from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.geography.boundaries import DEGREES, within_world
-from subnat_gdi.messages.terms import INVENTED
+from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.panel.model import SEXES
+
+_FORMATS: dict[str, dict[str, Any]] = {
+    "gpkg": {"driver": "GPKG"},
+    # The standard sets the rings' direction, has no "crs", and cuts shapes at the antimeridian.
+    "geojson": {"driver": "GeoJSON", "RFC7946": "YES"},
+}
+
+
+def write_gis(outcome: Outcome, folder: Path) -> None:
+    """Write the GIS files that the study asks for."""
+    frame = geodata(outcome)
+    for kind in outcome.study.output.gis:
+        # GDAL takes a "!" in a path for the name of an archive, so it is given no path.
+        name, content = f"results.{kind}", io.BytesIO()
+        try:
+            frame.to_file(content, layer="results", promote_to_multi=True, **_FORMATS[kind])
+        except (DataSourceError, DataLayerError) as error:
+            raise InputError(Message("export.not_written", name=name, cause=str(error))) from error
+        (folder / name).write_bytes(content.getbuffer())
 
 
 def geodata(outcome: Outcome) -> gpd.GeoDataFrame:
@@ -37,7 +62,7 @@ def geodata(outcome: Outcome) -> gpd.GeoDataFrame:
         columns |= {new: found[old][cells] for old, new in names.items()}
     columns |= {name: frame[name].to_numpy()[cells] for name, frame in outcome.indices.items()}
     if outcome.study.invented:
-        columns["note"] = INVENTED
+        columns["note"] = outcome.language.phrase("invented")
     return gpd.GeoDataFrame(
         columns, geometry=within_world(shapes["geometry"].to_numpy())[shape[cells]], crs=DEGREES
     )

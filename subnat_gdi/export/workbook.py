@@ -1,128 +1,82 @@
-"""The result tables as one formatted workbook.
+"""The result tables as one formatted workbook."""
 
-XlsxWriter makes the workbook, its formats and its headers. It takes longer over the rows than the whole
-analysis does, so those are made a column at a time and put into its sheets afterwards.
-"""
-
-import io
-import re
-import zipfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.export.tables import Tables
+from subnat_gdi.messages import Message, Remedy
 
 # Spreadsheets open larger workbooks slowly, so those are written only on request.
 CELLS_BY_DEFAULT = 1_000_000
-_SHEET_ROWS, _CELL_CHARACTERS, _ROWS_AT_ONCE = 1_048_575, 32_767, 20_000
-_SENTENCES = ("summary", "statement", "reason", "note")
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]": " "}
-# Excel would show _x0041_ as the letter A.
-_ESCAPES["_(x[0-9A-Fa-f]{4}_)"] = r"_x005F_\1"
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
+_SENTENCE_COLUMNS = ("summary", "statement", "reason", "note")
+# Decimals add nothing to a column whose usual figure is larger than this.
+_LARGE_FIGURE = 500
+_HEADER = {"bold": True, "font_color": "#ffffff", "bg_color": "#33415c"}
+
+Options = dict[str, Any]
 
 
-def sheets_for(tables: Tables) -> dict[str, pd.DataFrame]:
-    parts: dict[str, list[pd.DataFrame]] = {}
+def refuse_too_many_rows(name: str, rows: int) -> None:
+    if rows > _SHEET_ROWS:
+        leave_out = Remedy(Message("workbook.leave_out"), {"output.xlsx": False})
+        raise InputError(Message("workbook.too_many_rows", name=name, remedies=[leave_out]))
+
+
+def write_workbook(tables: Tables, about: list[str], path: Path) -> None:
+    """A cover sheet with the lines of `about`, the first as its title, and then a sheet for each table."""
+    from xlsxturbo import dfs_to_xlsx
+
+    sheets: list[Any] = [_cover(about)]
     for name in tables.names:
-        for part in tables.parts(name):
-            parts.setdefault(name, []).append(part)
-            if sum(map(len, parts[name])) > _SHEET_ROWS:
-                raise InputError(f"{name} has more rows than a sheet holds. Run with --no-xlsx.")
-    return {name: pd.concat(found, ignore_index=True) for name, found in parts.items()}
+        frame = tables.whole(name)
+        refuse_too_many_rows(name, len(frame))
+        frame = _fitting_cells(frame)
+        sheets.append((frame, name, _table_options(frame)))
+    with path.open("wb") as file:
+        dfs_to_xlsx(sheets, file, constant_memory=True, compression_level=1)
 
 
-def write_workbook(sheets: dict[str, pd.DataFrame], about: list[str], path: Path) -> None:
-    import xlsxwriter
-
-    shell = io.BytesIO()
-    with xlsxwriter.Workbook(shell, {"in_memory": True}) as book:
-        cover = book.add_worksheet("about")
-        cover.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
-        cover.write_string(0, 0, about[0], book.add_format({"bold": True, "font_size": 14}))
-        for row, line in enumerate(about[1:], 1):
-            cover.write_string(row, 0, line)
-        for name, frame in sheets.items():
-            _lay_out(book, name, frame)
-    frames = {f"xl/worksheets/sheet{number}.xml": frame for number, frame in enumerate(sheets.values(), 2)}
-    with (
-        zipfile.ZipFile(shell) as source,
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
-    ):
-        for member in source.namelist():
-            with target.open(member, "w") as file:
-                if member in frames:
-                    _fill(source.read(member).decode(), frames[member], file)
-                else:
-                    file.write(source.read(member))
-
-
-def _lay_out(book: Any, name: str, frame: pd.DataFrame) -> None:
-    sheet = book.add_worksheet(name)
-    header = book.add_format({"bold": True, "font_color": "#ffffff", "bg_color": "#33415c"})
-    decimals, whole, text = (
-        book.add_format({"num_format": code}) for code in ("#,##0.000", "#,##0", "General")
-    )
-    for position, (title, column) in enumerate(frame.items()):
-        width, style = max(len(title) + 4, 11), text
-        if not pd.api.types.is_numeric_dtype(column):
-            longest = max(map(len, column.dropna().unique()), default=0)
-            width = max(width, min(longest + 2, 90 if title in _SENTENCES else 32))
-        elif not pd.api.types.is_bool_dtype(column):
-            known = column.dropna().to_numpy(dtype=float)
-            style = whole if (known % 1 == 0).all() or np.median(np.abs(known)) > 500 else decimals
-        sheet.set_column(position, position, width, style)
-        sheet.write_string(0, position, title, header)
-    sheet.freeze_panes(1, 3)
-    sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
-
-
-def _fill(sheet: str, frame: pd.DataFrame, file: Any) -> None:
-    from xlsxwriter.utility import xl_col_to_name
-
-    letters = [xl_col_to_name(position) for position in range(frame.shape[1])]
-    styles = {
-        position: style
-        for first, last, style in re.findall(r'<col min="(\d+)" max="(\d+)"[^>]* style="(\d+)"', sheet)
-        for position in range(int(first) - 1, int(last))
+def _cover(about: list[str]) -> tuple[pd.DataFrame, str, Options]:
+    title, *lines = (line[:_CELL_CHARACTERS] for line in about)
+    options = {
+        "header_format": {"bold": True, "font_size": 14},
+        "column_widths": {0: 120},
+        "column_formats": {"*": {"wrap_text": True, "align_vertical": "top"}},
     }
-    sheet = re.sub(r'<dimension ref="[^"]*"', f'<dimension ref="A1:{letters[-1]}{len(frame) + 1}"', sheet)
-    head, tail = sheet.split("</sheetData>")
-    file.write(head.encode())
-    for start in range(0, len(frame), _ROWS_AT_ONCE):
-        part = frame[start : start + _ROWS_AT_ONCE]
-        row = pa.array(np.arange(len(part)) + start + 2).cast(pa.string())
-        cells = [
-            _joined(
-                f'<c r="{letters[i]}', row, f'" s="{styles.get(i, 0)}"', *_content(column), "</c>"
-            ).fill_null("")
-            for i, (_, column) in enumerate(part.items())
-        ]
-        file.write("".join(_joined('<row r="', row, '">', *cells, "</row>").to_pylist()).encode())
-    file.write(f"</sheetData>{tail}".encode())
+    return pd.DataFrame({title: lines}), "about", options
 
 
-def _joined(*pieces: Any) -> pa.Array:
-    return pc.binary_join_element_wise(*pieces, "")
+def _fitting_cells(frame: pd.DataFrame) -> pd.DataFrame:
+    texts = frame.select_dtypes("str")
+    return frame.assign(**{name: column.str.slice(0, _CELL_CHARACTERS) for name, column in texts.items()})
 
 
-def _content(column: pd.Series) -> tuple[str, pa.Array, str]:
-    """Each cell's XML, null for a blank. Text is typed as text, so it is never a formula."""
-    values = pa.array(column, from_pandas=True)
-    if pa.types.is_boolean(values.type):
-        return ' t="b"><v>', values.cast(pa.int8()).cast(pa.string()), "</v>"
+def _table_options(frame: pd.DataFrame) -> Options:
+    figures = frame.select_dtypes("number")
+    return {
+        "header_format": _HEADER,
+        "freeze_panes": (1, 3),
+        "autofilter": True,
+        "column_widths": {position: _width(frame[name]) for position, name in enumerate(frame)},
+        "column_formats": {name: {"num_format": _number_format(figures[name])} for name in figures},
+    }
+
+
+def _width(column: pd.Series) -> int:
+    for_heading = max(len(column.name) + 4, 11)
     if pd.api.types.is_numeric_dtype(column):
-        return "><v>", values.cast(pa.string()), "</v>"
-    text = pc.utf8_slice_codeunits(values.cast(pa.string()), 0, _CELL_CHARACTERS)
-    for pattern, escape in _ESCAPES.items():
-        text = pc.replace_substring_regex(text, pattern, escape)
-    return (
-        ' t="inlineStr"><is><t xml:space="preserve">',
-        pc.if_else(pc.equal(text, ""), None, text),
-        "</t></is>",
-    )
+        return for_heading
+    longest = max((len(str(text)) for text in column.dropna().unique()), default=0)
+    widest = 90 if column.name in _SENTENCE_COLUMNS else 32
+    return max(for_heading, min(longest + 2, widest))
+
+
+def _number_format(column: pd.Series) -> str:
+    known = column.dropna().to_numpy(dtype=float)
+    is_whole = (known == np.round(known)).all() or np.median(np.abs(known)) > _LARGE_FIGURE
+    return "#,##0" if is_whole else "#,##0.000"
