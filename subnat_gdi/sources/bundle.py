@@ -1,18 +1,26 @@
-"""The examples that come with the package."""
+"""The examples and outlines that come with the package."""
 
 from pathlib import Path
 
-from subnat_gdi.errors import InputError
-from subnat_gdi.text.choices import did_you_mean
+from subnat_gdi.messages import Message
+from subnat_gdi.text.choices import choose
 
 EXAMPLES = ("morocco", "invented")
 
 
-def example(name: str = "morocco") -> Path:
-    """The study file of a bundled example: "morocco" (real census figures) or "invented"."""
-    if name.lower() not in EXAMPLES:
-        raise InputError(f'There is no example "{name}". {did_you_mean(name, EXAMPLES)}')
+def bundled_folder(name: str) -> Path:
+    """The folder "data" or "boundaries". A wheel has them inside the package; a checkout, beside it."""
     package = Path(__file__).parents[1]
-    # A wheel carries the folders inside the package; a checkout has them beside it.
     root = package / "bundled" if (package / "bundled").is_dir() else package.parent
-    return root / "data" / f"{name.lower()}.toml"
+    return root / name
+
+
+def example(name: str = "morocco") -> Path:
+    """The study file of a bundled example.
+
+    Parameters
+    ----------
+    name
+        "morocco" (real census figures) or "invented".
+    """
+    return bundled_folder("data") / f"{choose(name, EXAMPLES, Message('what.example'))}.toml"

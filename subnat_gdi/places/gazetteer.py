@@ -1,0 +1,224 @@
+"""Knows countries and their main subdivisions by name, in many languages.
+
+The names are those of the bundled outlines, of Unicode's CLDR and of ISO 3166. The gazetteer only says what
+a name could be: it is a witness to how a table is laid out, and never pairs a place with a polygon.
+"""
+
+import gettext
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from subnat_gdi.sources.bundle import bundled_folder
+from subnat_gdi.text.names import bare, words
+
+# A region holds other subdivisions; a unit holds none that the gazetteer knows.
+COUNTRY, REGION, UNIT = "country", "region", "unit"
+_MOST_TEXTS = 2000
+# Fewer known names than this may be chance, unless they are most of the list.
+_FEWEST_WITNESSES = 4
+_SHORTEST_LATIN_KEY = 3
+_LEADING_CODE = re.compile(r"^[\W_]*(?:[A-Z]{0,3}\d[\dA-Z.]*[\s.:_–-]+)?")
+_QUALIFIER = re.compile(r"\s*[(\[,].*")
+_ALTERNATIVES = re.compile(r"\s*/\s*|\s+[-–]\s+")
+_ISO_CODE = re.compile(r"([A-Z]{2})-[A-Z0-9]{1,3}")
+
+
+class Entry(NamedTuple):
+    """Something that a name can mean. `place` and `parent` identify subdivisions within the gazetteer."""
+
+    country: str
+    tier: str
+    place: str = ""
+    parent: str = ""
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """What the gazetteer makes of a list of texts.
+
+    Attributes
+    ----------
+    country
+        The ISO alpha-3 code of the country that they lie in, if that is plain.
+    share
+        The share of the texts that name that country or its subdivisions.
+    countries_share
+        The share that name any country.
+    """
+
+    country: str | None
+    share: float
+    countries_share: float
+
+
+def name_keys(name: str, *, bare_too: bool = True) -> set[str]:
+    """The keys that a name is filed under. Word order is ignored, for the sake of "Coruña, A".
+
+    >>> sorted(name_keys("Provincia de León"))
+    ['deleonprovincia', 'leon', 'provinciadeleon']
+    """
+    parts = words(name)
+    keys = {"".join(parts), "".join(sorted(parts))}
+    if bare_too:
+        keys.add(bare(name))
+    return {key for key in keys if len(key) >= _SHORTEST_LATIN_KEY or (key and not key.isascii())}
+
+
+def _readings(text: str) -> list[set[str]]:
+    """A cell's keys: as it stands, then without its qualifier, then as each of its alternatives."""
+    name = _LEADING_CODE.sub("", text)
+    shortened = _QUALIFIER.sub("", name)
+    alternatives = {key for part in _ALTERNATIVES.split(shortened) for key in name_keys(part)}
+    return [name_keys(name), name_keys(shortened), alternatives]
+
+
+@cache
+def _bundled() -> pa.Table:
+    import pyarrow.parquet as pq
+
+    with pq.ParquetFile(bundled_folder("boundaries") / "gazetteer.parquet") as file:
+        return file.read()
+
+
+@cache
+def _iso() -> dict[str, list[Entry]]:
+    import pycountry
+
+    alpha_3 = {country.alpha_2: country.alpha_3 for country in pycountry.countries}
+    subdivisions = list(pycountry.subdivisions)
+    parents = {subdivision.parent_code for subdivision in subdivisions}
+    entries = defaultdict(list)
+    for subdivision in subdivisions:
+        tier = REGION if subdivision.code in parents else UNIT
+        entry = Entry(
+            alpha_3[subdivision.country_code], tier, subdivision.code, subdivision.parent_code or ""
+        )
+        for key in {key for name in iso_names(subdivision.name) for key in name_keys(name)}:
+            entries[key].append(entry)
+        entries[subdivision.code].append(entry)
+    return entries
+
+
+def iso_names(name: str) -> list[str]:
+    """The names in one of ISO's, which puts a second language's in square brackets.
+
+    >>> iso_names("Girona [Gerona]"), iso_names("Wales [Cymru GB-CYM]")
+    (['Girona', 'Gerona'], ['Wales', 'Cymru'])
+    """
+    parts = re.split(r"[\[\]]", _ISO_CODE.sub("", name).replace("*", ""))
+    return [part.strip() for part in parts if part.strip()]
+
+
+def look_up(texts: Sequence[str]) -> list[list[Entry]]:
+    """For each text, everything that its closest reading can mean."""
+    readings = [[{text}] if _ISO_CODE.fullmatch(text) else _readings(text) for text in texts]
+    wanted = {key for own in readings for keys in own for key in keys}
+    if not wanted:
+        return [[] for _ in texts]
+    found = defaultdict(list, {key: list(_iso().get(key, ())) for key in wanted})
+    table = _bundled()
+    rows = table.filter(pc.is_in(table["key"], pa.array(wanted, table["key"].type)))
+    for key, *entry in zip(*rows.to_pydict().values(), strict=True):
+        found[key].append(Entry(*entry))
+
+    def meanings(own: list[set[str]]) -> list[Entry]:
+        for keys in own:
+            if entries := {entry for key in keys for entry in found[key]}:
+                return sorted(entries)
+        return []
+
+    return [meanings(own) for own in readings]
+
+
+def recognise(texts: Iterable[str]) -> Recognition:
+    """Whether the texts are places, and of which country.
+
+    >>> recognise(["02 Albacete", "Coruña, A", "Alicante/Alacant", "Total Nacional"])
+    Recognition(country='ESP', share=0.75, countries_share=0.0)
+    """
+    distinct = [text for text in dict.fromkeys(texts) if text][:_MOST_TEXTS]
+    meanings = look_up(distinct)
+    country = country_of(meanings)
+    inside = sum(any(entry.country == country for entry in entries) for entries in meanings)
+    countries = sum(any(entry.tier == COUNTRY for entry in entries) for entries in meanings)
+    size = max(len(distinct), 1)
+    return Recognition(country, inside / size, countries / size)
+
+
+def country_of(meanings: Sequence[Sequence[Entry]]) -> str | None:
+    """The country that has clearly the most of these places."""
+    subdivisions = Counter(
+        country for entries in meanings for country in {e.country for e in entries if e.tier != COUNTRY}
+    )
+    named = {entry.country for entries in meanings for entry in entries if entry.tier == COUNTRY}
+    is_list_of_countries = len(named) > max(subdivisions.values(), default=0) + 1
+    if is_list_of_countries or not subdivisions:
+        return None
+    # A country's own name among its subdivisions counts for more than one of them.
+    votes = Counter({country: count + 2 * (country in named) for country, count in subdivisions.items()})
+    (country, most), *others = votes.most_common(2)
+    runner_up = others[0][1] if others else 0
+    enough = most >= _FEWEST_WITNESSES or (most >= 2 and most > len(meanings) / 2)
+    return country if enough and most > 1.5 * runner_up else None
+
+
+def country_named(text: str) -> str | None:
+    """The ISO alpha-3 code of the country that has this name in some language.
+
+    >>> country_named("Deutschland"), country_named("भारत"), country_named("Bayern")
+    ('DEU', 'IND', None)
+    """
+    countries = {entry.country for entry in look_up([text])[0] if entry.tier == COUNTRY}
+    return countries.pop() if len(countries) == 1 else None
+
+
+def country_of_code(code: str) -> str | None:
+    """The ISO alpha-3 code for a country's two or three letters, or for a subdivision's ISO code.
+
+    >>> country_of_code("ES"), country_of_code("ken"), country_of_code("MX-SON")
+    ('ESP', 'KEN', 'MEX')
+    """
+    import pycountry
+
+    letters = code.strip().upper().partition("-")[0]
+    country = pycountry.countries.get(**{"alpha_2" if len(letters) == 2 else "alpha_3": letters})
+    return country.alpha_3 if country else None
+
+
+def country_name(country: str, language: str = "en") -> str:
+    """A country's usual name in a language, or its code if it has none."""
+    import pycountry
+    from babel import Locale, localedata
+
+    record = pycountry.countries.get(alpha_3=country)
+    locale = Locale.parse(language if localedata.exists(language) else "en")
+    return locale.territories.get(record.alpha_2, country) if record else country
+
+
+@cache
+def formal_keys(country: str) -> frozenset[str]:
+    """The keys of a country's formal name in its own languages, such as Estados Unidos Mexicanos."""
+    import pycountry
+    from babel.languages import get_official_languages
+
+    record = pycountry.countries.get(alpha_3=country)
+    if record is None:
+        return frozenset()
+    formal = getattr(record, "official_name", record.name)
+    names = [formal]
+    for language in get_official_languages(record.alpha_2, de_facto=True):
+        catalogue = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
+        names.append(catalogue.gettext(formal))
+    return frozenset(key for name in names for key in name_keys(name, bare_too=False))
+
+
+def is_formal_name(text: str, country: str) -> bool:
+    """Whether the text is the country's formal name, which no subdivision shares."""
+    return not formal_keys(country).isdisjoint(_readings(text)[0])
