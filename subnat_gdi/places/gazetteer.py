@@ -76,7 +76,11 @@ def _readings(text: str) -> list[set[str]]:
     name = _LEADING_CODE.sub("", text)
     shortened = _QUALIFIER.sub("", name)
     alternatives = {key for part in _ALTERNATIVES.split(shortened) for key in name_keys(part)}
-    return [name_keys(name), name_keys(shortened), alternatives]
+    parts = words(shortened)
+    # "Provincia Autonoma Trento" ends on its name.
+    has_long_title = len(parts) > 2 and bare(f"{parts[0]} {parts[-1]}") == parts[-1]
+    last_word = name_keys(parts[-1]) if has_long_title else set()
+    return [name_keys(name), name_keys(shortened), alternatives, last_word]
 
 
 @cache

@@ -1,0 +1,146 @@
+"""Nations and parents listed among their units. The figures are invented."""
+
+import numpy as np
+import pytest
+
+from subnat_gdi.layouts.nesting import PlaceList, detect_nesting
+from subnat_gdi.places import gazetteer
+from subnat_gdi.places.gazetteer_outlines import outlines
+
+TREE = {
+    "Northmark": ["Alder", "Birch", "Cedar"],
+    "Eastmark": ["Damson", "Elmwood", "Fircone", "Gorse"],
+    "Southmark": ["Hazel", "Ivy", "Juniper"],
+}
+PATHS = {(parent, unit) for parent, units in TREE.items() for unit in units}
+
+
+def listed(parents_first=True, seed=0):
+    """The tree's rows as (name, parent's number, unit's number or 0), and their head counts."""
+    random, rows, sizes = np.random.default_rng(seed), [], []
+    for number, (parent, units) in enumerate(TREE.items(), 1):
+        own = random.integers(20_000, 90_000, (len(units), 2))
+        block = [((unit, number, i), size) for i, (unit, size) in enumerate(zip(units, own, strict=True), 1)]
+        block.insert(0 if parents_first else len(block), ((parent, number, 0), own.sum(0)))
+        rows += [row for row, _ in block]
+        sizes += [size for _, size in block]
+    return rows, np.array(sizes)
+
+
+def paths(names, **witnesses):
+    found = detect_nesting(PlaceList(names, **witnesses))
+    return {tuple(names[row] for row in path) for path in found.lineage.values() if len(path) == found.levels}
+
+
+def nation(names, **witnesses):
+    row = detect_nesting(PlaceList(names, **witnesses)).nation
+    return None if row is None else names[row]
+
+
+@pytest.mark.parametrize("parents_first", [True, False])
+def test_parents_are_the_sums_of_the_rows_beside_them(parents_first):
+    rows, sizes = listed(parents_first)
+    assert paths([row[0] for row in rows], sizes=sizes) == PATHS
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda parent, unit: f"V{parent}{unit or ''}",
+        lambda parent, unit: f"{parent:02}{unit:03}",
+        lambda parent, unit: f"{parent}{unit:03}" if unit else str(parent),
+    ],
+)
+def test_parents_are_known_by_their_codes_in_any_order(code):
+    rows = listed()[0]
+    rows = [rows[i] for i in np.random.default_rng(1).permutation(len(rows))]
+    assert paths([row[0] for row in rows], codes=[code(*row[1:]) for row in rows]) == PATHS
+
+
+def test_parents_are_known_by_indentation():
+    rows = listed()[0]
+    assert paths([row[0] for row in rows], indents=[2 * bool(row[2]) for row in rows]) == PATHS
+
+
+def test_capitals_mark_parents_only_if_the_rates_agree():
+    rows = listed()[0]
+    names = [name if unit else name.upper() for name, _, unit in rows]
+    inside = np.array([10.0 * unit or 15 for *_, unit in rows])
+    assert paths(names, rates=inside) == {(parent.upper(), unit) for parent, unit in PATHS}
+    assert paths(names, rates=np.where(inside == 15, 99, inside)) == {(name,) for name in names}
+
+
+def test_a_flat_list_stays_flat():
+    for seed in range(30):
+        random, count = np.random.default_rng(seed), 300
+        people = random.lognormal(7, 1, (count, 1)) * random.normal(1, 0.03, (count, 2))
+        names, codes = [f"Place {i}" for i in range(count)], [str(i + 1) for i in range(count)]
+        assert len(paths(names, codes=codes, sizes=people.round())) == count
+    round_sizes = np.array([[1000, 1000], [1000, 1000], [2000, 2000]] * 3 + [[500, 500]])
+    assert len(paths([f"Place {i}" for i in range(10)], sizes=round_sizes)) == 10
+
+
+def test_a_city_state_is_its_own_parent():
+    rows, sizes = listed()
+    names = [row[0] for row in rows] + ["Freeport"]
+    assert paths(names, sizes=np.vstack([sizes, [71_234, 70_987]])) == PATHS | {("Freeport", "Freeport")}
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["Alabama", "Georgia", "Ohio", "Texas", "United States", "Utah"], "United States"),
+        (["Alabama", "Georgia", "Ohio", "Texas", "Utah"], None),
+        (["Estados Unidos Mexicanos", "Jalisco", "México", "Oaxaca", "Sonora"], "Estados Unidos Mexicanos"),
+        (["México", "Jalisco", "Oaxaca", "Sonora", "Yucatán"], None),
+        (
+            ["Российская Федерация", "Тверская область", "Омская область", "Алтайский край"],
+            "Российская Федерация",
+        ),
+        (["Kenya", "Uganda", "Tanzania", "Rwanda", "Burundi"], None),
+        (["Alder", "Birch", "Cedar", "Bangladesh"], "Bangladesh"),
+    ],
+)
+def test_the_nation_is_known_by_its_name(names, expected):
+    assert nation(names) == expected
+
+
+def test_a_near_sum_is_the_nation_only_at_an_end():
+    sizes = np.array([[10_100, 10_090], [1000, 1200], [2000, 1800], [3000, 3100], [4000, 3900]])
+    names = ["Veloria", "Alder", "Birch", "Cedar", "Damson"]
+    middle = [1, 2, 0, 3, 4]
+    assert nation(names, sizes=sizes) == "Veloria"
+    assert nation([names[i] for i in middle], sizes=sizes[middle]) is None
+
+
+def test_rows_that_cut_across_the_places_are_left_out_and_told():
+    names = ["Total", "Coast", "Inland", "Alder", "Birch", "Cedar", "Damson"]
+    sizes = np.array([10_010, 7_507, 2_503, 1_001, 2_002, 3_003, 4_004])
+    found = detect_nesting(PlaceList(names, sizes=sizes), nation=0)
+    assert found.left_out == [1, 2] and '"Coast" and "Inland"' in str(found.warnings[0])
+
+
+def test_known_regions_hold_their_known_provinces_wherever_they_stand():
+    members = {"Galicia": ["Lugo", "Ourense", "Pontevedra"], "Extremadura": ["Badajoz", "Cáceres"]}
+    expected = {(region, unit) for region, units in members.items() for unit in units}
+    assert paths(sorted({name for pair in expected for name in pair})) == expected
+
+
+def test_known_names_above_unknown_ones_are_a_question_when_only_rates_bear_them_out():
+    rows, states = listed()[0], {"Northmark": "Oaxaca", "Eastmark": "Jalisco", "Southmark": "Sonora"}
+    names = ["México", *(states.get(row[0], row[0]) for row in rows)]
+    rates = np.array([20] + [10.0 * unit or 15 for *_, unit in rows])
+    question = detect_nesting(PlaceList(names, rates=rates), nation=0).question
+    assert question.remedies[0].changes == ((("table", "sections", "parent"), list(states.values())),)
+
+
+def test_the_gazetteer_is_filed_under_the_keys_that_names_have_now():
+    for country in ("ESP", "JPN", "RUS", "EGY"):
+        names = [name for own in outlines(country)["names"] for name in own[:6] if len(name) > 3]
+        meanings = gazetteer.look_up(names)
+        assert all(any(entry.country == country for entry in entries) for entries in meanings)
+
+
+def test_the_outlines_have_each_countrys_units():
+    assert {code: len(outlines(code)) for code in ("ESP", "JPN", "USA")} == {"ESP": 52, "JPN": 47, "USA": 51}
+    assert outlines("ESP")["region"].nunique() == 19
