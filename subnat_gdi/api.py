@@ -10,11 +10,12 @@ import pandas as pd
 
 from subnat_gdi.analysis import run_study
 from subnat_gdi.arrays import divide
-from subnat_gdi.errors import InputError, quoted
+from subnat_gdi.errors import InputError
 from subnat_gdi.export.inputs import input_hashes
 from subnat_gdi.indices import development
-from subnat_gdi.messages import Notes
+from subnat_gdi.messages import Message, Notes
 from subnat_gdi.results import Results
+from subnat_gdi.study import Study
 from subnat_gdi.study_file import build_study, is_study_file
 
 File = str | PathLike[str]
@@ -39,44 +40,52 @@ def analyse(
     settings: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Results:
-    """Run a study file, or a table given as a file or a DataFrame.
+    """Run a study file, or a table.
 
-    The keywords mirror the flags of `subnat-gdi run`; `options` takes the rest of those, and any key of
-    a study's table. `settings` takes any other part of a study, as nested dictionaries.
+    Parameters
+    ----------
+    source
+        A study file (.toml), or a table as a path, a binary stream or a DataFrame.
+    unit, name, parents, year, groups
+        The columns of each place's key, its name, the levels above it (outermost first), the year, and
+        groupings such as rural and urban. Those left out are detected.
+    national
+        The label of the published national row.
+    indicators
+        Give a GPI for these only.
+    lower_is_better
+        The indicators, such as dropout, in which the higher side is behind.
+    boundaries
+        A boundary file, a GeoDataFrame, "auto" or a download such as "geoboundaries:KEN:2".
+    boundary_unit, boundary_parent
+        The boundaries' attributes that match the unit and its parent.
+    aliases
+        Confirmed pairs of names, in the columns name and boundary_name.
+    settings
+        Any other part of a study, as nested dictionaries.
+    **options
+        The remaining flags of `subnat-gdi run`, and any key of a study's table.
 
     >>> table = pd.DataFrame({"unit": ["North", "South"], "work_female": [72, 88], "work_male": [80, 80]})
     >>> analyse(table).gpi.set_index("unit")["gpi"].dropna().to_dict()
     {'North': 0.9, 'South': 1.1}
     """
-    options |= {
-        **{
-            "unit": unit,
-            "name": name,
-            "parents": parents,
-            "year": year,
-            "groups": groups,
-            "national": national,
-        },
-        **{"indicators": indicators, "lower_is_better": lower_is_better, "boundaries": boundaries},
-        **{"boundary_unit": boundary_unit, "boundary_parent": boundary_parent, "aliases": aliases},
-    }
-    return run(source, options, Notes(), settings)
+    options |= {"unit": unit, "name": name, "parents": parents, "year": year, "groups": groups}
+    options |= {"national": national, "indicators": indicators, "lower_is_better": lower_is_better}
+    options |= {"boundaries": boundaries, "boundary_unit": boundary_unit, "boundary_parent": boundary_parent}
+    study = build_study(source, options | {"aliases": aliases}, settings)
+    return run(study, Notes(), Path(source) if is_study_file(source) else None)
 
 
-def run(
-    source: Any, options: Mapping[str, Any], notes: Notes, settings: Mapping[str, Any] | None = None
-) -> Results:
-    study = build_study(source, options, settings)
-    outcome = run_study(study, notes)
-    return Results(outcome, input_hashes(study, Path(source) if is_study_file(source) else None))
+def run(study: Study, notes: Notes, study_file: Path | None = None) -> Results:
+    """Run validated settings, as the command and the app do."""
+    return Results(run_study(study, notes), input_hashes(study, study_file))
 
 
 def _figures(values: Any) -> Any:
     figures = np.asarray(values, dtype=float)
     if (figures < 0).any():
-        raise InputError(
-            f"{figures[figures < 0].flat[0]:g} is negative, and a figure compared as a ratio cannot be."
-        )
+        raise InputError(Message("api.negative", value=figures[figures < 0].flat[0]))
     return figures
 
 
@@ -89,6 +98,11 @@ def _like(template: Any, values: Any) -> Any:
 def gpi(*, female: Any, male: Any) -> Any:
     """The Gender Parity Index of numbers, arrays or Series; missing where the male value is zero.
 
+    Parameters
+    ----------
+    female, male
+        The two sides' figures for one indicator. Series are aligned by their index.
+
     >>> gpi(female=72, male=80)
     0.9
     """
@@ -100,7 +114,11 @@ def gpi(*, female: Any, male: Any) -> Any:
 def gdi(*, female: Any, male: Any) -> Any:
     """The Gender Development Index with UNDP's goalposts.
 
-    Each side is a dictionary or DataFrame of life_expectancy, expected_schooling, mean_schooling and income.
+    Parameters
+    ----------
+    female, male
+        Each a dictionary or DataFrame of life_expectancy, expected_schooling and mean_schooling, in years,
+        and income, in PPP dollars a head.
 
     >>> women = dict(life_expectancy=69.4, expected_schooling=12.61, mean_schooling=5.53, income=2958)
     >>> men = dict(life_expectancy=66.3, expected_schooling=12.56, mean_schooling=7.63, income=10696)
@@ -110,7 +128,7 @@ def gdi(*, female: Any, male: Any) -> Any:
     goalposts, hdis = development.Goalposts(), {}
     for side, given in (("female", female), ("male", male)):
         if lacking := [name for name in development.INPUTS if name not in given]:
-            raise InputError(f"{side} lacks {quoted(lacking)}.")
+            raise InputError(Message("api.lacks_inputs", side=side, inputs=lacking))
         inputs = {name: _figures(given[name]) for name in development.INPUTS}
         hdis[side] = _like(
             given["income"], development.hdi(development.dimensions(inputs, side, goalposts), goalposts)

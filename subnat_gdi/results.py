@@ -11,6 +11,7 @@ import pandas as pd
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.export.tables import Tables
+from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import story
 from subnat_gdi.report.summary import summary
@@ -38,7 +39,7 @@ class Results:
 
     def table(self, name: str) -> pd.DataFrame:
         """The table that a run writes as `name`.csv."""
-        return self._tables.whole(choose(name, self.tables, "table in these results called"))
+        return self._tables.whole(choose(name, self.tables, Message("what.table")))
 
     @property
     def gpi(self) -> pd.DataFrame:
@@ -100,7 +101,7 @@ class Results:
         }
         for key, wanted in {"year": year, "group": group, "level": level, "view": view}.items():
             if wanted is not None:
-                start[key] = choose(str(wanted), choices[key], key)
+                start[key] = choose(str(wanted), choices[key], Message(f"what.{key}"))
         return web_map(outcome, start)
 
     def figure(
@@ -140,10 +141,11 @@ class Results:
         if not wanted:
             return names[:1]
         return [
-            choose(name, names, "indicator") for name in ([wanted] if isinstance(wanted, str) else wanted)
+            choose(name, names, Message("what.indicator"))
+            for name in ([wanted] if isinstance(wanted, str) else wanted)
         ]
 
     def _mapped(self) -> Outcome:
         if not self._outcome.join or self._outcome.join.shapes.empty:
-            raise InputError("A map needs boundaries. Give boundaries= and boundary_unit= to analyse().")
+            raise InputError(Message("api.map_needs_boundaries"))
         return self._outcome

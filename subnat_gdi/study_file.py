@@ -3,15 +3,17 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message
 from subnat_gdi.sources.decoding import read_text
 from subnat_gdi.sources.limits import check_file
-from subnat_gdi.study import FORMAT_VERSION, Study, Table
+from subnat_gdi.study import FORMAT_VERSION, Study, Table, problems
 from subnat_gdi.text.choices import did_you_mean
 
 # Where each option of the command line and of `analyse` sits in a study. Table keys keep their names.
@@ -62,11 +64,11 @@ def build_study(source: Any, options: Mapping[str, Any], settings: Mapping[str, 
     for option, value in options.items():
         if value is not None:
             _apply(raw, option, value)
-    return _validate(raw, "The options", None)
+    return _validate(raw, None)
 
 
 def is_study_file(source: Any) -> bool:
-    return isinstance(source, str | Path) and Path(source).suffix.lower() == ".toml"
+    return isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".toml"
 
 
 def _load(path: Path) -> Study:
@@ -74,17 +76,11 @@ def _load(path: Path) -> Study:
     try:
         raw = tomllib.loads(re.sub(r"\r\n?", "\n", read_text(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path.name} is not valid TOML: {error}. Text needs straight quotes, and a Windows path "
-            "needs single ones, such as 'data\\census.csv'."
-        ) from error
+        raise InputError(Message("settings.not_toml", file=path.name, cause=str(error))) from error
     version = raw.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(
-            f"{path.name} is a version {version} study; this release reads version {FORMAT_VERSION}. "
-            "Install a newer subnat-gdi."
-        )
-    return _validate(raw, path.name, path.parent)
+        raise InputError(Message("settings.too_new", file=path.name, version=version, known=FORMAT_VERSION))
+    return _validate(raw, path)
 
 
 def _merge(into: dict[str, Any], changes: Mapping[str, Any]) -> None:
@@ -114,49 +110,15 @@ def _apply(raw: dict[str, Any], option: str, value: Any) -> None:
         raw["table"][0][option] = value
     else:
         known = [*OPTION_KEYS, *_INDICATOR_OPTIONS, *Table.model_fields]
-        raise InputError(f'There is no option "{option}". {did_you_mean(option, known)}')
+        raise InputError(Message("settings.no_such_option", option=option, hint=did_you_mean(option, known)))
 
 
-def _validate(raw: dict[str, Any], origin: str, folder: Path | None) -> Study:
+def _validate(raw: dict[str, Any], path: Path | None) -> Study:
     try:
-        return Study.model_validate(raw, context={"folder": folder})
+        return Study.model_validate(raw, context={"folder": path.parent if path else None})
     except ValidationError as error:
-        raise explain(error, origin, from_file=folder is not None) from None
+        raise problems.explain(error, Study, path.name if path else None) from None
 
 
 def explain(error: ValidationError, origin: str, *, from_file: bool) -> InputError:
-    problems = [_problem(problem, from_file=from_file) for problem in error.errors()]
-    return InputError("\n".join([f"{origin} cannot be used:", *problems]))
-
-
-def _problem(problem: Any, *, from_file: bool) -> str:
-    location = problem["loc"]
-    where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in location)
-    if problem["type"] == "extra_forbidden":
-        return f"  {where}: no such key. {did_you_mean(location[-1], _keys_at(location[:-1]))}"
-    if problem["type"] == "missing":
-        flags = [option for option, keys in OPTION_KEYS.items() if keys == location and not from_file]
-        hint = f" Give --{flags[0].replace('_', '-')}." if flags else ""
-        if location == ("version",):
-            hint = f" Start the file with: version = {FORMAT_VERSION}"
-        return f"  {where}: this is required.{hint}"
-    rule = problem["msg"].removeprefix("Value error, ")
-    value = "" if isinstance(problem["input"], dict) else f" = {problem['input']!r:.80}"
-    return f"  {where}{value}: {rule}." if where else f"  {rule}."
-
-
-def _keys_at(location: tuple[str | int, ...]) -> list[str]:
-    model: type[BaseModel] = Study
-    named_entry = False
-    for part in location:
-        if not named_entry and isinstance(part, str):
-            annotation = model.model_fields[part].annotation
-            named_entry = str in get_args(annotation)
-            model = next(
-                inner
-                for inner in (annotation, *get_args(annotation))
-                if isinstance(inner, type) and issubclass(inner, BaseModel)
-            )
-        else:
-            named_entry = False
-    return list(model.model_fields)
+    return problems.explain(error, Study)

@@ -8,8 +8,9 @@ import sys
 import typer
 
 from subnat_gdi.cli import records, studies
-from subnat_gdi.cli.terminal import say
+from subnat_gdi.cli.terminal import say, terminal
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages import ENGLISH, Message, Words
 from subnat_gdi.version import __version__
 
 BAD_INPUT = 2
@@ -62,19 +63,17 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a letter must not stop the run.
             stream.reconfigure(errors="replace")
+    terminal.language = ENGLISH
     try:
         app(prog_name="subnat-gdi")
     except InputError as error:
-        _fail(str(error))
+        _fail(error.in_words(terminal.language))
     except OSError as error:
-        _fail(
-            f"{error}. Earlier results are untouched. Check the path and the free space, "
-            "and close any open result file."
-        )
+        _fail(Message("command.cannot_write", cause=str(error)))
     except MemoryError:
-        _fail("This machine ran out of memory. Keep only the rows, columns and polygons that you need.")
+        _fail(Message("command.out_of_memory"))
 
 
-def _fail(message: str) -> None:
-    say(f"Error: {message}", error=True)
+def _fail(problem: Words) -> None:
+    say(Message("command.error", text=problem), error=True)
     sys.exit(BAD_INPUT)

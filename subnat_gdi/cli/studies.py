@@ -1,12 +1,14 @@
 """The commands that work on a study: demo, run, check and init."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from subnat_gdi.cli.terminal import narrated, say
+from subnat_gdi.cli.terminal import narrated, say, terminal
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message
 from subnat_gdi.sources.bundle import example as example_study
 
 FOUND_SOMETHING = 1
@@ -59,6 +61,7 @@ LowerIsBetter = Annotated[Texts, _option("Analysis", "NAME", "An indicator such 
 Compare = Annotated[
     tuple[str, str] | None, _option("Analysis", "A B", "Two groups to compare in place of the sexes.")
 ]
+Language = Annotated[Text, _option("Output", "CODE", "The language: en, es, fr, pt, hi, id or ar.")]
 Indices = Annotated[
     Texts, _option("Analysis", "NAME", "Also compute gii, gdi_1995, gem or hdi; repeatable.", "--index")
 ]
@@ -74,18 +77,28 @@ def _study_options(context: typer.Context, *own: str) -> dict[str, Any]:
     return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
 
 
+def _study(source: Path, options: dict[str, Any]) -> Any:
+    from subnat_gdi.study_file import build_study
+
+    study = build_study(source, options)
+    terminal.language = study.speech
+    return study
+
+
 def _run_and_tell(source: Path, options: dict[str, Any], out: Path) -> Any:
     with narrated() as notes:
-        from subnat_gdi.api import run as run_source
+        from subnat_gdi import api
+        from subnat_gdi.study_file import is_study_file
 
-        results = run_source(source, options, notes)
+        study = _study(source, options)
+        results = api.run(study, notes, source if is_study_file(source) else None)
         files = results.save(out)
-    say(results.summary())
-    say(f"\nWrote {len(files)} files to {out}. Open {out / 'report.html'}")
+    written = Message("command.wrote", count=len(files), folder=str(out), report=str(out / "report.html"))
+    say(results.summary(), "", written)
     for path in (path for path in files if path.name.startswith("suggested_aliases")):
-        say(f"Check the near matches in {path}, delete any wrong row, and run again with --aliases {path}")
-    if options.get("xlsx") is None and not any(path.suffix == ".xlsx" for path in files):
-        say("No results.xlsx was written. For results this large, ask for it with --xlsx.")
+        say(Message("command.check_aliases", file=str(path), argument=shlex.quote(str(path))))
+    if study.output.xlsx is None and not any(path.suffix == ".xlsx" for path in files):
+        say(Message("command.no_workbook"))
     return results
 
 
@@ -166,7 +179,7 @@ def run(
     basemap: Annotated[
         Text, _option("Output", "NAME|URL", "Tiles under the map; readers must then be online.")
     ] = None,
-    language: Annotated[Text, _option("Output", "CODE", "The language of the report, such as es.")] = None,
+    language: Language = None,
     fail_on_flag: Annotated[
         bool, typer.Option("--fail-on-flag", help="Exit with 1 if the audit raises a flag.")
     ] = False,
@@ -201,14 +214,14 @@ def check(
     lower_is_better: LowerIsBetter = None,
     compare: Compare = None,
     indices: Indices = None,
+    language: Language = None,
 ) -> None:
     """Show how the files are read and joined, and write nothing."""
     with narrated() as notes:
         from subnat_gdi.analysis import run_study
         from subnat_gdi.report.inspection import describe
-        from subnat_gdi.study_file import build_study
 
-        outcome = run_study(build_study(source, _study_options(context, "source")), notes)
+        outcome = run_study(_study(source, _study_options(context, "source")), notes)
     say(describe(outcome))
 
 

@@ -1,4 +1,4 @@
-"""Printing and progress."""
+"""Printing, progress and questions."""
 
 import re
 import shutil
@@ -8,47 +8,58 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from subnat_gdi.messages import Notes, Words
+from subnat_gdi.messages import ENGLISH, Language, Message, Notes, Words
 
 # A name must not be able to move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 3
+_WIDEST = 110
 
 
-def say(text: str, *, error: bool = False) -> None:
-    stream = sys.stderr if error else sys.stdout
-    width = min(shutil.get_terminal_size().columns - 1, 110)
-    for line in _CONTROL.sub(" ", text).split("\n"):
-        if stream.isatty():
-            line = textwrap.fill(
-                line,
-                width,
-                subsequent_indent="    " * line.startswith(" "),
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-        print(line, file=stream)
+class Terminal:
+    """Where the command's messages become words. It speaks English until a study names its language."""
+
+    language: Language = ENGLISH
+
+    def say(self, *lines: Words, error: bool = False) -> None:
+        stream = sys.stderr if error else sys.stdout
+        text = _CONTROL.sub(" ", "\n".join(map(self.language.say, lines)))
+        for line in text.split("\n"):
+            print(_wrapped(line) if stream.isatty() else line, file=stream)
+
+    @contextmanager
+    def narrated(self) -> Iterator[Notes]:
+        """Notes that warn at once and show progress: a spinner on a terminal, else lines on long work."""
+        last_heard = time.monotonic()
+
+        def warn(warning: Words) -> None:
+            self.say(Message("command.warning", text=warning), error=True)
+
+        def log(step: Words) -> None:
+            nonlocal last_heard
+            if time.monotonic() - last_heard > _QUIET_SECONDS:
+                last_heard = time.monotonic()
+                self.say(Message("command.progress", step=step), error=True)
+
+        if not sys.stderr.isatty():
+            yield Notes(log, warn)
+            return
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status("", spinner="line") as status:
+            yield Notes(lambda step: status.update(Text(_CONTROL.sub(" ", self.language.say(step)))), warn)
 
 
-@contextmanager
-def narrated() -> Iterator[Notes]:
-    """Notes that warn at once and show progress: a spinner on a terminal, else lines on long work."""
-    last_heard = time.monotonic()
+def _wrapped(line: str) -> str:
+    return textwrap.fill(
+        line,
+        min(shutil.get_terminal_size().columns - 1, _WIDEST),
+        subsequent_indent="    " * line.startswith(" "),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
-    def warn(text: Words) -> None:
-        say(f"Warning: {text}", error=True)
 
-    def log(step: Words) -> None:
-        nonlocal last_heard
-        if time.monotonic() - last_heard > _QUIET_SECONDS:
-            last_heard = time.monotonic()
-            say(f"{step}...", error=True)
-
-    if not sys.stderr.isatty():
-        yield Notes(log, warn)
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("Starting", spinner="line") as status:
-        yield Notes(lambda step: status.update(Text(_CONTROL.sub(" ", str(step)))), warn)
+terminal = Terminal()
+say, narrated = terminal.say, terminal.narrated

@@ -144,6 +144,8 @@ class Language:
         return forms[_plural_rule(self.code if is_translated else ENGLISH_CODE)(round(count))]
 
     def _formatted(self, value: Any, spec: str = "") -> str:
+        if isinstance(value, tuple) and not spec:
+            return self.listing(value)
         if style := _LIST_FORMAT.fullmatch(spec):
             return self.listing(value, style[1], int(style[2] or _MOST_LISTED))
         if isinstance(value, Number):
@@ -174,9 +176,9 @@ def _plural_rule(language: str) -> Callable[[int], int]:
     return c2py(get_plural(language).plural_expr)
 
 
-def placeholders(template: str) -> set[str]:
-    """The names of the values that a text asks for."""
-    return {name for _, name, _ in _parsed(template) if name is not None}
+def placeholders(template: str) -> set[tuple[str, str]]:
+    """The name and format of each value that a text asks for."""
+    return {(name, spec) for _, name, spec in _parsed(template) if name is not None}
 
 
 ENGLISH = Language()

@@ -72,7 +72,7 @@ def name_keys(name: str, *, bare_too: bool = True) -> set[str]:
 
 
 def _readings(text: str) -> list[set[str]]:
-    """A cell's keys: as it stands, then without its qualifier, then as each of its alternatives."""
+    """A cell's keys, whole, without its qualifier and as each alternative; then those of a last resort."""
     name = _LEADING_CODE.sub("", text)
     shortened = _QUALIFIER.sub("", name)
     alternatives = {key for part in _ALTERNATIVES.split(shortened) for key in name_keys(part)}
@@ -80,7 +80,7 @@ def _readings(text: str) -> list[set[str]]:
     # "Provincia Autonoma Trento" ends on its name.
     has_long_title = len(parts) > 2 and bare(f"{parts[0]} {parts[-1]}") == parts[-1]
     last_word = name_keys(parts[-1]) if has_long_title else set()
-    return [name_keys(name), name_keys(shortened), alternatives, last_word]
+    return [name_keys(name) | name_keys(shortened) | alternatives, last_word]
 
 
 @cache

@@ -10,12 +10,14 @@ from pydantic import (
     model_validator,
 )
 
+from subnat_gdi.errors import InputError
 from subnat_gdi.indices.development import Goalposts
-from subnat_gdi.messages import ENGLISH, Language
+from subnat_gdi.messages import ENGLISH, Language, Message
 from subnat_gdi.messages.terms import Sides
 from subnat_gdi.study.boundaries import Boundaries
 from subnat_gdi.study.fields import Caseless, Index, Settings, Texts, as_list
 from subnat_gdi.study.indicators import Development, IndicatorSettings, Thresholds
+from subnat_gdi.study.language import LanguageCode, Phrases
 from subnat_gdi.study.output import Output
 from subnat_gdi.study.plan import Budget, Change
 from subnat_gdi.study.tables import Table
@@ -46,17 +48,17 @@ class Study(Settings):
     change: Change = Change()
     budget: Budget | None = None
     output: Output = Output()
-    language: Annotated[str, Caseless] = ENGLISH.code
-    phrases: dict[str, str] = {}
+    language: LanguageCode = ENGLISH.code
+    phrases: Phrases = {}
 
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:
         if self.compare and len({slug(name) for name in self.compare} - {""}) < 2:
-            raise ValueError('"compare" needs two different names')
+            raise InputError(Message("settings.compare_two"))
         if self.compare and "gii" in self.indices:
-            raise ValueError("the Gender Inequality Index is defined for women and men only")
+            raise InputError(Message("settings.gii_for_sexes"))
         if not self.boundaries and (self.clusters or self.output.figures or self.output.gis):
-            raise ValueError("clusters, figures and GIS files need boundaries (--boundaries)")
+            raise InputError(Message("settings.need_boundaries"))
         return self
 
     @cached_property

@@ -1,0 +1,118 @@
+"""Every message has its words, every word has its message, and remedies can be typed as they are shown."""
+
+import ast
+import pickle
+import re
+import shlex
+import tomllib
+
+import pytest
+from conftest import ROOT
+
+from subnat_gdi import InputError, analyse, example
+from subnat_gdi.errors import Problems
+from subnat_gdi.messages import ENGLISH, Language, Location, Message, Remedy
+from subnat_gdi.messages.catalogue import read_catalogue
+from subnat_gdi.messages.language import placeholders
+from subnat_gdi.messages.remedies import FLAGS, INDICATOR_FLAGS, as_flags, as_study_lines
+from subnat_gdi.study_file import build_study
+
+PACKAGE = ROOT / "subnat_gdi"
+CATALOGUE = read_catalogue("en")
+LABEL = Message("what.year")
+
+
+def calls():
+    """Each call that names a code: where it is, a pattern for its code, and its keywords (None if open)."""
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            name = isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", ""))
+            if name in ("Message", "phrase") and node.args and (pattern := code_pattern(node.args[0])):
+                keywords = {keyword.arg for keyword in node.keywords} - {"at", "remedies"}
+                yield f"{path.name}:{node.lineno}", pattern, None if None in keywords else keywords
+
+
+def code_pattern(node):
+    if isinstance(node, ast.Constant):
+        return re.escape(node.value)
+    if isinstance(node, ast.JoinedStr):
+        return "".join(re.escape(p.value) if isinstance(p, ast.Constant) else ".+" for p in node.values)
+    return None
+
+
+def names_in(code):
+    plural = {"count"} if len(CATALOGUE[code]) > 1 else set()
+    return plural | {name for form in CATALOGUE[code] for name, _ in placeholders(form)}
+
+
+def test_every_call_has_an_entry_and_gives_its_values():
+    faults = []
+    for where, pattern, keywords in calls():
+        codes = [code for code in CATALOGUE if re.fullmatch(pattern, code)]
+        if not codes or (keywords is not None and not any(names_in(code) <= keywords for code in codes)):
+            faults.append((where, pattern))
+    assert faults == []
+
+
+def test_every_entry_is_used():
+    files = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".js", ".html")]
+    text = "\n".join(path.read_text("utf-8") for path in files)
+    whole = set(re.findall(r"""["'`]([\w. ]+)["'`]""", text))
+    beginnings = tuple(set(re.findall(r"""["'`](\w+\.[\w.]*)(?:\$?\{|["'] *[+~])""", text)))
+    assert [code for code in CATALOGUE if code not in whole and not code.startswith(beginnings)] == []
+
+
+def test_a_message_has_its_location_and_a_line_for_each_remedy():
+    remedies = [Remedy(LABEL, {"table.year": "Año fiscal"}), Remedy(LABEL, {"table.in_year": ...})]
+    message = Message("choice.none", at=Location("a.csv", 3, "b"), remedies=remedies)
+    assert ENGLISH.say(message).splitlines() == [
+        'a.csv, row 3, column "b": There are none.',
+        """  Year: give --year 'Año fiscal' or, in a study, [[table]] year = "Año fiscal\"""",
+        "  Year: in a study, [[table]] in_year = …",
+    ]
+
+
+@pytest.mark.parametrize("text", ['a "b"', "$(rm x); `y`", "it's", "{x}", "a\\b"])
+def test_users_text_survives_as_a_flag_and_as_toml(text):
+    remedy = Remedy(LABEL, {"table.parents": [text, "b"]})
+    assert shlex.split(as_flags(remedy)) == ["--parent", text, "--parent", "b"]
+    assert tomllib.loads(as_study_lines(remedy)[0].replace("]] ", "]]\n")) == {
+        "table": [{"parents": [text, "b"]}]
+    }
+    assert text in ENGLISH.say(Message("choice.near", choice=text))
+
+
+def test_remedies_name_only_flags_that_exist():
+    from test_promises import flags
+
+    assert {*FLAGS.values(), *INDICATOR_FLAGS.values()} <= set(flags()["run"])
+
+
+def test_problems_are_raised_once_and_together():
+    with pytest.raises(InputError) as caught, Problems() as problems:
+        with problems.catching():
+            raise InputError(Message("choice.none"))
+        problems.add(Message("choice.none"))
+        raise InputError(Message("choice.near", choice="a"))
+    assert str(pickle.loads(pickle.dumps(caught.value))) == 'There are none.\nDid you mean "a"?'
+    assert [message.code for message in caught.value.messages] == ["choice.none", "choice.near"]
+
+
+def test_a_study_overrules_a_phrase():
+    assert Language(phrases={"people.female": "girls"}).say(Message("people.female")) == "girls"
+    study = build_study(example(), {}, {"phrases": {"people": {"female": "girls"}}})
+    assert study.speech.say(study.sides.people("female")) == "girls"
+
+
+@pytest.mark.parametrize(
+    ("settings", "told"),
+    [
+        ({"language": "xx"}, "it must be en"),
+        ({"phrases": {"people.femal": "x"}}, 'Did you mean "people.female"'),
+        ({"phrases": {"people.group": "{name.__class__}"}}, "the {name} group"),
+        ({"phrases": {"people.group": "{name"}}, "the {name} group"),
+    ],
+)
+def test_a_wrong_language_or_phrase_is_refused(settings, told):
+    with pytest.raises(InputError, match=re.escape(told)):
+        analyse(example(), settings=settings)
