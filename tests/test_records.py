@@ -144,7 +144,7 @@ def test_what_is_set_aside_is_reported(people, saved):
     warnings = " ".join(table.attrs["warnings"])
     assert all(
         part in warnings
-        for part in ("schooling: 30 records", "10 records are of a further", "1 strata have one cluster")
+        for part in ("schooling: 30 records", "10 records are of a further", "1 stratum has one cluster")
     )
     assert table.schooling_female.max() < 14 and table.schooling_female_se.notna().all()
 

@@ -7,6 +7,7 @@ import typer
 
 from subnat_gdi.cli.terminal import narrated, say
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages import ENGLISH, Message
 
 EXAMPLES = """Example:
 
@@ -21,7 +22,7 @@ def _named(entries: Texts, flag: str) -> dict[str, str]:
     pairs = [entry.partition("=") for entry in entries or []]
     named = {name.strip(): (rest or name).strip() for name, _, rest in pairs}
     if len(named) < len(pairs):
-        raise InputError(f"{flag} gives one name twice.")
+        raise InputError(Message("records.name_twice", flag=flag))
     return named
 
 
@@ -73,48 +74,32 @@ def tabulate(
         Text, typer.Option(metavar="COL", help="The attribute that names its parent.")
     ] = None,
     crs: Annotated[Text, typer.Option("--crs", metavar="CRS", help="The polygons' true CRS.")] = None,
-    decimal: Annotated[str, typer.Option(metavar="MARK", help="The decimal mark in CSV files.")] = ".",
+    decimal: Annotated[Text, typer.Option(metavar="MARK", help="The decimal mark in CSV files.")] = None,
+    encoding: Annotated[Text, typer.Option(metavar="NAME", help="The encoding of CSV files.")] = None,
     engine: Annotated[str, typer.Option(metavar="NAME", help="duckdb, or spark for a cluster.")] = "duckdb",
     master: Annotated[Text, typer.Option(metavar="URL", help="The Spark master; local by default.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the table if it exists.")] = False,
 ) -> None:
     """Turn census or survey records into the table that run reads."""
-    if out.exists() and (not overwrite or any(file.exists() and out.samefile(file) for file in files)):
-        raise InputError(
-            f"{out} already exists. Choose another name or, if it is not an input, give --overwrite."
-        )
+    settings = dict(locals())
+    del settings["out"], settings["overwrite"]
+    settings |= {
+        "parents": settings.pop("parent"),
+        "groups": settings.pop("group"),
+        "proportions": _named(settings.pop("proportion"), "--proportion"),
+        "means": _named(settings.pop("mean"), "--mean"),
+    }
+    is_input = out.exists() and any(file.exists() and out.samefile(file) for file in files)
+    if is_input or (out.exists() and not overwrite):
+        raise InputError(Message("records.out_exists", path=str(out)))
     with narrated() as notes:
         from subnat_gdi.export.csv_files import replace_csv
         from subnat_gdi.records.request import Request
         from subnat_gdi.records.tabulation import tabulate_request
 
-        request = Request.checked(
-            **{"files": files, "unit": unit, "parents": parent or [], "year": year, "groups": group or []},
-            **{"sex": sex, "female": female, "male": male, "where": where or [], "missing": missing or []},
-            **{"proportions": _named(proportion, "--proportion"), "means": _named(mean, "--mean")},
-            **{
-                "weight": weight,
-                "stratum": stratum,
-                "cluster": cluster,
-                "longitude": longitude,
-                "latitude": latitude,
-            },
-            **{
-                "boundaries": boundaries,
-                "boundary_unit": boundary_unit,
-                "boundary_parent": boundary_parent,
-                "crs": crs,
-            },
-            **{"decimal": decimal, "engine": engine, "master": master},
-        )
+        request = Request.checked(**{key: value for key, value in settings.items() if value is not None})
         table = tabulate_request(request, notes)
         replace_csv(table, out)
     flags = " ".join(f'--{role} "{column}"' for role, column in request.key_roles)
-    say(
-        "\n".join(
-            [
-                *map(str, notes.remarks),
-                f'Wrote {len(table):,} rows to {out}. Next: subnat-gdi run "{out}" {flags} --out results',
-            ]
-        )
-    )
+    written = Message("records.written", count=len(table), path=str(out), flags=flags)
+    say("\n".join(map(ENGLISH.say, [*notes.remarks, written])))

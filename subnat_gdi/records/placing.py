@@ -4,21 +4,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import shapely
 
+from subnat_gdi.errors import InputError
 from subnat_gdi.geography.boundaries import read_boundaries, within_world
-from subnat_gdi.messages import Notes
-from subnat_gdi.records.engines import Scan, engine_for
+from subnat_gdi.messages import Message, Notes
+from subnat_gdi.records.engines import ROWS_AT_ONCE, Scan, engine_for
 from subnat_gdi.records.request import Request
-from subnat_gdi.records.sources import ROWS_AT_ONCE, stage
+from subnat_gdi.records.staging import write_copy
 from subnat_gdi.study import Boundaries
 
 
-def place(
-    scans: list[tuple[Scan, list[int]]], request: Request, scratch: Path, notes: Notes
-) -> list[tuple[Scan, list[int]]]:
+def place(scans: list[Scan], request: Request, scratch: Path, notes: Notes) -> list[Scan]:
     """The same records, with the last two fields (the coordinates) replaced by parent and unit."""
     assert request.boundary_unit
     features = read_boundaries(
@@ -31,36 +29,30 @@ def place(
         for name in (request.boundary_parent, None)
     ]
 
-    def placed(batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
+    def placed(batches: pa.RecordBatchReader) -> Iterator[list[pa.Array]]:
         for batch in batches:
-            x, y = (_degrees(column, request.decimal) for column in batch.columns[-2:])
-            known = np.flatnonzero(np.isfinite(x + y))
-            shapes, points = shapely.STRtree(shapely.points(x[known], y[known])).query(
-                geometry, predicate="intersects"
-            )
-            # A point on a border goes to the first polygon, and is counted once.
-            owner = np.full(len(x), len(geometry))
-            np.minimum.at(owner, known[points], shapes)
-            found = [pa.array(key.reindex(owner).fillna(""), pa.string()) for key in keys]
-            yield pa.table([*batch.columns[:-2], *found], names=batch.schema.names)
+            x, y = (column.cast(pa.float64()).to_numpy(zero_copy_only=False) for column in batch.columns[-2:])
+            polygon = _polygon_of(x, y, geometry)
+            found = [pa.array(key.reindex(polygon).fillna("").tolist(), pa.string()) for key in keys]
+            yield [*batch.columns[:-2], *found]
 
+    copies = []
     with engine_for("duckdb", None, scratch) as engine:
-        staged = [
-            stage(
-                placed(
-                    pa.RecordBatchReader.from_stream(
-                        engine.scan(scan, positions).to_arrow_reader(ROWS_AT_ONCE)
-                    )
-                ),
-                scratch / f"placed-{number}.parquet",
-            )
-            for number, (scan, positions) in enumerate(scans)
-        ]
-    return [(scan, list(range(len(scan.columns)))) for scan in staged]
+        for number, scan in enumerate(scans):
+            batches = pa.RecordBatchReader.from_stream(engine.scan(scan).to_arrow_reader(ROWS_AT_ONCE))
+            if copy := write_copy(placed(batches), scratch / f"placed-{number}.parquet", scan.paths[0]):
+                copies.append(copy)
+    if not copies:
+        raise InputError(Message("records.none"))
+    return copies
 
 
-def _degrees(column: pa.Array, decimal: str) -> np.ndarray:
-    values = column.to_pandas()
-    if pd.api.types.is_string_dtype(values):
-        values = values.str.replace(decimal, ".", regex=False)
-    return pd.to_numeric(values, errors="coerce").to_numpy(dtype=float)
+def _polygon_of(x: np.ndarray, y: np.ndarray, geometry: np.ndarray) -> np.ndarray:
+    """Each point's polygon, or one past the last. A point in two goes to the smaller, as in an enclave."""
+    by_size = np.argsort(shapely.area(geometry), kind="stable")
+    known = np.flatnonzero(np.isfinite(x + y))
+    tree = shapely.STRtree(shapely.points(x[known], y[known]))
+    shapes, points = tree.query(geometry[by_size], predicate="intersects")
+    rank = np.full(len(x), len(geometry))
+    np.minimum.at(rank, known[points], shapes)
+    return np.append(by_size, len(geometry))[rank]

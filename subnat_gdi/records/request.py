@@ -1,19 +1,35 @@
 """What to tabulate: the validated settings."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+import pydantic
 
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message
 from subnat_gdi.study import Caseless, Settings, Source, Texts
 from subnat_gdi.study_file import explain
+from subnat_gdi.text.names import slug
 
 # The answers counted when a proportion names none.
 _YES = ("1", "yes", "y", "true", "oui", "si", "sí", "sim")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _CONDITION = re.compile(r"(?s)(.+?)(>=|<=|!=|==?|>|<)(.*)")
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column as it is needed: as answers, or as numbers.
+
+    With `counted_from`, the numbers are each code's distance from the code that bears this label.
+    """
+
+    column: str
+    is_number: bool = False
+    counted_from: str = ""
 
 
 @dataclass(frozen=True)
@@ -26,6 +42,20 @@ class Condition:
     def is_numeric(self) -> bool:
         return self.operator not in ("=", "!=")
 
+    @property
+    def is_implied(self) -> bool:
+        """Whether the values are the usual words for yes, and not the user's own."""
+        return self.values == _YES
+
+    @property
+    def field(self) -> Field:
+        is_by_label = self.is_numeric and not _NUMBER.fullmatch(self.values[0])
+        return Field(self.column, self.is_numeric, self.values[0] if is_by_label else "")
+
+    @property
+    def threshold(self) -> float:
+        return 0.0 if self.field.counted_from else float(self.values[0])
+
 
 def parse_condition(text: str) -> Condition:
     """
@@ -34,11 +64,19 @@ def parse_condition(text: str) -> Condition:
     """
     found = _CONDITION.fullmatch(text)
     if not found:
-        raise InputError(f'"{text}" is not a test such as age>=25 or area=rural,town.')
+        raise InputError(Message("records.not_a_test", text=text))
     condition = Condition(found[1].strip(), found[2].replace("==", "="), _values(found[3]))
-    if condition.is_numeric and not re.fullmatch(r"-?\d+(\.\d+)?", found[3].strip()):
-        raise InputError(f'In "{text}", {found[2]} needs one number after it.')
+    if condition.is_numeric and (len(condition.values) > 1 or not condition.values[0]):
+        raise InputError(Message("records.one_number", text=text, operator=found[2]))
     return condition
+
+
+def _parse_success(text: str) -> Condition:
+    """The answers that count towards a proportion, as in "reads:yes", "years>=10" or "reads"."""
+    column, colon, values = text.partition(":")
+    if colon and not _CONDITION.fullmatch(column):
+        return Condition(column.strip(), "=", _values(values))
+    return parse_condition(text) if _CONDITION.fullmatch(text) else Condition(text, "=", _YES)
 
 
 def _values(text: str) -> tuple[str, ...]:
@@ -47,7 +85,7 @@ def _values(text: str) -> tuple[str, ...]:
 
 
 class Request(Settings):
-    files: Annotated[list[Path], Field(min_length=1)]
+    files: Annotated[list[Path], pydantic.Field(min_length=1)]
     unit: str | None = None
     parents: Texts = []
     year: str | None = None
@@ -68,37 +106,36 @@ class Request(Settings):
     boundary_unit: str | None = None
     boundary_parent: str | None = None
     crs: str | None = None
-    decimal: Literal[".", ","] = "."
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
     engine: Annotated[Literal["duckdb", "spark"], Caseless] = "duckdb"
     master: str | None = None
 
     @classmethod
     def checked(cls, **settings: Any) -> Self:
         try:
-            return cls(**settings)
-        except ValidationError as error:
+            request = cls(**settings)
+        except pydantic.ValidationError as error:
             raise explain(error, "The options", from_file=False) from None
+        if problems := list(request._conflicts()):
+            raise InputError(*problems)
+        return request
 
-    @model_validator(mode="after")
-    def _settings_that_go_together(self) -> Self:
-        located = [
-            part is not None for part in (self.longitude, self.latitude, self.boundaries, self.boundary_unit)
-        ]
+    def _conflicts(self) -> Iterator[Message]:
+        parts = (self.longitude, self.latitude, self.boundaries, self.boundary_unit)
+        located = [part is not None for part in parts]
         if any(located) != all(located) or all(located) == bool(self.unit):
-            raise ValueError(
-                "give either --unit, or all of --longitude, --latitude, --boundaries and --boundary-unit"
-            )
-        if not self.proportions and not self.means:
-            raise ValueError("give at least one --proportion or --mean")
+            yield Message("records.unit_or_coordinates")
+        if not self.indicators:
+            yield Message("records.no_indicator")
         if self.proportions.keys() & self.means.keys():
-            raise ValueError("a proportion and a mean share a name")
+            yield Message("records.name_shared")
         if bool(self.female) != bool(self.male):
-            raise ValueError("--female and --male go together")
+            yield Message("records.both_sexes_needed")
         if self.master and self.engine != "spark":
-            raise ValueError("--master needs --engine spark")
+            yield Message("records.master_needs_spark")
         if len({column for _, column in self.key_roles}) < len(self.key_roles):
-            raise ValueError("the unit, parents, year and groups need different columns")
-        return self
+            yield Message("records.keys_shared")
 
     @property
     def key_roles(self) -> list[tuple[str, str]]:
@@ -111,19 +148,39 @@ class Request(Settings):
         return [(role, column) for role, column in roles if column]
 
     @property
+    def design(self) -> dict[str, str]:
+        """The columns of the stratum and the cluster, for those that are given."""
+        columns = {"stratum": self.stratum, "cluster": self.cluster}
+        return {role: column for role, column in columns.items() if column}
+
+    @property
+    def indicators(self) -> list[str]:
+        return [*self.proportions, *self.means]
+
+    @property
     def successes(self) -> dict[str, Condition]:
-        """For each proportion, the answers that count towards it."""
-        found = {}
-        for name, text in self.proportions.items():
-            column, colon, values = text.partition(":")
-            if colon:
-                found[name] = Condition(column.strip(), "=", _values(values))
-            else:
-                found[name] = (
-                    parse_condition(text) if _CONDITION.fullmatch(text) else Condition(text, "=", _YES)
-                )
-        return found
+        return {name: _parse_success(text) for name, text in self.proportions.items()}
 
     @property
     def conditions(self) -> list[Condition]:
         return [parse_condition(text) for text in self.where]
+
+    @property
+    def is_on_cluster(self) -> bool:
+        return self.master is not None and not self.master.startswith("local")
+
+    @property
+    def fields(self) -> list[Field]:
+        """What is read of each record. Coordinates come last, where `place` expects them."""
+        labels = [*self.parents, self.unit, self.year, *self.groups, self.sex, *self.design.values()]
+        fields = [Field(column) for column in labels if column]
+        fields += [test.field for test in [*self.successes.values(), *self.conditions]]
+        fields += [Field(column, True) for column in [*self.means.values(), self.weight] if column]
+        coordinates = [Field(column, True) for column in (self.longitude, self.latitude) if column]
+        return [*dict.fromkeys(fields), *coordinates]
+
+    def missing_in(self, column: str) -> list[str]:
+        """The values that mean no answer. A place, a year or a weight is not an answer."""
+        places = (*self.parents, self.unit, self.longitude, self.latitude)
+        not_answers = (*places, self.year, self.sex, self.weight, *self.design.values())
+        return [] if slug(column) in map(slug, filter(None, not_answers)) else self.missing

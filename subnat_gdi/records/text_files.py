@@ -1,84 +1,113 @@
-"""Records in delimited text: where the header is, and the rows as a stream."""
+"""Records in delimited text: where they start and end, and the rows between as a stream."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.csv
 
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Location, Message, Notes
+from subnat_gdi.records.answers import Answer
 from subnat_gdi.sources.decoding import decode
 from subnat_gdi.sources.grid import find_separator
 from subnat_gdi.text.names import slug
 
-_SAMPLE_BYTES, _TITLE_LINES = 1_000_000, 50
+_SAMPLE_BYTES, _FOOTER_BYTES, _BLOCK_BYTES = 1_000_000, 20_000, 4_000_000
+_TITLE_LINES, _LONGEST_LINE = 50, 100_000
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-@dataclass(frozen=True)
 class TextFile:
-    path: Path
-    encoding: str
-    separator: str
-    lines_above_header: int
-    columns: tuple[str, ...]
+    """A file whose header is the first line that names the column `wanted`."""
 
-    @property
-    def is_plain(self) -> bool:
-        return self.encoding == "utf_8" and not self.lines_above_header
+    def __init__(self, path: Path, wanted: str, encoding: str | None, notes: Notes) -> None:
+        self.path, self._at = path, Location(path.name)
+        with path.open("rb") as file:
+            sample = file.read(_SAMPLE_BYTES)
+        # A sample must not end inside a letter.
+        whole_lines = sample.rpartition(b"\n")[0] if len(sample) == _SAMPLE_BYTES else sample
+        match = decode(whole_lines or sample, encoding)
+        text = str(match) if match else ""
+        if not match or "\0" in text or not text.strip():
+            raise InputError(Message("records.unknown_format", at=self._at))
+        self._encoding = codecs.lookup(match.encoding).name
+        self.separator = find_separator(text)
+        rows = [self._cells(line) for line in _LINE.findall(text)[:_TITLE_LINES]]
+        self._lines_above = next((n for n, row in enumerate(rows) if slug(wanted) in map(slug, row)), 0)
+        self.columns = tuple(rows[self._lines_above])
+        self._footer = self._find_footer(sample)
+        if self._encoding != "utf-8":
+            notes.remark(Message("records.encoding", at=self._at, encoding=self._encoding))
+        if footnotes := [
+            " ".join(filter(None, self._cells(line))) for line in self._footer if self._has_text(line)
+        ]:
+            notes.remark(Message("records.footer", at=self._at, lines=footnotes))
 
+    def _cells(self, line: str) -> list[str]:
+        (row,) = csv.reader([line[:_LONGEST_LINE]], delimiter=self.separator)
+        return [" ".join(cell.split()) for cell in row]
 
-def examine(path: Path, wanted: str) -> TextFile:
-    """The header is the first line that names the wanted column."""
-    with path.open("rb") as file:
-        sample = file.read(_SAMPLE_BYTES)
-    # A sample must not end inside a letter.
-    whole_lines = sample.rpartition(b"\n")[0] if len(sample) == _SAMPLE_BYTES else sample
-    match = decode(whole_lines or sample)
-    text = str(match) if match else ""
-    if not match or "\0" in text or not text.strip():
-        raise InputError(f"{path.name} is not CSV text, Parquet, Stata or SPSS. Save it as one of those.")
-    separator = find_separator(text)
-    lines = re.split(r"\r\n?|\n", text, maxsplit=_TITLE_LINES)[:_TITLE_LINES]
-    rows = [
-        [name.strip() for name in next(csv.reader([line[:100_000]], delimiter=separator))] for line in lines
-    ]
-    header = next((number for number, row in enumerate(rows) if slug(wanted) in map(slug, row)), 0)
-    return TextFile(path, match.encoding, separator, header, tuple(rows[header]))
+    def _has_text(self, line: str) -> bool:
+        return bool(line.replace(self.separator, "").strip())
 
+    def _find_footer(self, sample: bytes) -> list[str]:
+        with self.path.open("rb") as file:
+            file.seek(max(2, self.path.stat().st_size - _FOOTER_BYTES))
+            # The first two bytes say in which order UTF-16 is written.
+            tail = (sample[:2] + file.read()).decode(self._encoding, "replace")
+        footer: list[str] = []
+        for line in reversed(_LINE.findall(tail)[1:]):
+            if not self._is_note(line):
+                break
+            footer.insert(0, line)
+        return footer
 
-def batches(file: TextFile, positions: list[int]) -> Iterator[pa.Table]:
-    """The columns at these positions, as text, with null for a blank."""
-    names = [str(position) for position in range(len(file.columns))]
-    wanted = [names[position] for position in positions]
-    try:
-        with pyarrow.csv.open_csv(
-            file.path,
-            pyarrow.csv.ReadOptions(
-                skip_rows=file.lines_above_header + 1,
-                column_names=names,
-                encoding=file.encoding.replace("utf_8", "utf8"),
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=file.separator,
-                newlines_in_values=True,
-                invalid_row_handler=lambda row: "error" if row.text.strip(f" \t{file.separator}") else "skip",
-            ),
-            pyarrow.csv.ConvertOptions(
-                include_columns=list(dict.fromkeys(wanted)),
-                column_types=dict.fromkeys(wanted, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        ) as reader:
-            # One part of many may have no rows.
-            for batch in chain([reader.schema.empty_table()], reader):
-                yield pa.table([batch[name] for name in wanted], names=[f"c{n}" for n in range(len(wanted))])
-    except (pa.ArrowInvalid, UnicodeError) as error:
-        raise InputError(
-            f"{file.path.name} cannot be read ({error}). Save it as UTF-8, with as many cells in each row as "
-            "in the header, and no notes below."
-        ) from error
+    def _is_note(self, line: str) -> bool:
+        """A sentence or a blank line. A record that was cut short is neither."""
+        if line.count('"') % 2 or "\ufffd" in line:
+            return False
+        cells = self._cells(line)
+        filled = [cell for cell in cells if cell]
+        if not filled:
+            return True
+        if len(cells) == len(self.columns) and len(filled) > 1:
+            # A note with separators in it is padded to the table's width, and a record's end may be blank.
+            return ": " in cells[0] and not cells[-1] and len(filled) <= len(cells) / 2
+        return ":" in filled[0] or filled[0].count(" ") > (len(filled) > 1)
+
+    def labels(self, position: int) -> list[Answer]:
+        return []
+
+    def batches(self, positions: list[int]) -> Iterator[list[pa.Array]]:
+        """The columns at these positions, as text, with null for a blank."""
+        names = [str(position) for position in range(len(self.columns))]
+        wanted = [names[position] for position in positions]
+        footer_bytes = len("".join(self._footer).encode(self._encoding)) - len("".encode(self._encoding))
+        reading = pyarrow.csv.ReadOptions(
+            skip_rows=self._lines_above + 1,
+            column_names=names,
+            encoding=self._encoding,
+            block_size=_BLOCK_BYTES,
+        )
+        parsing = pyarrow.csv.ParseOptions(
+            delimiter=self.separator,
+            newlines_in_values=True,
+            invalid_row_handler=lambda row: "error" if self._has_text(row.text) else "skip",
+        )
+        converting = pyarrow.csv.ConvertOptions(
+            include_columns=list(dict.fromkeys(wanted)),
+            column_types=dict.fromkeys(wanted, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+        )
+        try:
+            with pa.OSFile(str(self.path)) as file:
+                body = file.get_stream(0, file.size() - footer_bytes)
+                for batch in pyarrow.csv.open_csv(body, reading, parsing, converting):
+                    yield [batch[name] for name in wanted]
+        except (pa.ArrowInvalid, UnicodeError) as error:
+            raise InputError(Message("records.unreadable_text", at=self._at, cause=str(error))) from error

@@ -9,8 +9,9 @@ from subnat_gdi.arrays import Array, divide, sum_by
 def domain_estimates(
     sums: pd.DataFrame, indicator: int, domain: Array, in_stratum: Array
 ) -> dict[str, Array]:
-    """Value, se, n and population for each domain. `in_stratum` counts the clusters of each row's stratum.
+    """Value, se, n, population and clusters for each domain.
 
+    `in_stratum` counts the clusters of each row's stratum.
     Clusters that hold nobody of a domain count as zeros, which is what makes the errors right for domains.
     A stratum's lone cluster is measured from the overall mean, which errs on the wide side.
     """
@@ -28,4 +29,22 @@ def domain_estimates(
     se = divide(np.sqrt(np.maximum(sum_by(domain, spread, size), 0)), population)
     # One cluster shows no variation, which is not the same as having none.
     se[sum_by(domain, k, size) < 2] = np.nan
-    return {"value": value, "se": se, "n": sum_by(domain, n, size), "population": population}
+    clusters = _independent_clusters(k, domain, in_stratum)
+    return {
+        "value": value,
+        "se": se,
+        "n": sum_by(domain, n, size),
+        "population": population,
+        "clusters": clusters,
+    }
+
+
+def _independent_clusters(clusters: Array, domain: Array, in_stratum: Array) -> Array:
+    """One more than each domain's degrees of freedom: its clusters, unless it holds whole strata.
+
+    Each whole stratum is measured from its own mean, which costs a degree. The rest share one mean.
+    """
+    size = domain.max() + 1
+    is_whole = (clusters == in_stratum) & (in_stratum > 1)
+    means = sum_by(domain, is_whole * 1.0, size) + (sum_by(domain, clusters * ~is_whole, size) > 0)
+    return sum_by(domain, clusters, size) - np.maximum(means - 1, 0)

@@ -1,0 +1,166 @@
+"""Codes, labels, blanks and numbers in record files, as surveys store them."""
+
+import shutil
+
+import pandas as pd
+import pyreadstat
+import pytest
+from conftest import unavailable
+from pytest import approx
+
+from subnat_gdi import InputError, tabulate
+
+READS = {"unit": "district", "proportions": {"x": "reads:yes"}}
+YEARS = {"unit": "district", "means": {"y": "years"}}
+LABELS = {
+    "state": {1: "Bihar", 2: "Maharashtra"},
+    "district": {1: "Aurangabad", 2: "Aurangabad", 9: "Pune"},
+    "sex": {1: "Male", 2: "Female"},
+    "area": {1: "Rural", 2: "Urban"},
+    "reads": {0: "No", 1: "Yes", 8: "Missing", 9: "Refused"},
+    "level": {1: "Primary", 2: "Secondary", 3: "Higher"},
+    "children": {1: "0", 2: "1", 3: "2"},
+}
+# In each district and sex: rural people say yes, no, missing and refused; urban people yes, yes and no.
+PEOPLE = pd.DataFrame(
+    [
+        (state, district, sex, area, reads, level, level)
+        for state, district in ((1, 1), (2, 2), (2, 9))
+        for sex in (1, 2)
+        for area, reads, level in zip(
+            [1, 1, 1, 1, 2, 2, 2], [1, 0, 8, 9, 1, 1, 0], [1, 1, 1, 1, 2, 2, 3], strict=True
+        )
+    ],
+    columns=list(LABELS),
+)
+
+
+@pytest.fixture(scope="module", params=["dta", "sav"])
+def survey(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("survey") / f"people.{request.param}"
+    getattr(pyreadstat, f"write_{request.param}")(PEOPLE, path, variable_value_labels=LABELS)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, 50),
+        ({"missing": [9]}, 60),
+        ({"missing": "refused"}, 60),
+        ({"missing": [9], "where": "area!=2"}, 50),
+        ({"missing": [9], "where": "area!=urban"}, 50),
+        ({"where": "area=2"}, 200 / 3),
+        ({"missing": [9], "where": "district!=7"}, 60),
+        ({"female": 2, "male": 1}, 50),
+        ({"female": "female", "male": 1}, 50),
+        ({"proportions": {"x": "reads:1"}}, 50),
+        ({"proportions": {"x": "reads"}}, 50),
+        ({"proportions": {"x": "reads:missing"}}, 100 / 7),
+        ({"proportions": {"x": "level>=2"}}, 300 / 7),
+        ({"proportions": {"x": "level>=secondary"}}, 300 / 7),
+        ({"proportions": {"x": "children:code:2"}}, 200 / 7),
+        ({"proportions": {"x": "children:label:2"}}, 100 / 7),
+    ],
+)
+def test_a_code_and_its_label_both_work(survey, options, expected):
+    table = tabulate(survey, parents="state", **READS | options)
+    assert table.district.tolist() == ["Aurangabad", "Aurangabad", "Pune"]
+    assert [*table.x_female, *table.x_male] == approx([expected] * 6)
+
+
+def test_codes_that_share_a_label_stay_apart(survey):
+    table = tabulate(survey, **READS)
+    assert table.district.tolist() == ["Aurangabad (1)", "Aurangabad (2)", "Pune"]
+    assert table.x_female_n.tolist() == [6, 6, 6]
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        ({}, '"9 = Refused" are counted'),
+        ({"where": "area!=town"}, 'No record has "town" in "area"'),
+        ({"female": 1, "male": 2}, "look swapped"),
+    ],
+)
+def test_doubtful_choices_are_told(survey, options, told):
+    assert told in " ".join(tabulate(survey, **READS | options).attrs["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"where": "children=2"}, "Write code:2 or label:2"),
+        ({"female": 3, "male": 1}, '"1 = Male" and "2 = Female", so "3" and "1" do not'),
+        ({"where": "level>=college"}, "neither a number nor the label"),
+    ],
+)
+def test_a_value_that_fits_no_answer_or_two_is_refused(survey, options, message):
+    with pytest.raises(InputError, match=message):
+        tabulate(survey, **READS | options)
+
+
+def test_statas_missing_values_in_a_csv_are_no_answer(write):
+    cells = ["yes,4", "no,8", ".a,.a", ".,.z", "Missing,missing"]
+    text = "district,sex,reads,years\n" + "".join(f"A,{sex},{row}\n" for sex in "FM" for row in cells)
+    table = tabulate(write(text + ".a,F,yes,1\n"), **READS | YEARS)
+    assert table[["district", "x_female", "x_female_n", "y_male"]].to_numpy().tolist() == [["A", 50, 2, 6]]
+
+
+@pytest.mark.parametrize(
+    ("separator", "low", "high"),
+    [
+        (",", '"1,000"', '"2,000.50"'),
+        (",", "1\u00a0000", "2\u202f000.5"),
+        (",", '"1.000"', '"2000,5"'),
+        (";", "1.000", "2.000,5"),
+        (";", "1,000", "2000.5"),
+        ("\t", "1'000", "$2000.5 "),
+    ],
+)
+@pytest.mark.parametrize(
+    "footer", ["", "\nSource: Survey of 2020, round 2\n* provisional figures\n", "Note: x;;\n"]
+)
+def test_numbers_labels_and_notes_are_read_as_in_a_table(write, separator, low, high, footer):
+    rows = [
+        ("district", "sex", "years"),
+        ("Le\u00a0Puy", "Sex: Female", low),
+        ("Le Puy\u00a0", "Sex: Female", high),
+    ]
+    text = "".join(separator.join(row) + "\n" for row in [*rows, ("Le Puy", "Sex: Male", "7")])
+    table = tabulate(write(text + footer.replace(";", separator)), **YEARS)
+    assert table[["district", "y_female", "y_male"]].to_numpy().tolist() == [["Le Puy", 1500.25, 7]]
+
+
+@pytest.mark.parametrize(
+    ("last", "message"), [('A,M,"1,250"', "ambiguous"), ("A,M", "A,M"), ("A,M,inf", "not a number")]
+)
+def test_a_number_that_reads_two_ways_and_a_record_cut_short_are_refused(write, last, message):
+    with pytest.raises(InputError, match=message):
+        tabulate(write(f"district,sex,years\nA,F,3\n{last}\n"), **YEARS)
+
+
+def test_clusters_are_counted_less_one_for_each_further_whole_stratum(write):
+    # A holds strata 1 and 2 whole. B and C share stratum 3, and only men live in its cluster 5.
+    design = ["A,1,1", "A,1,2", "A,2,1", "A,2,2", "A,2,3", "B,3,1", "B,3,2", "B,3,3", "C,3,4"]
+    rows = [f"{place},{sex},{n}" for n, place in enumerate(design) for sex in "FM"]
+    path = write("\n".join(["district,stratum,psu,sex,years", *rows, "C,3,5,M,1"]))
+    table = tabulate(path, stratum="stratum", cluster="psu", **YEARS)
+    assert (table.y_female_clusters.tolist(), table.y_male_clusters.tolist()) == ([4, 3, 1], [4, 3, 2])
+
+
+def test_spark_reads_awkward_files_as_duckdb_does(tmp_path):
+    if not shutil.which("java"):
+        unavailable("Spark needs Java")
+    folder = tmp_path / "[2020]" / "round={1}"
+    folder.mkdir(parents=True)
+    (folder / "a.csv").write_text('district,note,sex,years\nA,"moved\nB,x,F,9",F,2\nA,,M,3\n')
+    for name, years in (("b*.parquet", [4, 6]), ("_c.parquet", [6, 9])):
+        pd.DataFrame({"district": "A", "sex": ["F", "M"], "years": years}).to_parquet(folder / name)
+    spark = {"engine": "spark", "master": "local[1]"}
+    for engine in ({}, spark):
+        table = tabulate(folder, **YEARS, **engine)
+        assert table[["district", "y_female", "y_male"]].to_numpy().tolist() == [["A", 4, 6]]
+    (folder / "d.csv").write_text("district,sex,years\nA,F,3\nA,M,4,5\n")
+    with pytest.raises(InputError, match="A,M,4,5"):
+        tabulate(folder, **YEARS, **spark)
