@@ -7,7 +7,7 @@ import typer
 
 from subnat_gdi.cli.terminal import narrated, say
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages import ENGLISH, Message
+from subnat_gdi.messages import Message
 
 EXAMPLES = """Example:
 
@@ -102,4 +102,4 @@ def tabulate(
         replace_csv(table, out)
     flags = " ".join(f'--{role} "{column}"' for role, column in request.key_roles)
     written = Message("records.written", count=len(table), path=str(out), flags=flags)
-    say("\n".join(map(ENGLISH.say, [*notes.remarks, written])))
+    say(*notes.remarks, written)

@@ -11,7 +11,7 @@ import pydantic
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
 from subnat_gdi.study import Caseless, Settings, Source, Texts
-from subnat_gdi.study_file import explain
+from subnat_gdi.study.problems import explain
 from subnat_gdi.text.names import slug
 
 # The answers counted when a proportion names none.
@@ -116,7 +116,7 @@ class Request(Settings):
         try:
             request = cls(**settings)
         except pydantic.ValidationError as error:
-            raise explain(error, "The options", from_file=False) from None
+            raise explain(error, cls) from None
         if problems := list(request._conflicts()):
             raise InputError(*problems)
         return request
