@@ -29,7 +29,7 @@ def _squares(request: Request) -> dict[str, nw.Expr]:
 def _weighed(people: People) -> Any:
     """Adds each person's weight, whether the filters want them, and their answer for each indicator."""
     request = people.request
-    answers = [
+    answers: list[nw.Expr] = [
         nw.when(people.answered(test)).then(100.0 * _one_if(people.meets(test)))
         for test in request.successes.values()
     ]

@@ -79,7 +79,7 @@ class Stager:
         if self._can_be_read_in_place(file, positions):
             return Scan((file.path,), tuple(positions))
         self.notes.progress(Message("progress.reading_records", name=file.path.name))
-        assumed = self.request.decimal or ("," if file.separator == ";" else ".")
+        assumed: str = self.request.decimal or ("," if file.separator == ";" else ".")
         marks = {number: assumed for number, wanted in enumerate(self.fields) if wanted.is_number}
         scan, true_marks = self._copy(file, positions, codebooks, marks, copy)
         if true_marks != marks:
