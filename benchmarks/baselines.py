@@ -2,16 +2,16 @@
 
 python benchmarks/baselines.py map STEM OUT.html     geopandas' explore(), one layer an indicator
 python benchmarks/baselines.py table FOLDER OUT.csv  survey estimates and their errors in plain pandas
+python benchmarks/baselines.py sums FILE.csv OUT.csv  DuckDB's own plain aggregate, with no errors
 """
 
 import sys
-
-import pandas as pd
 
 
 def explore(stem: str, out: str) -> None:
     import folium
     import geopandas as gpd
+    import pandas as pd
 
     units = gpd.read_file(f"{stem}.gpkg").merge(pd.read_csv(f"{stem}.csv", dtype={"id": str}), how="left")
     names = units.filter(regex=r"^rate\d+_male$").columns.str.removesuffix("_male")
@@ -24,6 +24,8 @@ def explore(stem: str, out: str) -> None:
 
 
 def tabulate(folder: str, out: str) -> None:
+    import pandas as pd
+
     people, domain = pd.read_parquet(folder), ["district", "sex"]
     answers = ["literate", "years"]
     people[answers] = people[answers].mul(people["weight"], axis=0)
@@ -41,5 +43,12 @@ def tabulate(folder: str, out: str) -> None:
     table.to_csv(out)
 
 
+def sums(people: str, out: str) -> None:
+    import duckdb
+
+    means = "sum(weight * literate) / sum(weight), sum(weight * years) / sum(weight)"
+    duckdb.read_csv(people).aggregate(f"district, sex, {means}", "district, sex").to_csv(out)
+
+
 if __name__ == "__main__":
-    {"map": explore, "table": tabulate}[sys.argv[1]](*sys.argv[2:])
+    {"map": explore, "table": tabulate, "sums": sums}[sys.argv[1]](*sys.argv[2:])

@@ -9,6 +9,7 @@ import time
 import baselines
 import duckdb  # noqa: F401
 import narwhals  # noqa: F401
+import pandas  # noqa: F401
 import pyarrow.dataset  # noqa: F401
 
 from subnat_gdi import tabulate

@@ -3,6 +3,9 @@
 python benchmarks/inputs.py grid STEM COLUMNS ROWS VERTICES_PER_EDGE
 python benchmarks/inputs.py counties STEM US_ATLAS_FILE
 python benchmarks/inputs.py people FOLDER FILES
+python benchmarks/inputs.py wide STEM INDICATORS
+python benchmarks/inputs.py shapefile STEM
+python benchmarks/inputs.py text FOLDER
 """
 
 import sys
@@ -52,12 +55,12 @@ def counties(path: str) -> gpd.GeoDataFrame:
     return shapes.assign(state=shapes["id"].str[:2])
 
 
-def write_study(shapes: gpd.GeoDataFrame, stem: str) -> None:
+def write_study(shapes: gpd.GeoDataFrame, stem: str, indicators: int = INDICATORS) -> None:
     size, (x, y) = len(shapes), np.nan_to_num(shapes.bounds[["minx", "miny"]].to_numpy().T)
     table = shapes[["id", "state"]].assign(name=shapes.get("name", "District " + shapes.index.astype(str)))
     for sex in ("female", "male"):
         table[f"population_{sex}"] = random.integers(10_000, 1_000_000, size)
-    for number in range(INDICATORS):
+    for number in range(indicators):
         male = random.uniform(28, 66, size)
         gap = 0.18 * np.sin(x / (2 + number)) * np.cos(y / 3 + number) + random.normal(-0.04, 0.06, size)
         female = np.where(random.random(size) < 0.02, np.nan, (male * np.exp(gap)).clip(0, 100))
@@ -92,5 +95,11 @@ if __name__ == "__main__":
     kind, target, *details = sys.argv[1:]
     if kind == "people":
         write_people(Path(target), int(details[0]))
+    elif kind == "wide":
+        write_study(grid(30, 20, 2), target, int(details[0]))
+    elif kind == "shapefile":
+        gpd.read_file(f"{target}.gpkg").to_file(f"{target}.shp")
+    elif kind == "text":
+        pd.read_parquet(target).to_csv(f"{target}.csv", index=False)
     else:
         write_study(grid(*map(int, details)) if kind == "grid" else counties(details[0]), target)

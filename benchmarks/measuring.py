@@ -11,6 +11,10 @@ from dataclasses import dataclass
 _AS_INSTALLED = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
+class Program(str):
+    """The path of a program other than Python."""
+
+
 @dataclass(frozen=True)
 class Cost:
     seconds: float
@@ -19,9 +23,9 @@ class Cost:
 
 
 def measure(*arguments: object) -> Cost:
-    """Run Python with these arguments, start-up included. Needs Linux."""
+    """Run Python with these arguments, or the `Program` that they start with. Needs Linux."""
     started = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
+    command = [*([] if isinstance(arguments[0], Program) else [sys.executable]), *map(str, arguments)]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=_AS_INSTALLED
     ) as process:

@@ -1,20 +1,23 @@
 """The benchmarks, each beside its baseline in the same run. Prints the manual's tables.
 
-python benchmarks/run.py [--only PART ...] [--counties counties-10m.json]
+python benchmarks/run.py [--only PART ...] [--counties counties-10m.json] [--mapshaper PATH]
 """
 
 import argparse
+import shutil
 import tempfile
 from pathlib import Path
 
 from drawing import draw
-from measuring import measure, print_header, print_row, quickest, rounds
+from measuring import Cost, Program, measure, print_header, print_row, quickest, rounds
 
 HERE = Path(__file__).parent
 GRIDS = {"640": (32, 20, 250), "30000": (200, 150, 10), "300000": (600, 500, 5)}
-PARTS = ("640", "counties", "30000", "300000", "audit", "tabulate", "help")
+PARTS = ("marks", "640", "counties", "30000", "300000", "tabulate", "help")
 ROUNDS = 5
 KEYS = ("--unit", "id", "--parent", "state")
+RUN = ("-m", "subnat_gdi", "run")
+_READ = "import pandas, sys; pandas.read_csv(sys.argv[1])"
 _AUDIT = "import subnat_gdi, sys; subnat_gdi.analyse(sys.argv[1], unit='id', parents='state').audit"
 
 
@@ -42,7 +45,7 @@ def against(ours: float | None, theirs: float | None, unit: str) -> str:
 def maps(stem: Path) -> None:
     out, baseline = stem.with_name(f"{stem.name}-out"), stem.with_suffix(".html")
     boundaries = ("--boundaries", stem.with_suffix(".gpkg"), "--boundary-unit", "id")
-    run = ("-m", "subnat_gdi", "run", stem.with_suffix(".csv"), *KEYS, *boundaries, "--out", out)
+    run = (*RUN, stem.with_suffix(".csv"), *KEYS, *boundaries, "--out", out)
     if stem.name == "300000":
         # The baseline would need more memory than the machine has.
         ours, theirs = *quickest(2, run), None
@@ -61,18 +64,53 @@ def maps(stem: Path) -> None:
     )
 
 
-def audit(stem: Path) -> None:
-    table = stem.with_suffix(".csv")
-    ours, read = quickest(
-        2, ("-c", _AUDIT, table), ("-c", "import pandas, sys; pandas.read_csv(sys.argv[1])", table)
-    )
-    print_header("300,000 units, ten indicators", "time", "peak memory")
-    print_row(
-        "read, estimate, audit and rank",
-        f"{ours.seconds:.1f} s ({ours.seconds / read.seconds:.1f}× the baseline)",
-        f"{ours.megabytes:,.0f} MB",
-    )
-    print_row("baseline: `pandas.read_csv` alone", f"{read.seconds:.1f} s", f"{read.megabytes:,.0f} MB")
+def print_mark(work: str, baseline: str, ours: Cost, theirs: Cost) -> None:
+    times = f"{ours.seconds:.1f} s", f"{theirs.seconds:.1f} s", f"{ours.seconds / theirs.seconds:.1f}"
+    print_row(work, baseline, *times, f"{ours.megabytes:,.0f} MB")
+
+
+def beside_mapshaper(stem: Path, mapshaper: str) -> list[Cost]:
+    shapes, table = stem.with_suffix(".shp"), stem.with_suffix(".csv")
+    if not shapes.exists():
+        measure(HERE / "inputs.py", "shapefile", stem)
+    ratios = ",".join(f"r{number}=rate{number}_female/rate{number}_male" for number in range(10))
+    steps = ("-join", table, "keys=id,id", "-each", ratios, "-simplify", "10%", "keep-shapes")
+    drawing = ("-classify", "r0", "colors=PuOr", "classes=9")
+    files = ("-o", stem.with_suffix(".topojson"), "format=topojson", "-o", stem.with_suffix(".svg"))
+    boundaries = ("--boundaries", shapes, "--boundary-unit", "id")
+    ours = (*RUN, table, *KEYS, *boundaries, "--no-xlsx", "--out", stem.with_name(f"{stem.name}-mark"))
+    return quickest(3, ours, (Program(mapshaper), shapes, *steps, *drawing, *files))
+
+
+def marks(folder: Path, mapshaper: str | None) -> None:
+    """Each job beside the quickest tool that does a part of it."""
+    print_header("work", "baseline", "ours", "theirs", "ratio", "our peak memory")
+    for part, work in (("640", "640 detailed units"), ("30000", "30,000 units")) if mapshaper else ():
+        print_mark(work, "mapshaper", *beside_mapshaper(study(folder, part, None), mapshaper))
+
+    table = study(folder, "300000", None).with_suffix(".csv")
+    costs = quickest(2, ("-c", _AUDIT, table), ("-c", _READ, table))
+    print_mark("the audit of 300,000 units", "`pandas.read_csv`", *costs)
+
+    runs = []
+    for indicators in (50, 5):
+        stem = folder / f"wide{indicators}"
+        measure(HERE / "inputs.py", "wide", stem, indicators)
+        runs.append((*RUN, stem.with_suffix(".csv"), *KEYS, "--out", stem))
+    print_mark("50 indicators on 600 rows", "5 indicators", *quickest(3, *runs))
+
+    people, out = folder / "people5.csv", folder / "table.csv"
+    if not people.exists():
+        measure(HERE / "inputs.py", "people", people.with_suffix(""), 5)
+        measure(HERE / "inputs.py", "text", people.with_suffix(""))
+    costs = quickest(3, tabulation(people, out), (HERE / "baselines.py", "sums", people, out))
+    print_mark("`tabulate` on 10 million CSV rows", "DuckDB's plain aggregate", *costs)
+
+
+def tabulation(people: Path, out: Path) -> tuple[object, ...]:
+    design = ("--unit", "district", "--weight", "weight", "--stratum", "stratum", "--cluster", "psu")
+    answers = ("--proportion", "literate", "--mean", "years", "--overwrite", "--out", out)
+    return ("-m", "subnat_gdi", "tabulate", people, *design, *answers)
 
 
 def tabulate(folder: Path) -> None:
@@ -80,9 +118,7 @@ def tabulate(folder: Path) -> None:
         people = folder / f"people{files}"
         if not people.exists():
             measure(HERE / "inputs.py", "people", people, files)
-        design = ("--unit", "district", "--weight", "weight", "--stratum", "stratum", "--cluster", "psu")
-        answers = ("--proportion", "literate", "--mean", "years", "--overwrite", "--out", out)
-        return ("-m", "subnat_gdi", "tabulate", people, *design, *answers)
+        return tabulation(people, out)
 
     out = folder / "table.csv"
     print_header("rows", "time", "peak memory")
@@ -111,19 +147,20 @@ def main() -> None:
     parser.add_argument(
         "--counties", type=Path, help="counties-10m.json of us-atlas; without it that row is left out"
     )
+    parser.add_argument("--mapshaper", default=shutil.which("mapshaper"), help="its path, if not on PATH")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep inputs and results")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(exist_ok=True)
+        if "marks" in options.only:
+            marks(folder, options.mapshaper)
         if sizes := [
             part for part in options.only if part in GRIDS or (part == "counties" and options.counties)
         ]:
             print_header("units", "report", "whole run", "peak memory", "drawn", "switch")
         for part in sizes:
             maps(study(folder, part, options.counties))
-        if "audit" in options.only:
-            audit(study(folder, "300000", None))
         if "tabulate" in options.only:
             tabulate(folder)
         if "help" in options.only:

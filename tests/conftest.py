@@ -32,14 +32,14 @@ settings.load_profile("seeded")
 
 
 def unavailable(why):
-    """A skip on a developer's machine; in CI nothing may be skipped."""
+    """A skip on a developer's machine; in CI, which installs what tests need, a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
 
 
 @pytest.fixture(scope="session")
 def real():
     if not REAL.is_dir():
-        unavailable("the real files are not beside the checkout")
+        pytest.skip(f"the published files, which may not be redistributed, are not in {REAL}")
     return REAL
 
 
