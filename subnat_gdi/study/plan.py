@@ -1,25 +1,63 @@
-"""Which years to compare, and how to spend a budget."""
+"""Which years to compare, which places to shortlist, and how to spend a budget."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    Field,
-    PositiveFloat,
-)
+from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
-from subnat_gdi.study.fields import Caseless, Settings
+from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message
+from subnat_gdi.study.fields import Caseless, Settings, Texts, as_list
+
+Rule = Literal["greatest_need", "need_and_population", "need", "population", "equal"]
+
+
+def _as_weights(value: Any) -> Any:
+    """A name, or a list of names that may each end in `=weight`, as a table of weights."""
+    if isinstance(value, dict):
+        return value
+    weights = {}
+    for entry in as_list(value):
+        name, _, weight = str(entry).partition("=")
+        weights[name.strip()] = weight.strip() or 1
+    return weights
 
 
 class Change(Settings):
     start: str | None = None
     end: str | None = None
+    same_territory: Texts = []
+
+
+class Shortlist(Settings):
+    by: Annotated[dict[str, PositiveFloat], BeforeValidator(_as_weights)] = {}
+    worst: PositiveInt | None = None
+    target: str | None = None
+    year: str | None = None
+    group: str | None = None
 
 
 class Budget(Settings):
     amount: PositiveFloat
-    cost: Annotated[PositiveFloat | str, Field(union_mode="left_to_right")]
+    cost: Annotated[PositiveFloat | str | None, Field(union_mode="left_to_right")] = None
     indicator: str | None = None
     target: str = "female"
     pays_for: Annotated[Literal["everyone", "shortfall"], Caseless] = "everyone"
     year: str | None = None
     group: str = ""
+    rule: Annotated[Rule | None, Caseless] = None
+    floor: NonNegativeFloat = 0
+    cap: PositiveFloat | None = None
+    reserve: Annotated[float, Field(ge=0, le=1)] = 0
+
+    @model_validator(mode="after")
+    def _settings_that_go_together(self) -> Self:
+        if self.cap is not None and self.floor > self.cap:
+            raise InputError(Message("budget.floor_over_cap"))
+        if self.rule == "greatest_need" and self.cost is None and self.cap is None:
+            raise InputError(Message("budget.needs_cost"))
+        return self
+
+    @property
+    def chosen_rule(self) -> Rule:
+        """With a cost and no rule, places are funded in full one after another."""
+        return self.rule or ("need_and_population" if self.cost is None else "greatest_need")
