@@ -190,3 +190,36 @@ def test_noise_is_seldom_called_levelling_down():
     rate = (rows(analyse(frame).table("change"), level="unit").label == "levelling_down").mean()
     print(f"\nfalse levelling_down: {rate:.1%}")
     assert rate <= 0.015
+
+
+def ranked_runs(female, male, n, random):
+    """The priorities of many runs, each a year of its own. The arguments have a row for each run."""
+    runs, areas = np.shape(n)
+    frame = counts(random.binomial(n, female).ravel(), random.binomial(n, male).ravel(), np.ravel(n))
+    frame = frame.assign(unit=np.tile(np.arange(areas), runs) + 1, year=np.repeat(np.arange(runs), areas) + 1)
+    return analyse(frame).table("priorities").astype({"unit": int, "year": int}).sort_values(["year", "unit"])
+
+
+def test_a_true_outlier_reaches_the_top_ten():
+    random = np.random.default_rng(8)
+    n, female = np.full((100, 100), 2000), 0.8 * np.exp(random.normal(0, 0.01, (100, 100)))
+    n[:, 0], female[:, 0] = 60, 0.4
+    outlier = rows(ranked_runs(female, 0.8, n, random), unit=1, disadvantaged="female")
+    reached = (outlier["rank"] <= 10).sum()
+    print(f"\nan outlier reaches the top ten in {reached} of 100 runs")
+    assert reached >= 95
+
+
+def test_allowing_for_outliers_costs_ordinary_shrinkage_little():
+    random = np.random.default_rng(9)
+    n = np.round(np.exp(random.uniform(np.log(30), np.log(1000), (100, 100)))).astype(int)
+    truth = random.normal(-0.05, 0.08, n.shape)
+    ranked = ranked_runs(0.5 * np.exp(truth), 0.5, n, random)
+    n, truth = n[ranked.year - 1, ranked.unit - 1], truth[ranked.year - 1, ranked.unit - 1]
+    # No normal prior can beat the one that is told the true centre and spread.
+    a, b = ranked.female / 100 * n + 0.5, ranked.male / 100 * n + 0.5
+    kept = 0.08**2 / (0.08**2 + 1 / a + 1 / b - 2 / (n + 0.5))
+    best = -0.05 + kept * (np.log(a / b) + 0.05)
+    ours, ideal = (np.sqrt(np.mean((found - truth) ** 2)) for found in (np.log(ranked.ratio_shrunk), best))
+    print(f"\nRMSE with the wide component {ours:.4f}; with the true normal prior {ideal:.4f}")
+    assert ours <= 1.1 * ideal

@@ -1,189 +1,191 @@
 """Audits every aggregate against each way it divides: what does the average hide?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, divide, sum_by
+from subnat_gdi.arrays import Array, divide
 from subnat_gdi.estimates.comparison import GDI, Comparison
-from subnat_gdi.findings import verdicts
 from subnat_gdi.findings.hidden import how_much_is_hidden, shortfall
-from subnat_gdi.findings.reliability import Tests
-from subnat_gdi.findings.verdicts import FLAGS, NOTICE, POINT_ESTIMATES, TESTED
+from subnat_gdi.findings.reliability import BandTest, degrees_of_freedom
+from subnat_gdi.findings.verdicts import FLAGS, NOTICE, POINT_ESTIMATES, TESTED, VERDICTS
 from subnat_gdi.indices.development import DIMENSIONS
 from subnat_gdi.indices.parity import Band, band_side
 from subnat_gdi.panel.model import Panel, Split
 from subnat_gdi.study import Study
 
+ACROSS_DIMENSIONS = "dimension"
 _EQUALITY = (1.0, 1.0)
 _MOST_NAMED = 2
 
 
-@dataclass
-class _Family:
-    """The parents of one split with their children, and which children count."""
+class _Aggregates:
+    """The parents of one split, judged by their children. A position is -1 below a band and 1 above it."""
 
-    comparison: Comparison
-    split: Split
-    tests: Tests
+    def __init__(self, comparison: Comparison, split: Split, test: BandTest) -> None:
+        self.comparison, self.split, self._test = comparison, split, test
+        children = split.children
+        self.ratio = comparison["ratio"][split.parents]
+        is_empty = (comparison["population_female"] + comparison["population_male"])[children] == 0
+        self.child_exists = comparison["given"][children] & ~is_empty
+        self._child_has_figures = np.isfinite(comparison["female"] + comparison["male"])[children]
+        # A sample too thin to test must not pass as a point estimate either.
+        precision_known = (comparison["precise"] | (degrees_of_freedom(comparison) == 0))[children]
+        self.tested = 2 * self.count(precision_known) >= np.maximum(self.count(self._child_has_figures), 1)
+        self._child_tested = self.tested[split.slot]
+        firm = comparison.usable[children] & (degrees_of_freedom(comparison)[children] != 0)
+        self.child_counts = np.where(self._child_tested, comparison["testable"][children], firm)
+        self.size = self.count(self.child_counts)
+        self.child_leaning = self.child_positions(_EQUALITY, np.ones(len(self.size)))
+        self._is_reversed = self._reversed()
 
-    def __post_init__(self) -> None:
-        found, children = self.comparison, self.split.children
-        self.ratio = found["ratio"][self.split.parents]
-        nobody = (found["population_female"] + found["population_male"])[children] == 0
-        self.exists = found["given"][children] & ~nobody
-        with_figures = self.count(np.isfinite(found["female"] + found["male"])[children])
-        self.tested = 2 * self.count(found["precise"][children]) >= np.maximum(with_figures, 1)
-        self.child_tested = self.tested[self.split.slot]
-        self.counts = np.where(self.child_tested, found["testable"][children], found.usable[children])
-        self.size = self.count(self.counts)
-        self.reversed = self._reversed()
+    def count(self, chosen: Array) -> Array:
+        """How many of each parent's children are chosen."""
+        return np.bincount(self.split.slot[chosen], minlength=len(self.split.parents))
 
-    def count(self, flags: Array) -> Array:
-        return np.bincount(self.split.slot[flags], minlength=len(self.split.parents))
-
-    def child_sides(self, band: Band, tested_together: Array) -> Array:
+    def child_positions(self, band: Band, tested_together: Array) -> Array:
         children = self.split.children
-        sides = np.nan_to_num(band_side(self.comparison["ratio"][children], band))
+        positions = np.nan_to_num(band_side(self.comparison["ratio"][children], band))
         if self.tested.any():
-            sides = np.where(
-                self.child_tested, self.tests.side(children, band, tested_together, self.split.slot), sides
-            )
-        return np.where(self.counts, sides, 0)
+            reliable = self._test.position(children, band, tested_together, self.split.slot)
+            positions = np.where(self._child_tested, reliable, positions)
+        return np.where(self.child_counts, positions, 0)
 
     def _reversed(self) -> Array:
-        parents, singly = self.split.parents, np.ones(len(self.size))
-        own = np.where(
-            self.tested & self.comparison["precise"][parents],
-            self.tests.side(parents, _EQUALITY, singly, np.arange(len(parents))),
-            band_side(self.ratio, _EQUALITY),
-        )
-        self.against = self.child_sides(_EQUALITY, singly)
-        return (np.abs(own) == 1) & (sum_by(self.split.slot, self.against, len(own)) == -own * self.size)
+        """Whether the parent leans one way, and every child that went into it the other."""
+        parents, slot = self.split.parents, self.split.slot
+        reliable = self._test.position(parents, _EQUALITY, np.ones(len(parents)), np.arange(len(parents)))
+        can_test = self.tested & self.comparison["precise"][parents]
+        leaning = np.where(can_test, reliable, band_side(self.ratio, _EQUALITY))
+        # A published figure also holds the children that have none of their own.
+        is_published = ~self.comparison["pooled"][parents]
+        contributes = self.child_exists & (self._child_has_figures | is_published[slot])
+        exceptions = self.count(contributes & (self.child_leaning != -leaning[slot]))
+        return (np.abs(leaning) == 1) & (exceptions == 0)
 
     def verdicts(self, band: Band) -> tuple[Array, Array]:
-        """Each parent's verdict, and each child's side of the band."""
-        sides, side = self.child_sides(band, self.size), band_side(self.ratio, band)
-        below, above = self.count(sides < 0) > 0, self.count(sides > 0) > 0
-        low, high = (self.comparison[limit][self.split.children] for limit in ("low", "high"))
-        inside = self.count(self.exists & ~((low >= band[0]) & (high <= band[1]))) == 0
+        """Each parent's verdict, and each child's position."""
+        positions, own = self.child_positions(band, self.size), band_side(self.ratio, band)
+        any_below, any_above = self.count(positions < 0) > 0, self.count(positions > 0) > 0
+        children = self.split.children
+        inside = (self.comparison["low"][children] >= band[0]) & (
+            self.comparison["high"][children] <= band[1]
+        )
+        all_inside = self.count(self.child_exists & ~inside) == 0
         first_match = {
             "no_aggregate": np.isnan(self.ratio),
             "not_testable": self.size < 2,
-            "simpson_reversal": self.reversed,
-            "opposite_gaps": (side == 0) & below & above,
-            "counter_gap": ((side < 0) & above) | ((side > 0) & below),
-            NOTICE: (side == 0) & (below | above),
-            "parity_confirmed": (side == 0) & inside & self.tested,
+            "simpson_reversal": self._is_reversed,
+            "opposite_gaps": (own == 0) & any_below & any_above,
+            "counter_gap": ((own < 0) & any_above) | ((own > 0) & any_below),
+            NOTICE: (own == 0) & (any_below | any_above),
+            "parity_confirmed": (own == 0) & all_inside & self.tested,
         }
-        return np.select(list(first_match.values()), list(first_match), "none_detected"), sides
+        return np.select(list(first_match.values()), list(first_match), "none_detected"), positions
 
 
 def audit(
     comparison: Comparison, panel: Panel, study: Study
 ) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
-    """Frames of audit rows, keyed by `cell`, and of the children behind each flag and notice."""
-    tests = Tests(comparison, study.thresholds.false_alarm)
-    pairs = [_audit_split(_Family(comparison, split, tests), panel, study) for split in panel.splits]
-    rows = [found for found, _ in pairs]
+    """Frames of audit rows, keyed by `cell`, and of the children behind each flag and notice.
+
+    Beside its result columns, a row has what its sentence needs: the aggregate's `position`, the children's
+    `noun`, and the names of those outside the band where they are few (`named_below`, `named_above`).
+    """
+    test = BandTest(comparison, study.thresholds.false_alarm)
+    rows, units = [], []
+    for split in panel.splits:
+        split_rows, split_units = _audit_split(_Aggregates(comparison, split, test), panel, study)
+        rows.append(split_rows)
+        units.append(split_units)
     if comparison.name == GDI:
-        rows.append(_dimension_offsets(comparison, panel, study))
-    return rows, [behind for _, behind in pairs]
+        rows.append(_dimension_offsets(comparison, study))
+    return rows, units
 
 
-def _audit_split(family: _Family, panel: Panel, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
-    comparison, split, limits = family.comparison, family.split, study.thresholds
-    verdict, sides = family.verdicts(comparison.band)
-    narrow, wide = (family.verdicts(band)[0] for band in (limits.narrow_band, limits.wide_band))
-    flagged = np.isin(verdict, FLAGS)
-    implicated = np.where((verdict == "simpson_reversal")[split.slot], family.against, sides)
+def _audit_split(aggregates: _Aggregates, panel: Panel, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
+    comparison, split, count = aggregates.comparison, aggregates.split, aggregates.count
+    verdict, positions = aggregates.verdicts(comparison.band)
+    narrow, _ = aggregates.verdicts(study.thresholds.narrow_band)
+    wide, _ = aggregates.verdicts(study.thresholds.wide_band)
+    implicated = np.where((verdict == "simpson_reversal")[split.slot], aggregates.child_leaning, positions)
     rows = pd.DataFrame(
         {
             "cell": split.parents,
             "across": split.across,
-            "ratio": family.ratio,
+            "ratio": aggregates.ratio,
             "verdict": verdict,
-            "evidence": np.where(family.tested, TESTED, POINT_ESTIMATES),
-            "n_children": family.size,
-            "n_below": family.count(sides < 0),
-            "n_above": family.count(sides > 0),
-            "n_left_out": family.count(family.exists & ~family.counts),
-            "flag": flagged,
+            "evidence": np.where(aggregates.tested, TESTED, POINT_ESTIMATES),
+            "n_children": aggregates.size,
+            "n_below": count(positions < 0),
+            "n_above": count(positions > 0),
+            "n_left_out": count(aggregates.child_exists & ~aggregates.child_counts),
+            "flag": np.isin(verdict, FLAGS),
             "band_low": comparison.band[0],
             "band_high": comparison.band[1],
             "verdict_narrow_band": narrow,
             "verdict_wide_band": wide,
             "survives_other_bands": (narrow == verdict) & (wide == verdict),
             "low_level": comparison.low_parity[split.parents],
-            "side": comparison.side[split.parents],
             **how_much_is_hidden(comparison, split, implicated),
+            "position": comparison.side[split.parents],
+            "noun": split.noun,
+            "named_below": _few_names(panel, split, positions < 0),
+            "named_above": _few_names(panel, split, positions > 0),
         }
     )
-    audited = (family.count(family.exists) >= 2) & (
-        family.count(np.isfinite(comparison["ratio"][split.children])) > 0
-    )
-    rows = rows[audited]
-    named = _few_names(panel, split, sides)
-    rows["summary"] = [
-        verdicts.sentence(row, where, split.noun, named.get(row.Index, {}), comparison.indicator, study.sides)
-        for row, where in zip(rows.itertuples(), panel.describe(rows["cell"].to_numpy()), strict=True)
-    ]
-    listed = (audited & (flagged | np.isin(verdict, [NOTICE, "no_aggregate"])))[split.slot] & (
-        implicated != 0
-    )
-    children, below = split.children[listed], implicated[listed] < 0
+    has_ratios = count(np.isfinite(comparison["ratio"][split.children])) > 0
+    audited = (count(aggregates.child_exists) >= 2) & has_ratios
+    lists_children = audited & np.isin(verdict, [*FLAGS, NOTICE, "no_aggregate"])
+    listed = np.where(lists_children[split.slot], implicated, 0)
+    return rows[audited], _implicated_units(comparison, split, verdict, listed)
+
+
+def _implicated_units(comparison: Comparison, split: Split, verdict: Array, positions: Array) -> pd.DataFrame:
+    listed = positions != 0
+    cells, slot, is_above = split.children[listed], split.slot[listed], positions[listed] > 0
     behind = [comparison.indicator.behind(way) for way in (-1, 1)]
-    units = {
-        "cell": children,
-        "across": pd.Categorical.from_codes(np.zeros(len(children), dtype=int), [split.across]),
-        "aggregate": split.parents[split.slot[listed]],
-        "verdict": pd.Categorical(verdict, list(verdicts.TITLES)).take(split.slot[listed]),
-        "side": pd.Categorical.from_codes(~below * 1, ["below", "above"]),
-        "disadvantaged": pd.Categorical.from_codes(~below * 1, behind),
-        **{name: comparison[name][children] for name in ("ratio", "low", "high")},
-        "people": np.where(below, *(comparison[f"population_{side}"][children] for side in behind)),
-        "shortfall": shortfall(comparison, children),
-    }
-    return rows.drop(columns="side"), pd.DataFrame(units)
-
-
-def _few_names(panel: Panel, split: Split, sides: Array) -> dict[int, dict[int, list[str]]]:
-    """For each parent and side of the band, the children there, if they are few enough to name."""
-    key = 2 * split.slot + (sides > 0)
-    few = np.flatnonzero((sides != 0) & (np.bincount(key, sides != 0)[key] <= _MOST_NAMED))
-    children = split.children[few]
-    names = (
-        panel.places["name"].take(panel.place[children])
-        if split.by_place
-        else panel.cells["group"].take(children)
+    people_below, people_above = (comparison[f"population_{sex}"][cells] for sex in behind)
+    return pd.DataFrame(
+        {
+            "cell": cells,
+            "across": pd.Categorical.from_codes(np.zeros(len(cells), dtype=int), [split.across]),
+            "aggregate": split.parents[slot],
+            "verdict": pd.Categorical(verdict, VERDICTS).take(slot),
+            "side": pd.Categorical.from_codes(is_above * 1, ["below", "above"]),
+            "disadvantaged": pd.Categorical.from_codes(is_above * 1, behind),
+            "ratio": comparison["ratio"][cells],
+            "low": comparison["low"][cells],
+            "high": comparison["high"][cells],
+            "people": np.where(is_above, people_above, people_below),
+            "shortfall": shortfall(comparison, cells),
+        }
     )
-    found: dict[int, dict[int, list[str]]] = {}
-    for slot, side, name in zip(split.slot[few], sides[few], names, strict=True):
-        found.setdefault(slot, {}).setdefault(int(side), []).append(name)
-    return found
 
 
-def _dimension_offsets(comparison: Comparison, panel: Panel, study: Study) -> pd.DataFrame:
+def _few_names(panel: Panel, split: Split, chosen: Array) -> list[tuple[str, ...]]:
+    """For each parent, the names of its chosen children if they are few enough for a sentence."""
+    few = chosen & (np.bincount(split.slot, chosen)[split.slot] <= _MOST_NAMED)
+    cells = split.children[few]
+    if split.by_place:
+        names = panel.places["name"].take(panel.place[cells])
+    else:
+        names = panel.cells["group"].take(cells)
+    named: list[tuple[str, ...]] = [()] * len(split.parents)
+    for slot, name in zip(split.slot[few].tolist(), names.tolist(), strict=True):
+        named[slot] += (name,)
+    return named
+
+
+def _dimension_offsets(comparison: Comparison, study: Study) -> pd.DataFrame:
+    """The places in GDI group 1 whose dimensions pull in opposite directions."""
     shares = np.array([comparison[f"{name}_contribution"] for name in DIMENSIONS]).T
     lower, higher = shares < -study.thresholds.dimension_offset, shares > study.thresholds.dimension_offset
     cells = np.flatnonzero((comparison["group"] == 1) & comparison.usable & lower.any(1) & higher.any(1))
     names, net, gross = np.array(DIMENSIONS), shares[cells].sum(1), np.abs(shares[cells]).sum(1)
-    summaries = [
-        verdicts.offset_sentence(
-            where,
-            comparison["ratio"][cell],
-            list(names[lower[cell]]),
-            list(names[higher[cell]]),
-            comparison.indicator.label,
-            study.sides,
-        )
-        for cell, where in zip(cells, panel.describe(cells), strict=True)
-    ]
     return pd.DataFrame(
         {
             "cell": cells,
-            "across": "dimension",
+            "across": ACROSS_DIMENSIONS,
             "ratio": comparison["ratio"][cells],
             "verdict": "dimension_offset",
             "evidence": POINT_ESTIMATES,
@@ -198,6 +200,7 @@ def _dimension_offsets(comparison: Comparison, panel: Panel, study: Study) -> pd
             "net_gap": net,
             "gross_gap": gross,
             "cancellation": 1 - divide(np.abs(net), gross),
-            "summary": summaries,
+            "named_below": [tuple(names[chosen].tolist()) for chosen in lower[cells]],
+            "named_above": [tuple(names[chosen].tolist()) for chosen in higher[cells]],
         }
     )

@@ -64,7 +64,7 @@ def allocate(comparison: Comparison, ranked: pd.DataFrame, panel: Panel, study: 
         ((keys["year"] == year) & (keys["group"] == choose(budget.group, panel.groups, "group"))).to_numpy()
     ]
     ranked = ranked[ranked["disadvantaged"] == side].sort_values("cell")
-    cells, need = ranked["cell"].to_numpy(), ranked[f"_need_{side}"].to_numpy()
+    cells, need = ranked["cell"].to_numpy(), ranked["expected_shortfall"].to_numpy()
     people, price = comparison[f"population_{side}"][cells], _prices(budget, panel, cells)
     if np.isnan(people).any():
         raise InputError(
@@ -90,7 +90,7 @@ def allocate(comparison: Comparison, ranked: pd.DataFrame, panel: Panel, study: 
             "share_funded": spent / cost,
             "expected_shortfall": need,
             "shortfall_closed": closed,
-            **_ratios_after(comparison, cells, side, closed),
+            **_ratios_after(comparison, cells, side, closed, cap=True),
         }
     )[spent > 0]
     return Allocation(
@@ -113,9 +113,13 @@ def _prices(budget: Budget, panel: Panel, cells: Array) -> Array:
     return price
 
 
-def _ratios_after(comparison: Comparison, cells: Array, side: str, closed: Array) -> dict[str, Array]:
+def _ratios_after(
+    comparison: Comparison, cells: Array, side: str, closed: Array, cap: bool = False
+) -> dict[str, Array]:
     indicator, values = comparison.indicator, {name: comparison[name][cells] for name in SEXES}
     gain = divide(closed, comparison[f"population_{side}"][cells]) * indicator.per
+    # A place is never shown as passing parity, though its expected need may exceed its own figures' gap.
+    gain = np.minimum(gain, np.abs(values["female"] - values["male"])) if cap else gain
     values[side] = np.maximum(values[side] + (-gain if indicator.lower_is_better else gain), 0)
     return {
         "ratio_before": comparison["ratio"][cells],

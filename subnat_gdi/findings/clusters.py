@@ -1,6 +1,7 @@
 """Spatial clusters of disadvantage, by Moran's I."""
 
 import warnings
+from inspect import signature
 
 import numpy as np
 import pandas as pd
@@ -9,19 +10,20 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.errors import import_extra
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.indices.parity import adjusted
+from subnat_gdi.messages import Message
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.study import Study
 
-LABELS = {
-    "low_cluster": "Cluster of low ratios",
-    "high_cluster": "Cluster of high ratios",
-    "low_outlier": "Low among high neighbours",
-    "high_outlier": "High among low neighbours",
-    "not_significant": "No cluster",
-    "island": "No neighbours",
-}
+CODES = ("low_cluster", "high_cluster", "low_outlier", "high_outlier", "not_significant", "island")
 _QUADRANTS = np.array(["", "high_cluster", "low_outlier", "low_cluster", "high_outlier"])
 _FEWEST_UNITS = 10
+
+
+def label_words(label: str) -> Message:
+    return Message(f"clusters.label.{label}")
+
+
+LABELS = {code: str(label_words(code)) for code in CODES}
 
 
 def clusters(
@@ -49,15 +51,17 @@ def _cluster(
         return None
     matrix = sparse.csr_matrix((np.ones(pairs.size // 2), tuple(pairs.reshape(2, -1))), (len(linked),) * 2)
     permutations = 9999 if len(linked) <= 5000 else 999
+    # We double esda's nearer tail. Releases that take this option may default to both tails.
+    has_option = "alternative" in signature(esda.Moran_Local).parameters
+    nearer_tail = {"alternative": "directed"} if has_option else {}
     with warnings.catch_warnings():
         # esda warns of its own coming defaults, and libpysal of separate land masses.
         warnings.simplefilter("ignore")
         graph = weights.W.from_WSP(weights.WSP(matrix), silence_warnings=True)
         overall = esda.Moran(values, graph, permutations=0)
         local = esda.Moran_Local(
-            values, graph, permutations=permutations, seed=study.seed, keep_simulations=False
+            values, graph, permutations=permutations, seed=study.seed, keep_simulations=False, **nearer_tail
         )
-    # esda reports the nearer tail only.
     p = np.minimum(2 * local.p_sim, 1)
     corrected = stats.false_discovery_control(p)
     frame = pd.DataFrame({"cell": cells, "ratio": comparison["ratio"][cells], "cluster": "island"})
@@ -70,7 +74,7 @@ def _cluster(
     # A cluster is high or low against the other units; it is one of disadvantage only outside the band.
     behind = np.where((way != 0) & (way == comparison.side[cells]), (way > 0) * 1, -1)
     return frame.assign(
-        cluster=pd.Categorical(frame["cluster"], list(LABELS)),
+        cluster=pd.Categorical(frame["cluster"], CODES),
         disadvantaged=pd.Categorical.from_codes(
             behind, [comparison.indicator.behind(way) for way in (-1, 1)]
         ),

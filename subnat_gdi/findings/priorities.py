@@ -1,16 +1,27 @@
 """Units ranked by their gap, and by the number of people short of parity."""
 
+from dataclasses import dataclass, fields
+
 import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.findings.hidden import shortfall
-from subnat_gdi.findings.shrinkage import FEWEST_AREAS, expected_excess, normal_posterior, shrink
+from subnat_gdi.findings.reliability import TAIL, critical_value, degrees_of_freedom
+from subnat_gdi.findings.shrinkage import FEWEST_AREAS, Posterior, expected_excess, normal_posterior, shrink
+from subnat_gdi.indices.parity import band_side
 from subnat_gdi.panel.model import SEXES, Panel, other
 
 # Stands for the log of a zero ratio that has no sample size to soften it.
 _LOG_OF_ZERO = -50.0
+
+
+@dataclass(frozen=True)
+class LogRatios(Posterior):
+    """The best estimate of each unit's log ratio. One of unknown precision keeps its own, with no limits."""
+
+    shrunk: Array
 
 
 def priorities(comparison: Comparison, panel: Panel, seed: int) -> list[pd.DataFrame]:
@@ -29,80 +40,100 @@ def needing_better_data(comparison: Comparison, panel: Panel) -> list[pd.DataFra
     ]
 
 
-def _posterior(comparison: Comparison, cells: Array, seed: int) -> dict[str, Array]:
-    """Log-scale estimates, raw where precision is unknown, with rank limits counted from the lowest ratio."""
-    y, variance = comparison["log_ratio"][cells], comparison["log_variance"][cells]
-    found = {name: np.full(len(cells), np.nan) for name in ("sd", "low", "high", "rank_low", "rank_high")}
-    found["mean"], known = fill(y, _LOG_OF_ZERO), np.isfinite(y + variance)
-    found["shrunk"] = known & (known.sum() >= FEWEST_AREAS)
+def estimate_log_ratios(comparison: Comparison, cells: Array, seed: int) -> LogRatios:
+    """Estimates for units that share a level, year and group, shrunk where there are enough of them."""
+    y = comparison["log_ratio"][cells]
+    # A variance that rests on few clusters is widened until the normal interval matches Student's.
+    widening = critical_value(TAIL, degrees_of_freedom(comparison)[cells]) / critical_value(
+        TAIL, np.array([np.inf])
+    )
+    variance = comparison["log_variance"][cells] * widening**2
+    known = np.isfinite(y + variance)
+    can_shrink = known.sum() >= FEWEST_AREAS
+    columns = {field.name: np.full(len(cells), np.nan) for field in fields(Posterior)}
+    columns["mean"] = fill(y, _LOG_OF_ZERO)
     if known.any():
-        fit = (
-            shrink(y[known], variance[known], seed)
-            if found["shrunk"].any()
-            else normal_posterior(y[known], np.sqrt(variance[known]), seed)
-        )
+        if can_shrink:
+            fit = shrink(y[known], variance[known], seed)
+        else:
+            fit = normal_posterior(y[known], np.sqrt(variance[known]), seed)
         for name, values in vars(fit).items():
-            found[name][known] = values
+            columns[name][known] = values
         # Units without precision hold their places among those that were drawn.
-        order = np.sort(fit.mean)
-        fixed = np.sort(found["mean"][~known])
+        drawn, fixed = np.sort(fit.mean), np.sort(columns["mean"][~known])
         for name in ("rank_low", "rank_high"):
-            found[name][known] += np.searchsorted(fixed, order[found[name][known].astype(int) - 1])
-    return found
+            columns[name][known] += np.searchsorted(fixed, drawn[columns[name][known].astype(int) - 1])
+    return LogRatios(**columns, shrunk=known & can_shrink)
 
 
-def _ranks(values: Array) -> Array:
-    """Equal values share the better rank."""
-    _, position, ties = np.unique(np.round(values, 12), return_inverse=True, return_counts=True)
-    return np.where(np.isnan(values), np.nan, (np.cumsum(ties) - ties + 1)[position])
+def leaning(comparison: Comparison, cells: Array) -> Array:
+    """-1 where a unit's own ratio is under 1 and 1 where it is over. Shrinkage never changes this."""
+    return band_side(comparison["ratio"][cells], (1, 1))
+
+
+def ranks(values: Array) -> Array:
+    """From 1 for the lowest. Equal values share the better rank, and a missing value has none."""
+    return pd.Series(np.round(values, 12)).rank(method="min").to_numpy()
+
+
+def _ranks_by_side(need: Array, leans: Array) -> Array:
+    """Ranks among the units that lean the same way. Those exactly at 1 follow the ones above it."""
+    found = np.empty(len(need))
+    for way in (-1, 0, 1):
+        found[leans == way] = ranks(-need[leans == way])
+    return found + np.where(leans == 0, (leans > 0).sum(), 0)
 
 
 def _rank(comparison: Comparison, cells: Array, seed: int) -> pd.DataFrame:
-    indicator, found = comparison.indicator, _posterior(comparison, cells, seed)
-    mean, size = found["mean"], len(cells)
-    below = mean < 0
-    low_side, high_side = indicator.behind(-1), indicator.behind(1)
-    expected = {side: expected_shortfall(comparison, cells, side, mean, found["sd"]) for side in SEXES}
-    rank = np.where(below, _ranks(mean), _ranks(-mean))
-    need = np.where(below, expected[low_side], expected[high_side])
+    estimate, leans, size = (
+        estimate_log_ratios(comparison, cells, seed),
+        leaning(comparison, cells),
+        len(cells),
+    )
+    below = leans < 0
+    behind_below, behind_above = comparison.indicator.behind(-1), comparison.indicator.behind(1)
+    need = np.where(
+        below,
+        expected_shortfall(comparison, cells, behind_below, estimate),
+        expected_shortfall(comparison, cells, behind_above, estimate),
+    )
+    rank = _ranks_by_side(np.where(below, -estimate.mean, estimate.mean), leans)
     columns = {
         "cell": cells,
         "disadvantaged": pd.Categorical.from_codes(
-            np.where(mean == 0, -1, ~below * 1), [low_side, high_side]
+            np.where(leans == 0, -1, ~below * 1), [behind_below, behind_above]
         ),
         "rank": rank,
-        "rank_low": np.minimum(np.where(below, found["rank_low"], size + 1 - found["rank_high"]), rank),
-        "rank_high": np.maximum(np.where(below, found["rank_high"], size + 1 - found["rank_low"]), rank),
+        "rank_low": np.minimum(np.where(below, estimate.rank_low, size + 1 - estimate.rank_high), rank),
+        "rank_high": np.maximum(np.where(below, estimate.rank_high, size + 1 - estimate.rank_low), rank),
         "ranked_among": size,
-        "rank_by_people": np.where(below, _ranks(-expected[low_side]), _ranks(-expected[high_side])),
-        **{name: comparison[name][cells] for name in (*SEXES, "ratio")},
-        **{
-            f"ratio_shrunk{suffix}": np.where(found["shrunk"], np.exp(found[name]), np.nan)
-            for name, suffix in (("mean", ""), ("low", "_low"), ("high", "_high"))
-        },
+        "rank_by_people": _ranks_by_side(need, leans),
+        "female": comparison["female"][cells],
+        "male": comparison["male"][cells],
+        "ratio": comparison["ratio"][cells],
+        "ratio_shrunk": np.where(estimate.shrunk, np.exp(estimate.mean), np.nan),
+        "ratio_shrunk_low": np.where(estimate.shrunk, np.exp(estimate.low), np.nan),
+        "ratio_shrunk_high": np.where(estimate.shrunk, np.exp(estimate.high), np.nan),
         "outside_band": comparison.side[cells] != 0,
         "people": np.where(
-            below, *(comparison[f"population_{side}"][cells] for side in (low_side, high_side))
+            below,
+            comparison[f"population_{behind_below}"][cells],
+            comparison[f"population_{behind_above}"][cells],
         ),
-        "shortfall": np.where(below == (comparison["ratio"][cells] < 1), 1, 0) * shortfall(comparison, cells),
+        "shortfall": shortfall(comparison, cells),
         "expected_shortfall": need,
         "stability": comparison.frame["stability"].array.take(cells),
-        **{f"_need_{side}": expected[side] for side in SEXES},
     }
-    frame = pd.DataFrame(columns)
-    return frame.iloc[np.lexsort([rank, below != (low_side == "female")])]
+    is_for_second_side = below != (behind_below == "female")
+    return pd.DataFrame(columns).iloc[np.lexsort([rank, is_for_second_side])]
 
 
-def expected_shortfall(comparison: Comparison, cells: Array, side: str, mean: Array, sd: Array) -> Array:
+def expected_shortfall(comparison: Comparison, cells: Array, side: str, estimate: LogRatios) -> Array:
     """The people of one side short of the other's rate, averaged over what the true ratio might be."""
     indicator = comparison.indicator
     if not indicator.counts_people:
         return np.full(len(cells), np.nan)
-    own_over_other = mean if side == "female" else -mean
-    excess = expected_excess(own_over_other, fill(sd, 0), 1 if indicator.lower_is_better else -1)
-    return (
-        comparison[f"population_{side}"][cells]
-        * comparison[other(side)][cells]
-        / indicator.per
-        * np.maximum(excess, 0)
-    )
+    own_over_other = estimate.mean if side == "female" else -estimate.mean
+    excess = expected_excess(own_over_other, fill(estimate.sd, 0), 1 if indicator.lower_is_better else -1)
+    other_rate = comparison[other(side)][cells] / indicator.per
+    return comparison[f"population_{side}"][cells] * other_rate * np.maximum(excess, 0)

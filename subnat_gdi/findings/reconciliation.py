@@ -1,10 +1,15 @@
 """Does each published aggregate agree with its own parts?"""
 
+from math import isnan
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import divide, fill, sum_by
 from subnat_gdi.estimates.pooling import pool, working_columns
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import Sides, plural
 from subnat_gdi.panel.model import SEXES, Measure, Panel, Split, numbers
 from subnat_gdi.study import Study
 
@@ -28,13 +33,8 @@ def reconcile(measure: Measure, panel: Panel, study: Study) -> list[pd.DataFrame
         has_parts = sum_by(split.slot, np.isfinite(sides[0]["value"][split.children]), len(split.parents)) > 0
         for name, own, pooled in zip(SEXES, sides, pool(sides, split, measure.indicator), strict=True):
             rows = _compare(own, pooled, split, measure, study)[published[split.parents] & has_parts]
-            places = panel.describe(rows["cell"].to_numpy())
-            figure = f"{measure.indicator.label}: the published {study.sides.name(name)} figure"
-            rows["statement"] = [
-                f"{where}, {figure} ({row.published:.6g}) {_statement(row, split.noun)}"
-                for row, where in zip(rows.itertuples(), places, strict=True)
-            ]
-            found.append(rows.assign(sex=study.sides.key(name)))
+            wording = {"side": name, "noun": split.noun, "label": measure.indicator.label}
+            found.append(rows.assign(sex=study.sides.key(name), **wording))
     return found
 
 
@@ -76,15 +76,20 @@ def _compare(own: dict, pooled: dict, split: Split, measure: Measure, study: Stu
     )
 
 
-def _statement(row: object, noun: str) -> str:
-    status, pooled, covered = (getattr(row, name) for name in ("status", "pooled", "coverage"))
-    if status == "incomplete":
-        why = (
-            "have no populations to weigh them by" if np.isnan(pooled) else f"cover only {covered:.1%} of it"
-        )
-        return f"cannot be checked: its {noun} with figures {why}."
-    return {
-        "consistent": f"agrees with its {noun}, pooled.",
-        "approximate": f"differs from its {noun}, pooled ({pooled:.6g}), but this figure pools only roughly.",
-        "mismatch": f"disagrees with its {noun}, which pool to {pooled:.6g}; rounding cannot explain that.",
-    }[status]
+def status_words(status: str) -> Message:
+    return Message(f"reconciliation.status.{status}")
+
+
+def statement(row: Any, where: Words, sides: Sides) -> Message:
+    """One row, as `itertuples` gives it, in plain words."""
+    case = "unweighted" if row.status == "incomplete" and isnan(row.pooled) else row.status
+    return Message(
+        f"reconciliation.statement.{case}",
+        where=where,
+        label=row.label,
+        side=sides.label(row.side),
+        published=row.published,
+        pooled=row.pooled,
+        coverage=row.coverage,
+        noun=plural(row.noun),
+    )

@@ -1,7 +1,7 @@
 """Which ratios lie reliably outside a band, allowing for how many are tested at once."""
 
 import numpy as np
-from scipy.special import betainc, ndtri
+from scipy.special import betainc, ndtr, ndtri, stdtrit
 
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.estimates.comparison import Comparison
@@ -9,29 +9,55 @@ from subnat_gdi.estimates.intervals import koopman_score_and_skew
 from subnat_gdi.estimates.parity import events
 from subnat_gdi.indices.parity import Band
 
+# The tail beyond each end of a 95% interval.
+TAIL = 0.025
 
-class Tests:
-    """Tests of one comparison's cells. Scores are kept, since each split asks for them again."""
 
-    __test__ = False
+def critical_value(tail: Array | float, degrees_of_freedom: Array) -> Array:
+    """Student's t with this chance above it: the normal value at infinite degrees, and missing at none.
+
+    >>> critical_value(0.025, np.array([np.inf, 2, 0])).round(3).tolist()
+    [1.96, 4.303, nan]
+    """
+    critical = np.full(len(degrees_of_freedom), -ndtri(tail))
+    few = np.isfinite(degrees_of_freedom)
+    critical[few] = -stdtrit(degrees_of_freedom[few], np.broadcast_to(tail, few.shape)[few])
+    return critical
+
+
+def degrees_of_freedom(comparison: Comparison) -> Array:
+    return optional(comparison, "degrees_of_freedom", np.inf)
+
+
+def optional(comparison: Comparison, name: str, usual: float) -> Array:
+    return comparison[name] if name in comparison.frame else np.full(len(comparison.frame), usual)
+
+
+class BandTest:
+    """Tests one comparison's cells against a band. Scores are kept, since each split asks for them again."""
 
     def __init__(self, comparison: Comparison, false_alarm: float) -> None:
         self._comparison, self._tail = comparison, false_alarm / 2
         self._scores: dict[float, tuple[Array, Array]] = {}
 
-    def side(self, cells: Array, band: Band, tested_together: Array, slot: Array) -> Array:
+    def position(self, cells: Array, band: Band, tested_together: Array, slot: Array) -> Array:
         """-1 reliably below, 1 reliably above, else 0. Cell i is one of `tested_together[slot[i]]` tests."""
-        tail = self._tail / np.maximum(tested_together, 1)
+        tails = self._tail / np.maximum(tested_together, 1)
+        critical = -ndtri(tails)[slot]
+        freedom = degrees_of_freedom(self._comparison)[cells]
+        few = np.isfinite(freedom)
+        critical[few] = critical_value(tails[slot[few]], freedom[few])
         if self._comparison.indicator.method == "poisson":
-            below, above = (self._exact_tail(cells, edge, up) < tail[slot] for up, edge in enumerate(band))
+            tail = np.where(few, ndtr(-critical), tails[slot])
+            below = self._exact_tail(cells, band[0], upper=False) < tail
+            above = self._exact_tail(cells, band[1], upper=True) < tail
         else:
-            z = -ndtri(tail)[slot]
-            (low, low_skew), (high, high_skew) = (
-                (part[cells] for part in self._score(edge)) for edge in band
-            )
+            low, low_skew = (part[cells] for part in self._score(band[0]))
+            high, high_skew = (part[cells] for part in self._score(band[1]))
             # Without the skew term, small samples beside large ones raise false alarms nearly always.
-            below = low < -z + (z * z - 1) * np.minimum(low_skew, 0)
-            above = high > z + (z * z - 1) * np.maximum(high_skew, 0)
+            skew_weight = ndtri(tails)[slot] ** 2 - 1
+            below = low < -critical + skew_weight * np.minimum(low_skew, 0)
+            above = high > critical + skew_weight * np.maximum(high_skew, 0)
         return above.astype(np.int8) - below
 
     def _counts(self) -> tuple[Array, Array, Array, Array]:
@@ -39,25 +65,41 @@ class Tests:
         n, k = found["n_female"], found["n_male"]
         return events(found["female"], n, found.indicator), n, events(found["male"], k, found.indicator), k
 
-    def _score(self, t: float) -> tuple[Array, Array]:
-        if t not in self._scores:
-            found = self._comparison
-            if found.indicator.method == "koopman":
-                self._scores[t] = koopman_score_and_skew(*self._counts(), t)
+    def _score(self, edge: float) -> tuple[Array, Array]:
+        """Each cell's score against a trial ratio, and the score's skew."""
+        if edge not in self._scores:
+            if self._comparison.indicator.method == "koopman":
+                self._scores[edge] = koopman_score_and_skew(*self._counts(), edge)
             else:
-                if found.indicator.method == "log":
-                    distance, variance = found["log_ratio"] - np.log(t), found["log_variance"]
-                else:
-                    distance = found["female"] - t * found["male"]
-                    variance = found["se_female"] ** 2 + (t * found["se_male"]) ** 2
-                with np.errstate(divide="ignore", invalid="ignore"):
-                    self._scores[t] = np.round(distance, 12) / np.sqrt(variance), np.zeros(len(distance))
-        return self._scores[t]
+                score = self._normal_score(edge)
+                self._scores[edge] = score, np.zeros(len(score))
+        return self._scores[edge]
 
-    def _exact_tail(self, cells: Array, t: float, upper: int) -> Array:
+    def _normal_score(self, edge: float) -> Array:
+        found = self._comparison
+        if found.indicator.method == "log":
+            distance, variance = found["log_ratio"] - np.log(edge), found["log_variance"]
+        else:
+            distance = found["female"] - edge * found["male"]
+            variance = found["se_female"] ** 2 + (edge * found["se_male"]) ** 2
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.round(distance, 12) / np.sqrt(variance)
+
+    def _exact_tail(self, cells: Array, edge: float, upper: bool) -> Array:
         """The chance of a female count this extreme, given the two counts' sum."""
         a, n, b, k = (values[cells] for values in self._counts())
         with np.errstate(divide="ignore", invalid="ignore"):
-            share = t * n / (t * n + k)
+            share = edge * n / (edge * n + k)
         own, rest, chance = (a, b, share) if upper else (b, a, 1 - share)
         return np.where(own > 0, fill(betainc(own, rest + 1, chance), 1), 1)
+
+
+def reliable_sides(comparison: Comparison, cells: Array, false_alarm: float) -> Array:
+    """Which of these cells, tested together, lie outside the band beyond chance.
+
+    -1 is below the band, 1 above it and 0 neither; a cell that cannot be tested is missing.
+    """
+    testable = comparison["testable"][cells]
+    together, slot = np.array([testable.sum()]), np.zeros(len(cells), dtype=int)
+    positions = BandTest(comparison, false_alarm).position(cells, comparison.band, together, slot)
+    return np.where(testable, positions, np.nan)

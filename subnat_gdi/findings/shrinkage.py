@@ -1,4 +1,8 @@
-"""Fay–Herriot shrinkage of log ratios, and how uncertain their ranks are."""
+"""Fay–Herriot shrinkage of log ratios, and how uncertain their ranks are.
+
+The areas' true values are taken to be normal around a common centre, with a spread of tau. A small share of
+them come from a much wider distribution, without which a true outlier would be pulled in among the rest.
+"""
 
 from dataclasses import dataclass
 
@@ -8,10 +12,14 @@ from scipy.special import ndtr, ndtri
 from subnat_gdi.arrays import Array
 
 FEWEST_AREAS = 10
-_DRAWS = 1000
+OUTLIER_SHARE, OUTLIER_SPREAD = 0.02, 0.5
+DRAWS = 1000
 # Above this, an area's rank is all but fixed by its own value, and ranking every draw only costs time.
-_MOST_AREAS_DRAWN = 1000
+MOST_AREAS_DRAWN = 1000
+# This many areas fix the centre and spread closely enough for any number of others.
+_MOST_AREAS_FITTED = 20_000
 _SMALLEST_VARIANCE = 1e-14
+_CENTRE_STEPS = 3
 
 
 @dataclass(frozen=True)
@@ -26,79 +34,112 @@ class Posterior:
     rank_high: Array
 
 
-def _fit(y: Array, variance: Array, taus: Array) -> tuple[Array, Array, Array]:
-    """For each tau: its log likelihood, the overall mean, and that mean's variance."""
-    fits = []
-    for tau in np.array_split(taus, max(1, min(len(taus), len(taus) * len(y) // 200_000))):
-        weight = 1 / (variance + tau[:, None] ** 2)
-        total = weight.sum(1)
-        mean = weight @ y / total
-        spread = (weight * (y - mean[:, None]) ** 2).sum(1)
-        fits.append([(np.log(weight).sum(1) - np.log(total) - spread) / 2, mean, 1 / total])
-    likelihood, mean, mean_variance = np.concatenate(fits, axis=1)
-    return likelihood, mean, mean_variance
+@dataclass(frozen=True)
+class _Prior:
+    """A column of values of tau, each with its centre, that centre's variance, and its log likelihood."""
+
+    tau: Array
+    centre: Array
+    centre_variance: Array
+    likelihood: Array
 
 
-def _grid(y: Array, variance: Array) -> Array:
+def _components(y: Array, variance: Array, tau: Array, centre: Array) -> tuple[Array, Array]:
+    """Each area's chance of being an outlier, and the log density of its value."""
+    usual = variance + tau**2
+    wide = usual + OUTLIER_SPREAD**2
+    squared = (y - centre) ** 2
+    log_wide = np.log(OUTLIER_SHARE) - (np.log(wide) + squared / wide) / 2
+    # The odds against being an outlier are bounded above, so this form cannot overflow.
+    odds = (1 / OUTLIER_SHARE - 1) * np.sqrt(wide / usual) * np.exp(squared * (1 / wide - 1 / usual) / 2)
+    return 1 / (1 + odds), log_wide + np.log1p(odds)
+
+
+def _fit(y: Array, variance: Array, taus: Array) -> _Prior:
+    tau = taus[:, None]
+    usual = variance + tau**2
+    centre = np.full_like(tau, np.median(y))
+    for _ in range(_CENTRE_STEPS):
+        outlying, log_density = _components(y, variance, tau, centre)
+        weight = (1 - outlying) / usual + outlying / (usual + OUTLIER_SPREAD**2)
+        total = weight.sum(1, keepdims=True)
+        centre = (weight * y).sum(1, keepdims=True) / total
+    return _Prior(tau, centre, 1 / total, log_density.sum(1) - np.log(total[:, 0]) / 2)
+
+
+def _likely_priors(y: Array, variance: Array) -> _Prior:
     """Values of tau that cover its posterior, which narrows as areas are added."""
+    is_large = len(y) > MOST_AREAS_DRAWN
+    step = -(-len(y) // _MOST_AREAS_FITTED)
+    y, variance = y[::step], variance[::step]
     low, high = 0.0, 4 * y.std() + 1e-9
-    for _ in range(1 if len(y) <= _MOST_AREAS_DRAWN else 3):
+    for _ in range(3 if is_large else 2):
         taus = np.linspace(low, high, 12)
-        likelihood = _fit(y, variance, taus)[0]
+        likelihood = _fit(y, variance, taus).likelihood
         likely = np.flatnonzero(likelihood > likelihood.max() - 12)
         low, high = taus[max(likely[0] - 1, 0)], taus[min(likely[-1] + 1, len(taus) - 1)]
-    return np.linspace(low, high, 100 if len(y) <= _MOST_AREAS_DRAWN else 12)
+    prior = _fit(y, variance, np.linspace(low, high, 12 if is_large else 30))
+    if is_large:
+        # A tau of exactly zero would give every area the same rank.
+        best = [max(prior.likelihood.argmax(), 1)]
+        return _Prior(
+            prior.tau[best], prior.centre[best], prior.centre_variance[best], prior.likelihood[best]
+        )
+    return prior
 
 
 def shrink(y: Array, variance: Array, seed: int) -> Posterior:
     """Pull each log ratio towards the others as far as its noise warrants."""
     variance = np.maximum(variance, _SMALLEST_VARIANCE)
-    taus = _grid(y, variance)
-    likelihood, centre, centre_variance = _fit(y, variance, taus)
-    chance = np.exp(likelihood - likelihood.max())
+    prior = _likely_priors(y, variance)
+    chance = np.exp(prior.likelihood - prior.likelihood.max())
     chance /= chance.sum()
-    kept = taus[:, None] ** 2 / (taus[:, None] ** 2 + variance)
-    means = centre[:, None] + kept * (y - centre[:, None])
+    outlying, _ = _components(y, variance, prior.tau, prior.centre)
+    # The share of its distance from the centre that an area keeps, if it is usual and if it is an outlier.
+    kept_usual = prior.tau**2 / (prior.tau**2 + variance)
+    kept_wide = 1 - variance / (prior.tau**2 + OUTLIER_SPREAD**2 + variance)
+    kept = kept_usual + outlying * (kept_wide - kept_usual)
+    means = prior.centre + kept * (y - prior.centre)
     mean = chance @ means
-    sd = np.sqrt(
-        chance @ (kept * variance + (1 - kept) ** 2 * centre_variance[:, None] + (means - mean) ** 2)
-    )
-    if len(y) > _MOST_AREAS_DRAWN:
+    which_component = outlying * (1 - outlying) * ((kept_wide - kept_usual) * (y - prior.centre)) ** 2
+    within = kept * variance + (1 - kept) ** 2 * prior.centre_variance + which_component
+    sd = np.sqrt(chance @ (within + (means - mean) ** 2))
+    if len(y) > MOST_AREAS_DRAWN:
         return normal_posterior(mean, sd, seed)
+
     random = np.random.default_rng(seed)
-    drawn = random.choice(len(taus), _DRAWS, p=chance)
-    centres = random.normal(centre[drawn], np.sqrt(centre_variance[drawn]))[:, None]
-    draws = (
-        centres
-        + kept[drawn] * (y - centres)
-        + np.sqrt(kept * variance)[drawn] * random.standard_normal((_DRAWS, len(y)))
-    )
+    drawn = random.choice(len(chance), DRAWS, p=chance)
+    centres = random.normal(prior.centre[drawn], np.sqrt(prior.centre_variance[drawn]))
+    is_outlier = random.random((DRAWS, len(y)), dtype=np.float32) < outlying[drawn]
+    kept = np.where(is_outlier, kept_wide[drawn], kept_usual[drawn])
+    draws = centres + kept * (y - centres) + np.sqrt(kept * variance) * random.standard_normal(kept.shape)
     low, high = _percentiles(draws, 0.025)
-    return Posterior(mean, sd, low, high, *_rank_limits(draws))
+    return Posterior(mean, sd, low, high, *rank_limits(draws))
 
 
 def normal_posterior(mean: Array, sd: Array, seed: int) -> Posterior:
     """Intervals and ranks for areas whose errors are normal and independent."""
-    if len(mean) <= _MOST_AREAS_DRAWN:
-        ranks = _rank_limits(np.random.default_rng(seed).normal(mean, sd, (_DRAWS, len(mean))))
+    random, size = np.random.default_rng(seed), len(mean)
+    if size <= MOST_AREAS_DRAWN:
+        rank_low, rank_high = rank_limits(random.normal(mean, sd, (DRAWS, size)))
     else:
-        everyone = np.sort(
-            np.random.default_rng(seed).normal(mean, sd, (max(1, 100_000 // len(mean)), len(mean))), axis=None
-        )
-        limits = (
-            np.searchsorted(everyone, mean + ndtri(p) * sd) / len(everyone) * len(mean) for p in (0.05, 0.95)
-        )
-        low, high = limits
-        ranks = np.clip(np.floor(low), 1, len(mean)), np.clip(np.ceil(high) + 1, 1, len(mean))
-    return Posterior(mean, sd, mean + ndtri(0.025) * sd, mean + ndtri(0.975) * sd, *ranks)
+        everyone = np.sort(random.normal(mean, sd, (max(1, 100_000 // size), size)), axis=None)
+        low, high = (np.searchsorted(everyone, mean + ndtri(p) * sd) / len(everyone) for p in (0.05, 0.95))
+        rank_low = np.clip(np.floor(low * size), 1, size)
+        rank_high = np.clip(np.ceil(high * size) + 1, 1, size)
+    return Posterior(mean, sd, mean + ndtri(0.025) * sd, mean + ndtri(0.975) * sd, rank_low, rank_high)
 
 
-def _rank_limits(draws: Array) -> tuple[Array, Array]:
+def drawn_ranks(draws: Array) -> Array:
+    """Each area's rank within each row of draws, from 1 for the lowest."""
     ranks = np.empty(draws.shape, dtype=np.int32)
-    np.put_along_axis(
-        ranks, draws.astype(np.float32).argsort(axis=1), np.arange(1, draws.shape[1] + 1), axis=1
-    )
-    return _percentiles(ranks, 0.05)
+    order = draws.astype(np.float32).argsort(axis=1)
+    np.put_along_axis(ranks, order, np.arange(1, draws.shape[1] + 1), axis=1)
+    return ranks
+
+
+def rank_limits(draws: Array) -> tuple[Array, Array]:
+    return _percentiles(drawn_ranks(draws), 0.05)
 
 
 def _percentiles(draws: Array, tail: float) -> tuple[Array, Array]:

@@ -1,87 +1,126 @@
-"""The audit's verdicts: their names, their weight, and the sentence for each."""
+"""The audit's verdicts: their codes, their weight, and the sentence for each."""
 
+from functools import lru_cache
+from math import isnan
 from typing import Any
 
-import numpy as np
-
-from subnat_gdi.errors import listing
-from subnat_gdi.messages.terms import Sides, band_text, counted, ratio_text
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import Sides, band_text, counted, plural
 from subnat_gdi.panel.model import Indicator
 
-# In the order in which a report presents them.
-TITLES = {
-    "simpson_reversal": "The average reverses every part",
-    "opposite_gaps": "Opposite gaps cancel out",
-    "counter_gap": "Some gaps run against the average",
-    "dimension_offset": "Dimensions cancel out",
-    "one_sided": "Parity overall, gaps on one side",
-    "no_aggregate": "No overall figure",
-    "parity_confirmed": "Parity confirmed",
-    "none_detected": "Nothing hidden was detected",
-    "not_testable": "Too little to test",
-}
 FLAGS = ("simpson_reversal", "opposite_gaps", "counter_gap", "dimension_offset")
 NOTICE = "one_sided"
+# In the order in which a report presents them.
+VERDICTS = (*FLAGS, NOTICE, "no_aggregate", "parity_confirmed", "none_detected", "not_testable")
 TESTED, POINT_ESTIMATES = "tested", "point_estimates"
-_UNTESTED = " This rests on point estimates, untested."
+_DIGITS = (3, 4, 5, 6)
 
 
-def _overall(row: Any, measure: str, indicator: Indicator, sides: Sides) -> str:
-    band = band_text((row.band_low, row.band_high))
-    if np.isnan(row.ratio):
-        return f"there is no overall ratio to set against the parity band ({band})"
-    opening = f"{measure} is {ratio_text(row.ratio)}"
-    if row.side == 0:
-        return f"{opening}, inside the parity band ({band})" + (", at a low level" if row.low_level else "")
-    return (
-        f"{opening}, outside the parity band ({band}), with {sides.people(indicator.behind(row.side))} behind"
-    )
+def title(verdict: str) -> Message:
+    return Message(f"verdict.{verdict}")
 
 
-def _split(row: Any, noun: str, names: dict[int, list[str]], indicator: Indicator, sides: Sides) -> str:
-    """The children outside the band, starting with those that run against the aggregate."""
-    surely = "reliably " if row.evidence == TESTED else ""
-    clauses: list[str] = []
-    for way in (1, -1) if row.side < 0 else (-1, 1):
-        if count := row.n_below if way < 0 else row.n_above:
-            share = f"{count:,}" if clauses else f"{count:,} of {row.n_children:,} {noun}"
-            which = f" ({listing(names[way])})" if way in names else ""
-            clauses.append(f"against {sides.people(indicator.behind(way))} in {share}{which}")
-    if not clauses:
-        return f"none of its {row.n_children:,} {noun} is {surely}outside the band"
-    return f"the gap {surely}runs {', and '.join(clauses)}"
+TITLES = {verdict: str(title(verdict)) for verdict in VERDICTS}
 
 
-def sentence(
-    row: Any, where: str, noun: str, names: dict[int, list[str]], indicator: Indicator, sides: Sides
-) -> str:
-    """One audit row in plain words. `names` holds the children to name below (-1) and above (1) the band."""
-    measure = "the ratio" if indicator.method == "log" else f"the {indicator.ratio_name(sides)}"
-    overall, split = _overall(row, measure, indicator, sides), _split(row, noun, names, indicator, sides)
-    if row.verdict == "simpson_reversal":
-        ahead = sides.people(indicator.behind(1 - row.ratio))
-        body = (
-            f"{overall}. Yet in every one of its {row.n_children:,} {noun} the gap runs against {ahead}: "
-            "the average reflects how the two sides are spread among them."
+class Summariser:
+    """Words one indicator's audit rows. Clauses that many rows share are made once."""
+
+    def __init__(self, indicator: Indicator, sides: Sides) -> None:
+        self._indicator, self._sides = indicator, sides
+        self._behind = {way: sides.people(indicator.behind(way)) for way in (-1, 1)}
+        self._measure = Message("audit.ratio") if indicator.method == "log" else indicator.ratio_name(sides)
+
+    def summary(self, row: Any, where: Words) -> Message:
+        """One audit row, as `itertuples` gives it, in plain words."""
+        if row.verdict == "dimension_offset":
+            sentences = [self._offset(row)]
+        else:
+            sentences = [self._aggregate(row), *self._children(row)]
+        if row.evidence != TESTED:
+            sentences.append(Message("audit.untested"))
+        return Message("audit.summary", where=where, label=self._indicator.label, sentences=sentences)
+
+    def _aggregate(self, row: Any) -> Message:
+        band = _band(row.band_low, row.band_high)
+        if isnan(row.ratio):
+            return Message("audit.no_ratio", band=band)
+        measure, ratio = self._measure, _ratio(row)
+        if row.position:
+            people = self._behind[row.position]
+            return Message("audit.outside", measure=measure, ratio=ratio, band=band, people=people)
+        if row.low_level:
+            return Message("audit.inside_low", measure=measure, ratio=ratio, band=band)
+        return Message("audit.inside", measure=measure, ratio=ratio, band=band)
+
+    def _children(self, row: Any) -> list[Message]:
+        places = _counted(row.n_children, row.noun)
+        if row.verdict == "not_testable":
+            return [Message("audit.too_few", noun=plural(row.noun))]
+        if row.verdict == "simpson_reversal":
+            people = self._behind[1 if row.ratio < 1 else -1]
+            sentences = [Message("audit.reversal", places=places, people=people)]
+        elif row.verdict == "parity_confirmed":
+            sentences = [Message("audit.all_inside", places=places)]
+        elif row.verdict in ("none_detected", "no_aggregate"):
+            sentences = [Message("audit.statement", clause=self._outside_band(row, places))]
+        else:
+            sentences = [Message("audit.yet", clause=self._outside_band(row, places))]
+        if row.verdict == "none_detected" and row.position == 0:
+            sentences.append(Message("audit.not_proof"))
+        if row.n_left_out:
+            sentences.append(Message("audit.left_out", places=_counted(row.n_left_out, row.noun)))
+        return sentences
+
+    def _outside_band(self, row: Any, places: Message) -> Message:
+        """The children outside the band, starting with those that run against the aggregate."""
+        groups = [(-1, row.n_below, row.named_below), (1, row.n_above, row.named_above)]
+        if row.position < 0:
+            groups.reverse()
+        groups = [group for group in groups if group[1]]
+        if not groups:
+            return Message(f"audit.none_outside.{row.evidence}", places=places)
+        way, count, names = groups[0]
+        people, first = self._behind[way], _named(Message("audit.some_of", count=count, places=places), names)
+        if len(groups) == 1:
+            return Message(f"audit.one_way.{row.evidence}", people=people, places=first)
+        way, count, names = groups[1]
+        second = _named(Message("audit.some", count=count), names)
+        return Message(
+            f"audit.both_ways.{row.evidence}",
+            people=people,
+            places=first,
+            others=self._behind[way],
+            other_places=second,
         )
-    elif row.verdict == "parity_confirmed":
-        body = f"{overall}, and so is the whole interval of each of its {row.n_children:,} {noun}."
-    elif row.verdict == "not_testable":
-        body = f"{overall}. Fewer than two of its {noun} have figures firm enough to audit."
-    elif row.verdict in ("none_detected", "no_aggregate"):
-        body = f"{overall}; {split}." + (" That is not proof of parity." if row.side == 0 else "")
-    else:
-        body = f"{overall}. Yet {split}."
-    if row.n_left_out and row.verdict != "not_testable":
-        body += f" Left out for want of firm figures: {counted(row.n_left_out, noun)}."
-    return f"{where}, {indicator.label}: {body}" + ("" if row.evidence == TESTED else _UNTESTED)
+
+    def _offset(self, row: Any) -> Message:
+        return Message(
+            "audit.offset",
+            ratio=row.ratio,
+            people=self._sides.people("female"),
+            lower=[Message(f"audit.dimension.{name}") for name in row.named_below],
+            others=self._sides.people("male"),
+            higher=[Message(f"audit.dimension.{name}") for name in row.named_above],
+        )
 
 
-def offset_sentence(
-    where: str, ratio: float, lower: list[str], higher: list[str], label: str, sides: Sides
-) -> str:
-    return (
-        f"{where}, {label}: {ratio_text(ratio)} is in group 1, closest to parity. Yet the gap runs against "
-        f"{sides.people('female')} in {' and '.join(lower)}, and against {sides.people('male')} in "
-        f"{' and '.join(higher)}.{_UNTESTED}"
-    )
+_counted = lru_cache(maxsize=1024)(counted)
+
+
+@lru_cache
+def _band(low: float, high: float) -> Message:
+    return band_text((low, high))
+
+
+def _named(places: Message, names: tuple[str, ...]) -> Message:
+    return Message("audit.named", places=places, names=names) if names else places
+
+
+def _ratio(row: Any) -> Message:
+    """The ratio, with as many digits as it takes to show on which side of the band's edge it lies."""
+    for digits in _DIGITS:
+        looks_inside = row.band_low <= round(row.ratio, digits) <= row.band_high
+        if looks_inside == (row.position == 0):
+            break
+    return Message(f"audit.digits.{digits}", ratio=row.ratio)

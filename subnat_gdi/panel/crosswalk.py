@@ -108,7 +108,10 @@ def _carry(
         for field in old.columns.intersection(["se", "moe"]):
             new[field] = divide(np.sqrt(total((weight * numbers(old, field)) ** 2)), total(weight))
     new = new.assign(mark=marks(new), doubt=pd.Series(numbers(old, "doubt", 0)).groupby(target).max())
-    new = doubted(new, total(share < 1) > 0, "it was carried across a split, as though the parts were alike")
+    new["copied"] = (total(share < 1) > 0) * 1.0
+    new = doubted(
+        new, new["copied"].to_numpy() > 0, "it was carried across a split, as though the parts were alike"
+    )
     return new[new["given"].notna()]
 
 

@@ -1,0 +1,160 @@
+"""Findings on small cases whose right answers were worked by hand."""
+
+from itertools import combinations
+
+import geopandas as gpd
+import numpy as np
+import pytest
+import shapely
+from conftest import CASES, counts, one, rows
+from pytest import approx
+
+from subnat_gdi import analyse
+
+FINDINGS = CASES / "findings"
+
+
+def national(frame, **options):
+    return one(analyse(frame, **options).audit, level="national")
+
+
+def years(before, after, n, later_n=None):
+    """Unit A's counts in two years, from each year's female and male rates."""
+    sizes = np.array([n, later_n or n])
+    female, male = np.transpose([before, after]) * sizes
+    return counts(female, male, sizes, year=[2001, 2011]).assign(unit="A")
+
+
+def change_of(frame, **options):
+    return one(analyse(frame, **options).table("change"), unit="A")
+
+
+def test_a_true_outlier_ranks_first_and_is_funded_first():
+    results = analyse(FINDINGS / "outlier.csv", budget=100_000, cost=1)
+    remote = one(results.table("priorities"), unit="Remote")
+    assert (remote.disadvantaged, remote["rank"], remote.rank_by_people) == ("female", 1, 1)
+    assert 0.5 < remote.ratio_shrunk < 0.65
+    assert one(results.table("allocation"), order=1).unit == "Remote"
+
+
+def test_a_place_is_ranked_and_funded_only_for_the_side_behind_in_its_own_figures():
+    results = analyse(FINDINGS / "flip.csv", budget=5_000_000, cost=1)
+    ranked = results.table("priorities")
+    hill = one(ranked, unit="Hill")
+    # 15 points of 50,000 men.
+    assert (hill.disadvantaged, hill["rank"], hill.shortfall) == ("male", 1, approx(7500))
+    assert set(ranked.disadvantaged[ranked.ratio < 1]) == {"female"}
+    women = rows(ranked, disadvantaged="female")
+    assert women["rank"].max() == len(women)
+    funded = results.table("allocation")
+    assert "Hill" not in set(funded.unit) and funded.ratio_after.max() <= 1 + 1e-9
+
+
+def test_equal_figures_put_neither_side_behind_and_take_no_rank_from_others():
+    ranked = analyse(counts([800, 700, 900, 850], [800] * 4, 1000)).table("priorities").set_index("unit")
+    assert ranked.disadvantaged.fillna("").to_dict() == {"U1": "female", "U2": "male", "U3": "male", "U0": ""}
+    assert ranked["rank"].to_dict() == {"U1": 1, "U2": 1, "U3": 2, "U0": 3}
+
+
+def test_no_gap_is_beyond_chance_where_all_are_at_parity():
+    outcome = analyse(FINDINGS / "all_at_parity.csv")._outcome
+    units = np.flatnonzero(outcome.panel.depth == 1)
+    assert np.count_nonzero(outcome.comparisons["lit"].side[units]) == 11
+    assert outcome.reliable_sides("lit", units).tolist() == [0] * 20
+
+
+def test_gaps_beyond_chance_are_told_from_those_that_cannot_be_tested():
+    outcome = analyse(counts([700, 800, 900, 5], [800, 800, 800, 9], [1000] * 3 + [10]))._outcome
+    assert outcome.reliable_sides("x", np.arange(1, 5)) == approx([-1, 0, 1, np.nan], nan_ok=True)
+
+
+def test_areas_that_are_left_out_can_undo_a_reversal():
+    row = national(FINDINGS / "simpson.csv")
+    assert row.n_left_out == 10 and row.verdict != "simpson_reversal"
+
+
+@pytest.mark.parametrize(("third", "verdict"), [(600, "simpson_reversal"), (500, "counter_gap")])
+def test_a_reversal_needs_every_child(third, verdict):
+    # 0.9 against 0.8, 0.5 against 0.4, and 0.6 or 0.5 against 0.5; together about 0.58 against 0.70.
+    frame = counts([1800, 4000, third], [6400, 800, 500], [2000, 8000, 1000], [8000, 2000, 1000])
+    assert national(frame).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("total", "verdict"), [("", "simpson_reversal"), ("Total,58,72,9e4,9e4,9,9\n", "counter_gap")]
+)
+def test_a_child_without_figures_may_explain_a_published_average(read, total, verdict):
+    text = "unit,x_female,x_male,x_female_n,x_male_n,population_female,population_male\n"
+    text += f"A,90,80,2000,8000,1,4\nB,50,40,8000,2000,4,1\nC,,,,,4,4\n{total}"
+    assert one(read(text).audit, level="national").verdict == verdict
+
+
+def test_the_skew_term_guards_both_edges_of_the_band():
+    # 15 of 3,000 women against 2 of 30 men scores -4.42 at 0.97, past z = -3.02 for twenty tests. But the
+    # skew of -0.39 moves that limit to -3.02 - 0.39 × (3.02² - 1) = -6.2.
+    assert national(counts([15] * 20, [2] + [15] * 19, 3000, [30] + [3000] * 19)).n_below == 0
+    assert national(counts([15] * 20, [4] + [15] * 19, 3000, [30] + [3000] * 19)).n_below == 1
+
+
+def test_a_ratio_at_the_edge_shows_the_digits_that_put_it_outside():
+    assert "is 0.9696, outside" in national(counts([7757, 7757], [8000, 8000], 10000)).summary
+
+
+def test_change_is_named_for_its_main_cause_and_parity_does_not_widen():
+    change = analyse(FINDINGS / "change.csv").table("change").set_index("unit")
+    assert change.label[list("ABCD")].tolist() == ["catching_up", *["no_clear_change"] * 3]
+    assert (change.gap_start["A"], change.gap_end["A"]) == approx((-40.1, -1.5))
+
+
+@pytest.mark.parametrize(
+    ("after", "n", "label"),
+    [
+        # From 0.5 and 0.8: women gain ln 1.1 = 0.095, and men lose 0.078 or 0.105.
+        ((0.55, 0.74), 1e5, "catching_up"),
+        ((0.55, 0.72), 1e5, "levelling_down"),
+        # The ratio moves by 2.2 standard errors, but neither side's own figure by 1.96.
+        ((0.545, 0.76), 700, "narrowed"),
+        ((0.52, 0.765), 1000, "no_clear_change"),
+    ],
+)
+def test_the_cause_of_a_narrower_gap(after, n, label):
+    assert change_of(years((0.5, 0.8), after, n)).label == label
+
+
+def test_both_years_add_to_the_variance_of_a_change():
+    row = change_of(years((0.5, 0.8), (0.6, 0.8), 100_000, later_n=100))
+    start = 1 / 50000.5 + 1 / 80000.5 - 2 / 100000.5
+    end = 1 / 60.5 + 1 / 80.5 - 2 / 100.5
+    margin = 1.959964 * (start + end) ** 0.5
+    assert (row.log_change_low, row.log_change_high) == approx((np.log(1.2) - margin, np.log(1.2) + margin))
+    assert row.label == "no_clear_change"
+
+
+@pytest.fixture(scope="module")
+def grid():
+    """Sixteen squares of one degree, whose ratios rise towards one corner."""
+    x, y = np.divmod(np.arange(16), 4)
+    frame = counts(600 + 30 * (x + y) + np.arange(16) % 3, [800] * 16, 1000)
+    shapes = gpd.GeoDataFrame(frame[["unit"]], geometry=shapely.box(x, y, x + 1, y + 1), crs=4326)
+    strict = {"thresholds": {"false_alarm": 0.02}}
+    found = analyse(frame, boundaries=shapes, boundary_unit="unit", clusters=True, settings=strict).table(
+        "clusters"
+    )
+    return found.set_index("unit").loc[frame.unit]
+
+
+def test_a_cluster_p_value_is_twice_the_nearer_tail(grid):
+    # The corner has three neighbours. Count the draws of three from the other fifteen that are as low.
+    ratio = grid.ratio.to_numpy()
+    draws = np.array([sum(three) for three in combinations(ratio[1:], 3)])
+    exact = (draws <= ratio[[1, 4, 5]].sum() + 1e-12).mean()
+    assert 1.4 * exact < grid.p_value["U0"] < 2.7 * exact
+    assert grid.p_value.max() > 0.6
+
+
+def test_clusters_are_corrected_for_false_discoveries(grid):
+    ordered = grid.sort_values("p_value")
+    scaled = ordered.p_value.to_numpy() * 16 / np.arange(1, 17)
+    assert ordered.p_corrected.tolist() == approx([min(scaled[i:]) for i in range(16)])
+    assert ((grid.cluster != "not_significant") == (grid.p_corrected <= 0.02)).all()
+    assert ((grid.p_value <= 0.02) & (grid.cluster == "not_significant")).any()
