@@ -30,7 +30,7 @@ def why_not_words(reason: str) -> Message:
     return Message(f"change.why_not.{reason}")
 
 
-LABELS = {code: str(label_words(code)) for code in CODES}
+LABELS = {code: str(label_words(code)) for code in CODES if code != "narrowed"}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,50 @@
+"""Runs every examination of a study's estimates."""
+
+from subnat_gdi.arrays import Array
+from subnat_gdi.estimates.comparison import GDI, Comparison
+from subnat_gdi.findings.audit import audit
+from subnat_gdi.findings.change import change
+from subnat_gdi.findings.clusters import clusters
+from subnat_gdi.findings.priorities import needing_better_data, priorities
+from subnat_gdi.findings.reconciliation import reconcile
+from subnat_gdi.findings.sensitivity import sensitivity
+from subnat_gdi.findings.tables import Findings, keep
+from subnat_gdi.indices.development import INPUTS
+from subnat_gdi.messages import Message, Notes
+from subnat_gdi.panel.model import Panel
+from subnat_gdi.study import Study
+
+
+def examine(
+    findings: Findings, comparisons: dict[str, Comparison], panel: Panel, study: Study, notes: Notes
+) -> None:
+    """Fill in all the findings that need no boundaries."""
+    for name, measure in panel.measures.items():
+        if measure.by_sex and (name in comparisons or name in INPUTS):
+            keep(findings.reconciliation, name, reconcile(measure, panel, study))
+    if GDI in comparisons:
+        keep(findings.sensitivity, GDI, sensitivity(comparisons[GDI], panel, study))
+    for name, comparison in comparisons.items():
+        notes.progress(Message("findings.auditing", name=name))
+        rows, units = audit(comparison, panel, study)
+        keep(findings.audit, name, rows)
+        keep(findings.audit_units, name, units)
+        keep(findings.change, name, change(comparison, panel, study.change))
+        keep(findings.priorities, name, priorities(comparison, panel, study.seed))
+        keep(findings.needs_better_data, name, needing_better_data(comparison, panel))
+
+
+def find_clusters(
+    findings: Findings,
+    comparisons: dict[str, Comparison],
+    panel: Panel,
+    neighbours: Array,
+    mapped: Array,
+    study: Study,
+    notes: Notes,
+) -> None:
+    """Fill in the clusters. `neighbours` holds pairs of places, and `mapped` those that have a polygon."""
+    for name, comparison in comparisons.items():
+        keep(findings.clusters, name, clusters(comparison, panel, neighbours, mapped, study))
+    if not findings.clusters:
+        notes.warn(Message("clusters.too_few"))
