@@ -12,6 +12,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.indices.development import DIMENSIONS, INPUTS
 from subnat_gdi.indices.parity import adjusted
+from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.panel.model import SEXES, other
 
@@ -28,6 +29,7 @@ AUDIT_COLUMNS = [
     *("low_level", "net_gap", "gross_gap", "within", "composition", "cancellation", "standardised_ratio"),
     *("people_below", "people_above", "shortfall_below", "shortfall_above"),
 ]
+_AUDIT_TYPES = {"survives_other_bands": "boolean", "verdict_narrow_band": "str", "verdict_wide_band": "str"}
 _GDI_COLUMNS = {
     **{"female": "hdi_female", "male": "hdi_male", "ratio": "gdi", "low": "gdi_low", "high": "gdi_high"},
     "group": "gdi_group",
@@ -50,6 +52,7 @@ class Tables:
 
     def __init__(self, outcome: Outcome) -> None:
         self._outcome = outcome
+        self._findings = dict(outcome.findings.tables())
 
     @property
     def names(self) -> list[str]:
@@ -57,7 +60,7 @@ class Tables:
         present = {
             "gpi": outcome.has_gpi,
             GDI: GDI in outcome.comparisons,
-            **dict.fromkeys([*outcome.indices, "audit", *outcome.findings], True),
+            **dict.fromkeys([*outcome.indices, "audit", *self._findings], True),
             **dict.fromkeys(["allocation", "allocation_aggregates"], outcome.allocation is not None),
             "join": outcome.join is not None,
         }
@@ -85,10 +88,8 @@ class Tables:
             if "path" in part:
                 part["path"] = part.pop("path")
             if not part.columns.is_unique:
-                raise InputError(
-                    "A compared group is named like the result column "
-                    f'"{part.columns[part.columns.duplicated()][0]}". Rename it.'
-                )
+                twice = part.columns[part.columns.duplicated()][0]
+                raise InputError(Message("export.group_like_column", column=twice))
             yield part
 
     @cached_property
@@ -142,14 +143,30 @@ class Tables:
             frame = plan.units if name == "allocation" else plan.aggregates
             yield plan.indicator, frame.assign(disadvantaged=plan.side)
         elif name == "audit":
-            audits: dict[str, pd.DataFrame] = outcome.findings.get(name) or {"": pd.DataFrame()}
-            for key, frame in audits.items():
-                frame = frame.reindex(columns=["cell", *AUDIT_COLUMNS]).sort_values("cell", kind="stable")
-                texts = dict.fromkeys(["verdict_narrow_band", "verdict_wide_band"], "str")
-                yield key, frame.astype({"survives_other_bands": "boolean", **texts})
+            yield from self._audits.items()
+        elif name == "reconciliation":
+            yield from self._reconciliations.items()
         else:
-            for key, frame in outcome.findings[name].items():
+            for key, frame in self._findings[name].items():
                 yield key, self._naming_aggregates(frame) if "aggregate" in frame else frame
+
+    @cached_property
+    def _audits(self) -> dict[str, pd.DataFrame]:
+        """Kept, since their sentences are slow to word and the workbook needs them again."""
+        outcome, audits = self._outcome, {}
+        for name, rows in (self._findings.get("audit") or {"": pd.DataFrame()}).items():
+            summaries = list(map(outcome.language.say, outcome.audit_summaries(rows.assign(indicator=name))))
+            rows = rows.assign(summary=summaries).reindex(columns=["cell", *AUDIT_COLUMNS])
+            audits[name] = rows.sort_values("cell", kind="stable").astype(_AUDIT_TYPES)
+        return audits
+
+    @cached_property
+    def _reconciliations(self) -> dict[str, pd.DataFrame]:
+        outcome, worded = self._outcome, {}
+        for name, rows in self._findings["reconciliation"].items():
+            statements = list(map(outcome.language.say, outcome.statements(rows)))
+            worded[name] = rows.drop(columns=["side", "noun", "label"]).assign(statement=statements)
+        return worded
 
     def _naming_aggregates(self, frame: pd.DataFrame) -> pd.DataFrame:
         keys = self._keys.take(frame["aggregate"])

@@ -65,6 +65,8 @@ def _about(outcome: Outcome) -> list[str]:
 def _write_drafts(outcome: Outcome, folder: Path) -> None:
     if outcome.join and len(outcome.join.aliases):
         write_csv([outcome.join.aliases], folder / f"{DRAFT_PREFIX}aliases.csv")
+    if outcome.findings.crosswalk_draft is not None:
+        write_csv([outcome.findings.crosswalk_draft], folder / f"{DRAFT_PREFIX}crosswalk.csv")
 
 
 def _fresh_path(folder: Path, title: str, ending: str) -> Path:
