@@ -4,7 +4,8 @@ import numpy as np
 
 from subnat_gdi.arrays import Array, divide, sum_by
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.panel.model import Split
+from subnat_gdi.messages import Message, Remedy
+from subnat_gdi.panel.model import Indicator, Split
 
 
 def shortfall(comparison: Comparison, cells: Array) -> Array:
@@ -51,3 +52,14 @@ def how_much_is_hidden(comparison: Comparison, split: Split, sides: Array) -> di
             for name, way in ways.items()
         },
     }
+
+
+def people_caveat(indicator: Indicator) -> Message | None:
+    """What people were counted on, if it was not the indicator's own denominator or one that was named."""
+    basis = getattr(indicator, "denominator", "")
+    if not indicator.counts_people or basis not in ("population", "half_population"):
+        return None
+    remedy = Remedy(
+        Message("people_counted.name_denominator"), {("indicator", indicator.name, "denominator"): ...}
+    )
+    return Message(f"people_counted.on_{basis}", label=indicator.label, remedies=[remedy])

@@ -9,6 +9,7 @@ from subnat_gdi.messages import Message
 from subnat_gdi.study.fields import Caseless, Settings, Texts, as_list
 
 Rule = Literal["greatest_need", "need_and_population", "need", "population", "equal"]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 def _as_weights(value: Any) -> Any:
@@ -47,7 +48,7 @@ class Budget(Settings):
     rule: Annotated[Rule | None, Caseless] = None
     floor: NonNegativeFloat = 0
     cap: PositiveFloat | None = None
-    reserve: Annotated[float, Field(ge=0, le=1)] = 0
+    reserve: Share | dict[str, Share] = 0
 
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:

@@ -1,0 +1,1 @@
+"""From need to a plan: what to rank by, the shortlist, and the budget."""
