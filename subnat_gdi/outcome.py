@@ -11,6 +11,9 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.budget import Allocation
+from subnat_gdi.findings.hidden import people_caveat
+from subnat_gdi.findings.planning.criterion import Evidence
+from subnat_gdi.findings.planning.plan import Plan, make_plan
 from subnat_gdi.findings.reconciliation import statement
 from subnat_gdi.findings.reliability import reliable_sides
 from subnat_gdi.findings.tables import Findings, stacked
@@ -19,9 +22,12 @@ from subnat_gdi.messages import Language, Message, Notes, Words
 from subnat_gdi.messages.terms import INVENTED
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.study import Study
+from subnat_gdi.study.plan import Shortlist
 
 if TYPE_CHECKING:
     from subnat_gdi.geography.join import Join
+
+_USUAL_SHORTLIST = 10
 
 
 class _ByName(Findings):
@@ -72,6 +78,7 @@ class Outcome:
     findings: _ByName = field(default_factory=_ByName)
     allocation: Allocation | None = None
     join: Join | None = None
+    plan: Plan | None = None
 
     def __post_init__(self) -> None:
         self.findings.outcome = self
@@ -103,6 +110,25 @@ class Outcome:
 
     def _located(self, rows: pd.DataFrame) -> list[tuple[Any, Words]]:
         return list(zip(rows.itertuples(), self.panel.describe(rows["cell"].to_numpy()), strict=True))
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.study, self.panel, self.comparisons, self.indices)
+
+    def plan_for(self, name: str) -> Plan | None:
+        """The ten places furthest behind in an indicator or index, or None if none can be ranked."""
+        if not self.evidence.firm_units(name).any():
+            return None
+        groups = self.panel.cells["group"][self.evidence.firm_units(name)]
+        shortlist = Shortlist(
+            by={name: 1}, worst=_USUAL_SHORTLIST, group=self.panel.groups[groups.cat.codes.min()]
+        )
+        return make_plan(self.evidence, shortlist, None, Notes())
+
+    def people_caveat(self, name: str) -> Message | None:
+        """What must be said wherever an indicator's people or shortfall are counted, if anything."""
+        caveat = people_caveat(self.comparisons[name].indicator) if name in self.comparisons else None
+        return Message(caveat.code, **caveat.values) if caveat else None
 
     def reliable_sides(self, name: str, cells: Array) -> Array:
         """Among these cells, -1 or 1 where a ratio is outside the band beyond chance; missing if untested."""

@@ -1,6 +1,7 @@
 """Change between two years, split into each side's movement."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ CODES = (
     *("catching_up", "levelling_down", "narrowed", "widening", "crossed", "no_clear_change"),
     *("not_comparable", "only_in_start_year", "only_in_end_year"),
 )
+_NEARLY_ALL = 0.99
 
 
 def label_words(label: str) -> Message:
@@ -70,13 +72,15 @@ def chosen_years(comparison: Comparison, panel: Panel, wanted: Change) -> tuple[
     return (first, last) if first < last else None
 
 
-def change(comparison: Comparison, panel: Panel, wanted: Change) -> list[pd.DataFrame]:
+def change(
+    comparison: Comparison, panel: Panel, wanted: Change, same_places: Any = None
+) -> list[pd.DataFrame]:
     """A row for each place and group of either year, keyed by its later cell where it has one."""
     years = chosen_years(comparison, panel, wanted)
     if years is None:
         return []
     pairs = _pair(comparison, panel, years)
-    why_not = _obstacles(comparison, panel, pairs, years)
+    why_not = _obstacles(comparison, panel, pairs, years, same_places)
     comparable = why_not.isna()
     tested = pairs.both(comparison["precise"]) & comparable
     critical = critical_value(TAIL, fill(np.minimum(*pairs.of(degrees_of_freedom(comparison))), 0))
@@ -127,16 +131,22 @@ def _pair(comparison: Comparison, panel: Panel, years: tuple[int, int]) -> _Pair
     return _Pairs(np.concatenate([before, gone]), np.concatenate([later, np.full(len(gone), -1)]))
 
 
-def _obstacles(comparison: Comparison, panel: Panel, pairs: _Pairs, years: tuple[int, int]) -> pd.Categorical:
+def _obstacles(
+    comparison: Comparison, panel: Panel, pairs: _Pairs, years: tuple[int, int], territories: Any
+) -> pd.Categorical:
     """The first reason, if any, why the two years' figures are not of the same thing."""
+    place = panel.place[pairs.after]
     pooled_before, pooled_after = pairs.of(comparison["pooled"])
+    coverage = np.fmin(*pairs.of(comparison["coverage"]))
     other_members = pooled_before & pooled_after & np.not_equal(*pairs.of(comparison["members"]))
-    partial = np.fmin(*pairs.of(comparison["coverage"])) < 1 - 1e-9
+    same_territory = territories and territories.intact[place] & (coverage >= _NEARLY_ALL)
     reasons = {
         "missing": ~pairs.both(np.isfinite(comparison["ratio"])),
         "series_break": _breaks_between(comparison, panel, years)[pairs.after],
         "copied": pairs.either(optional(comparison, "copied", False)),
-        "different_units": other_members | ((pooled_before != pooled_after) & partial),
+        "territory": territories.changed[place] if territories else place < 0,
+        "different_units": (other_members & np.logical_not(same_territory))
+        | ((pooled_before != pooled_after) & (coverage < 1 - 1e-9)),
     }
     return pd.Categorical.from_codes(
         np.select(list(reasons.values()), range(len(reasons)), -1), list(reasons)

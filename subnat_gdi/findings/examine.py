@@ -1,14 +1,18 @@
 """Runs every examination of a study's estimates."""
 
+import numpy as np
+import pandas as pd
+
 from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.audit import audit
-from subnat_gdi.findings.change import change
+from subnat_gdi.findings.change import change, chosen_years
 from subnat_gdi.findings.clusters import clusters
 from subnat_gdi.findings.priorities import needing_better_data, priorities
 from subnat_gdi.findings.reconciliation import reconcile
 from subnat_gdi.findings.sensitivity import sensitivity
 from subnat_gdi.findings.tables import Findings, keep
+from subnat_gdi.findings.territory import Territories, find_territories
 from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel.model import Panel
@@ -24,14 +28,38 @@ def examine(
             keep(findings.reconciliation, name, reconcile(measure, panel, study))
     if GDI in comparisons:
         keep(findings.sensitivity, GDI, sensitivity(comparisons[GDI], panel, study))
+    territories = _territories(comparisons, panel, study, notes)
+    if drafts := [found.draft for found in territories.values() if len(found.draft)]:
+        findings.crosswalk_draft = pd.concat(drafts).drop_duplicates(["from", "from_parent", "year"])
     for name, comparison in comparisons.items():
         notes.progress(Message("findings.auditing", name=name))
         rows, units = audit(comparison, panel, study)
         keep(findings.audit, name, rows)
         keep(findings.audit_units, name, units)
-        keep(findings.change, name, change(comparison, panel, study.change))
+        keep(
+            findings.change,
+            name,
+            change(
+                comparison,
+                panel,
+                study.change,
+                territories.get(chosen_years(comparison, panel, study.change)),
+            ),
+        )
         keep(findings.priorities, name, priorities(comparison, panel, study.seed))
         keep(findings.needs_better_data, name, needing_better_data(comparison, panel))
+
+
+def _territories(
+    comparisons: dict[str, Comparison], panel: Panel, study: Study, notes: Notes
+) -> dict[tuple[int, int] | None, Territories]:
+    """For each pair of years compared, going by the indicator that counts the most people."""
+    found: dict[tuple[int, int] | None, Territories] = {}
+    for comparison in sorted(comparisons.values(), key=lambda one: -np.nansum(one["population_female"])):
+        years = chosen_years(comparison, panel, study.change)
+        if years and years not in found:
+            found[years] = find_territories(comparison, panel, years, study, notes)
+    return found
 
 
 def find_clusters(

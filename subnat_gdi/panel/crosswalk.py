@@ -13,7 +13,7 @@ from subnat_gdi.layouts.reader import Entries
 from subnat_gdi.layouts.sheet import read_list
 from subnat_gdi.messages import Notes
 from subnat_gdi.panel.model import doubted, marks, numbers
-from subnat_gdi.study import Table
+from subnat_gdi.study import Study, Table
 from subnat_gdi.text.names import plain
 
 _ADDITIVE = ("count", "population", "n", "records")
@@ -49,6 +49,14 @@ def _read_links(table: Table, notes: Notes) -> pd.DataFrame:
     return links.assign(share=links["share"] / sums)
 
 
+def merged_units(study: Study) -> pd.DataFrame:
+    """The units that the study's crosswalks move whole: from, from_parent, to and to_parent, as typed."""
+    columns = ["from", "from_parent", "to", "to_parent"]
+    every = [_read_links(table, Notes()) for table in study.table if table.crosswalk is not None]
+    whole = [links.loc[links["share"] == 1, columns] for links in every]
+    return pd.concat(whole).drop_duplicates(ignore_index=True) if whole else pd.DataFrame(columns=columns)
+
+
 def carry_across(entries: Entries, table: Table, notes: Notes) -> Entries:
     links, keys, unit = _read_links(table, notes), entries.keys, len(entries.levels) - 1
     own = pd.DataFrame({"source": keys[unit].map(plain), "entry": keys.index, "own_year": keys["year"]})
@@ -61,7 +69,9 @@ def carry_across(entries: Entries, table: Table, notes: Notes) -> Entries:
             f'The crosswalk\'s "{moves["from"][namesakes].iloc[0]}" fits units in several parents. '
             'Add a "from_parent" column.'
         )
-    if unused := sorted(set(links["from"]) - set(moves["from"])):
+    # One file may serve the tables of several years.
+    applies = links["year"].isin(["", *keys["year"].unique()])
+    if unused := sorted(set(links["from"][applies]) - set(moves["from"])):
         notes.warn(f"{entries.label} has no unit {quoted(unused)}, which the crosswalk names.")
 
     staying = keys.index.difference(moves["entry"])
