@@ -46,6 +46,12 @@ OPTION_KEYS = {
     "xlsx": ("output", "xlsx"),
     "basemap": ("output", "basemap"),
     "language": ("language",),
+    "worst": ("shortlist", "worst"),
+    "rank_by": ("shortlist", "by"),
+    "budget_rule": ("budget", "rule"),
+    "floor": ("budget", "floor"),
+    "cap": ("budget", "cap"),
+    "reserve": ("budget", "reserve"),
 }
 _INDICATOR_OPTIONS = {
     "lower_is_better": {"lower_is_better": True},
@@ -64,6 +70,9 @@ def build_study(source: Any, options: Mapping[str, Any], settings: Mapping[str, 
     for option, value in options.items():
         if value is not None:
             _apply(raw, option, value)
+    if set(raw.get("budget") or ()) == {"target"}:
+        # With no budget, the side is the shortlist's.
+        _merge(raw, {"shortlist": raw.pop("budget")})
     return _validate(raw, None)
 
 
@@ -118,7 +127,3 @@ def _validate(raw: dict[str, Any], path: Path | None) -> Study:
         return Study.model_validate(raw, context={"folder": path.parent if path else None})
     except ValidationError as error:
         raise problems.explain(error, Study, path.name if path else None) from None
-
-
-def explain(error: ValidationError, origin: str, *, from_file: bool) -> InputError:
-    return problems.explain(error, Study)

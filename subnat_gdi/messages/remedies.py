@@ -24,6 +24,10 @@ FLAGS: dict[SettingPath, str] = {
     ("budget", "cost"): "--cost",
     ("budget", "indicator"): "--budget-indicator",
     ("budget", "target"): "--budget-for",
+    ("budget", "rule"): "--budget-rule",
+    **{("budget", key): f"--{key}" for key in ("floor", "cap", "reserve")},
+    ("shortlist", "worst"): "--worst",
+    ("shortlist", "by"): "--rank-by",
 }
 # Flags that take an indicator's name, by the setting and value that they give it.
 INDICATOR_FLAGS = {

@@ -5,7 +5,7 @@ from subnat_gdi.study.fields import Caseless, Kind, Settings, Source, Texts
 from subnat_gdi.study.indicators import Development, IndicatorSettings, Thresholds
 from subnat_gdi.study.model import FORMAT_VERSION, Study
 from subnat_gdi.study.output import Output
-from subnat_gdi.study.plan import Budget, Change
+from subnat_gdi.study.plan import Budget, Change, Shortlist
 from subnat_gdi.study.tables import Extract, Table
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "Kind",
     "Output",
     "Settings",
+    "Shortlist",
     "Source",
     "Study",
     "Table",

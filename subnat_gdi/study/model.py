@@ -19,7 +19,7 @@ from subnat_gdi.study.fields import Caseless, Index, Settings, Texts, as_list
 from subnat_gdi.study.indicators import Development, IndicatorSettings, Thresholds
 from subnat_gdi.study.language import LanguageCode, Phrases
 from subnat_gdi.study.output import Output
-from subnat_gdi.study.plan import Budget, Change
+from subnat_gdi.study.plan import Budget, Change, Shortlist
 from subnat_gdi.study.tables import Table
 from subnat_gdi.text.names import indicator_key, slug
 
@@ -50,6 +50,7 @@ class Study(Settings):
     output: Output = Output()
     language: LanguageCode = ENGLISH.code
     phrases: Phrases = {}
+    shortlist: Shortlist | None = None
 
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:
