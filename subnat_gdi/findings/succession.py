@@ -33,6 +33,7 @@ class Siblings:
 
     expected  each unit's people in the last year, had it grown as its siblings did; 0 if it is new
     found     its people in the last year; 0 if it is gone
+    row       where the last year's table lists it; missing if that says nothing
     jump      the log of found over expected that ordinary growth does not reach
     """
 
@@ -41,6 +42,7 @@ class Siblings:
     is_gone: Array
     expected: Array
     found: Array
+    row: Array
     jump: float
 
     @property
@@ -59,7 +61,7 @@ def trace(siblings: Siblings) -> tuple[list[Link], Array]:
         new, gone = _unlinked(new, links), _unlinked(gone, links)
         links += _splits(siblings, new, np.append(np.flatnonzero(shrunk), gone))
         hosts = np.append(np.flatnonzero(grown), _unlinked(new, links))
-        merged = _absorb(_unlinked(gone, links), hosts, siblings.expected, siblings.found, siblings.jump)
+        merged = _absorb(siblings, _unlinked(gone, links), hosts, siblings.expected, siblings.found)
         links += [Link("merge", part, host) for part, host in merged.items()]
     explained = [link for link in links if link.kind != "merge"]
     any_new = len(_unlinked(new, [link for link in links if link.kind == "renamed"])) > 0
@@ -78,7 +80,11 @@ def _respelt(siblings: Siblings, new: Array, gone: Array) -> list[Link]:
     from rapidfuzz import fuzz, process
 
     old_names, new_names = ([siblings.names[unit] for unit in units] for units in (gone, new))
-    scores = process.cdist(old_names, new_names, scorer=fuzz.token_sort_ratio).astype(float)
+    # A name that only gained or lost words is nearly as good as the same name.
+    scores = np.maximum(
+        process.cdist(old_names, new_names, scorer=fuzz.token_sort_ratio),
+        process.cdist(old_names, new_names, scorer=fuzz.token_set_ratio) - 10,
+    )
     old_digits, new_digits = ([re.sub(r"\D", "", name) for name in names] for names in (old_names, new_names))
     scores[np.array(old_digits)[:, None] != np.array(new_digits)] = 0
     scores[np.abs(log(siblings.found[new]) - log(siblings.expected[gone])[:, None]) > 2 * siblings.jump] = 0
@@ -92,7 +98,7 @@ def _respelt(siblings: Siblings, new: Array, gone: Array) -> list[Link]:
 
 def _splits(siblings: Siblings, new: Array, hosts: Array) -> list[Link]:
     """New units and their sources. One that takes the whole place of a unit that is gone was renamed."""
-    sources = _absorb(new, hosts, siblings.found, siblings.expected, siblings.jump)
+    sources = _absorb(siblings, new, hosts, siblings.found, siblings.expected)
     parts = np.bincount(list(sources.values()), minlength=len(siblings.names))
     links = []
     for part, host in sources.items():
@@ -101,20 +107,31 @@ def _splits(siblings: Siblings, new: Array, hosts: Array) -> list[Link]:
     return links
 
 
-def _absorb(parts: Array, hosts: Array, have: Array, should_have: Array, jump: float) -> dict[int, int]:
+def _clues(siblings: Siblings, parts: Array, hosts: Array) -> Array:
+    """Whether each part bears each host's name, or is listed right after it, as offices list new units."""
+    words = [set(name.split()) for name in siblings.names]
+    shares_name = np.array([[words[host] <= words[part] for host in hosts] for part in parts], dtype=bool)
+    follows = siblings.row[parts][:, None] - siblings.row[hosts] == 1
+    return shares_name.reshape(follows.shape) | follows
+
+
+def _absorb(
+    siblings: Siblings, parts: Array, hosts: Array, have: Array, should_have: Array
+) -> dict[int, int]:
     """Give each part to the host whose missing people it best makes up, the best fits first."""
     filled, target, size = have[hosts].astype(float), should_have[hosts], have[parts][:, None]
     free, host_of = np.ones(len(parts), dtype=bool), {}
+    clues = _clues(siblings, parts, hosts)
     while True:
         misfit = np.abs(log(filled + size) - log(target))
         allowed = free[:, None] & (target - filled >= _LEAST_SHARE_LOST * size) & np.isfinite(misfit)
         if not allowed.any():
             break
-        part, host = np.unravel_index(np.where(allowed, misfit, np.inf).argmin(), misfit.shape)
+        part, host = np.unravel_index(np.where(allowed, misfit - clues, np.inf).argmin(), misfit.shape)
         host_of[int(parts[part])], free[part] = int(hosts[host]), False
         filled[host] += size[part, 0]
     # A host with nothing left of its own must be made up in full, or the parts are not its.
-    unfilled = hosts[(have[hosts] == 0) & ~(np.abs(log(filled) - log(target)) <= jump)]
+    unfilled = hosts[(have[hosts] == 0) & ~(np.abs(log(filled) - log(target)) <= siblings.jump)]
     return {part: host for part, host in host_of.items() if host not in unfilled}
 
 

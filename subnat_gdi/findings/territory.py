@@ -44,6 +44,7 @@ class _Census:
     is_gone: Array
     start: Array
     end: Array
+    row: Array
 
 
 def find_territories(
@@ -72,7 +73,8 @@ def find_territories(
         & (divide(_add_upwards(people * unexplained, panel), whole) + moved_share <= tolerance)
         & (divide(_add_upwards(people * guessed, panel), whole) <= _MOST_GUESSED)
     )
-    changed |= moved_share > tolerance
+    in_both_years = (_add_upwards(census.start != 0, panel) > 0) & (whole > 0)
+    changed |= in_both_years & (moved_share > tolerance)
     confirmed = _confirmed(study, panel)
     links = [link for link in [*links, *moves] if link.kind == "renamed" or not confirmed[link.target]]
     found = Territories(changed & ~confirmed, intact | confirmed, _draft(links, panel, years))
@@ -93,7 +95,13 @@ def _count(comparison: Comparison, panel: Panel, years: tuple[int, int]) -> _Cen
     counts = [np.where(is_present, np.nan, 0) for is_present in present]
     for count, cells in zip(counts, in_year, strict=True):
         count[panel.place[cells & first_group]] = people[cells & first_group]
-    return _Census(present[0] | present[1], present[1] & ~present[0], present[0] & ~present[1], *counts)
+    return _Census(
+        present[0] | present[1],
+        present[1] & ~present[0],
+        present[0] & ~present[1],
+        *counts,
+        np.full(size, np.nan),
+    )
 
 
 def _usual_growth(census: _Census, parent: Array) -> tuple[Array, float]:
@@ -147,7 +155,13 @@ def _trace_all(
     for rows in pd.Series(units).groupby(parent[units]).indices.values():
         own = units[rows]
         siblings = Siblings(
-            list(names[rows]), census.is_new[own], census.is_gone[own], expected[own], census.end[own], jump
+            list(names[rows]),
+            census.is_new[own],
+            census.is_gone[own],
+            expected[own],
+            census.end[own],
+            census.row[own],
+            jump,
         )
         found, changed[own] = trace(siblings)
         links += [Link(link.kind, own[link.source], own[link.target], link.is_guess) for link in found]
