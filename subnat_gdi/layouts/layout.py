@@ -11,22 +11,14 @@ from subnat_gdi.errors import InputError, listing, quoted
 from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.layouts.expressions import Terms
 from subnat_gdi.layouts.numbers import has_value
+from subnat_gdi.layouts.observations import FIELDS, PLAIN, POPULATION, SHARES, UNNAMED
 from subnat_gdi.layouts.sexes import FURTHER_CATEGORIES, TOTAL_WORDS, Vocabulary
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.messages import Notes
 from subnat_gdi.panel.model import SEXES
 from subnat_gdi.text.names import indicator_key, slug
 
-POPULATION, UNNAMED = "population", "value"
-# Inputs that have one figure for a place, not one for each sex.
-PLAIN = frozenset(
-    {"gni_per_capita", "wage_ratio", "labour_share_female", "population_share_female", "ppp_rate"}
-    | {"maternal_mortality", "adolescent_births"}
-)
-# Shares of a whole: the male one follows from the female one.
-SHARES = frozenset({"seats", "managers", "professionals"})
 INDICATOR_COLUMNS = ("indicator", "indicator_name", "indicator_label", "series_name")
-FIELDS = ("count", "population", "n", "se", "moe", "records", "gpi")
 _VALUE_NAMES = frozenset({"value", "obs_value", "estimate", "valeur", "valor"})
 _IDENTIFIER = re.compile(r"(^|_)(code|id|fips|no|column_\d+|unnamed_\d+)$")
 _WORD_BREAK = re.compile(r"[\s_\-–/.:,;()\[\]|%]+|(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -110,7 +102,7 @@ def find_series(
     return found + settled
 
 
-def _by_column_name(
+def _by_column_name(  # noqa: C901
     sheet: Sheet, columns: dict[str, Terms], vocabulary: Vocabulary, notes: Notes
 ) -> list[Series]:
     options = {name: without(name, vocabulary.labels) for name in columns}

@@ -1,6 +1,5 @@
 """One table, from its file to entries: a row for each place, year and group that it names."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -19,6 +18,7 @@ from subnat_gdi.layouts.layout import (
     find_series,
 )
 from subnat_gdi.layouts.numbers import NumberReader, has_value
+from subnat_gdi.layouts.observations import Figures, Observations
 from subnat_gdi.layouts.rows import without_notes, without_undated
 from subnat_gdi.layouts.sections import with_sections
 from subnat_gdi.layouts.sexed_names import split_off_sex
@@ -30,27 +30,13 @@ from subnat_gdi.panel.model import SEXES, marks, numbers
 from subnat_gdi.study import Study, Table
 from subnat_gdi.text.names import fold, indicator_key, slug
 
-Figures = dict[tuple[str, str], pd.DataFrame]
+Entries = Observations
 
 
-@dataclass
-class Entries:
-    """
-    keys     one row an entry: a column 0, 1, ... for each level, then name, year, row, and "group 0", ...
-    figures  for each (indicator, side), a frame of its fields, indexed by the entries that have it
-    """
+def read_table(table: Table, study: Study, notes: Notes) -> Observations:
+    from subnat_gdi.layouts.totals import mark_totals
 
-    label: str
-    levels: list[str]
-    name_column: str
-    groups: list[str]
-    keys: pd.DataFrame
-    figures: Figures
-    percentages: set[str]
-
-    @property
-    def group_keys(self) -> list[str]:
-        return [f"group {number}" for number in range(len(self.groups))]
+    return mark_totals(read_entries(table, study, notes), table, notes)
 
 
 def vocabulary_for(table: Table, study: Study) -> Vocabulary:
@@ -170,7 +156,9 @@ def _read_figures(
     spelling: dict[str, str] = {}
     percentages = set()
     for one in series:
-        whole = one.field in ("count", "population", "n", "records") or one.indicator == POPULATION
+        whole = (
+            one.field in ("count", "population", "n", "records", "clusters") or one.indicator == POPULATION
+        )
         rows = slice(None) if one.rows is None else one.rows
         parts = [(sign, read(column, whole_numbers=whole)[rows]) for sign, column in one.terms]
         frame = _add_up(parts).assign(row=sheet.cells.index[rows]).set_axis(entry[rows])
