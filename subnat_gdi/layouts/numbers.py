@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,36 +11,41 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from subnat_gdi.errors import InputError, listing
-from subnat_gdi.messages import Notes
-from subnat_gdi.panel.model import CAUTION, doubted
+from subnat_gdi.arrays import Array
+from subnat_gdi.errors import InputError
+from subnat_gdi.layouts import flags as publishers
+from subnat_gdi.messages import Location, Message, Notes, Remedy
 from subnat_gdi.study import Table
 from subnat_gdi.text.names import fold
 
 _MISSING_MARK = re.compile(
-    r"[*.…:\-–—@#†?x]+|\(?[xsdzcn]\)?|\(?n[./ ]?[ard]\.?\)?|s[./]?[dio]\.?|:\s*[a-z]{1,3}|nan|null|none"
+    r"[*.…:\-–—―ー@#†?x×/·•]+|\(?[xsdzcn]\)?|\(?n[./ ]?[ard]\.?\)?|s[./]?[dio]\.?|:\s*[a-z@|]{1,6}"
     r"|#(n/a|div/0!|value!|ref!|num!)|not (available|applicable|reported)|suppressed|missing|no data"
+    r"|\[(?:[a-z]|low)\]|\.\.[a-z]|k\. ?a\.|n\.v\.t\.|unreliable|confidential|nan|null|none"
 )
 _MARKED_NUMBER = re.compile(
     r"(?P<open>[(\[])? ?(?:[$€£₹¥]|rs\.? )? ?(?P<sign>[-−+])?"
     r"(?P<digits>\d(?:[\d.,'’ ]*\d)?\.?|[.,]\d+)(?P<exponent>e[-+]?\d{1,3})?"
-    r" ?(?P<percent>%)? ?[$€£₹]?(?(open)[)\]])(?P<flag> ?[*†‡]+| ?(?!bn)[bdefprsu]{1,3})?"
+    r" ?(?P<percent>%)? ?[$€£₹]?(?(open)[)\]])"
+    rf"(?P<flag> ?[*†‡]+|{publishers.LETTERS_AFTER_NUMBER}| ?[(\[](?:[a-z]|unreliable)[)\]])?"
 )
 _GROUPED = re.compile(r"\d{1,3}(?:([.,'’ ])\d{2,3})?(?:\1\d{2,3})*(?<=\d{3})")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _PLAIN = r"^[0-9]{1,18}(\.[0-9]{1,30})?$"
 # Plain numbers whose point cannot be a thousands separator.
-_PLAIN_DECIMAL = r"^(0|[0-9]{4,})\.[0-9]+$|^[0-9]+\.([0-9]{1,2}|[0-9]{4,})$"
-_LARGEST = 1e30
-_FOOTNOTE = re.compile(r"⁽?[⁰¹²³⁴-⁹]+[⁾)]?$")
+_PLAIN_DECIMAL = r"^(?:0|[0-9]{4,})\.[0-9]+$|^[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})$"
+_LARGEST, _LONGEST, _SHOWN = 1e30, 60, 40
+_FOOTNOTE = re.compile(r"⁽?[⁰¹²³⁴-⁹]+[⁾)]?$|(?<=\d)(?: ?\^\(?\w{1,2}\)?| [1-9a-z][)/])$")
 _ARABIC_MARKS = str.maketrans("٫٬٪", ".’%")
 
 
 class Reading(NamedTuple):
     value: float = np.nan
     decimals: int = 0
-    mark: str = ""
+    mark: Message | None = None
+    # 1 where the publisher advises caution.
     doubt: int = 0
+    series_break: bool = False
     percent: bool = False
     stray: bool = False
     # The decimal mark that the cell proves, if any.
@@ -49,10 +54,11 @@ class Reading(NamedTuple):
     unsure: str = ""
 
 
+@lru_cache(maxsize=4096)
 def read_cell(text: str, decimal: str = ".") -> Reading:
     """One cell. `decimal` only settles cells that read two ways.
 
-    >>> [read_cell(text).value for text in ("1,23,456", "12,5 %", "(63.5)", "6.4 u", "NR")]
+    >>> [read_cell(text).value for text in ("1,23,456", "12,5 %", "(63.5)", "6.4 bdep", "NR")]
     [123456.0, 12.5, 63.5, 6.4, nan]
     """
     footnote = _FOOTNOTE.search(text)
@@ -63,9 +69,11 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     folded = fold(body).translate(_ARABIC_MARKS)
     if not folded:
         return _stray(text) if footnote else Reading()
-    if _MISSING_MARK.fullmatch(folded):
-        return Reading(mark=f'the publisher shows "{text}"')
-    found = _MARKED_NUMBER.fullmatch(folded) if len(folded) < 60 else None
+    if _MISSING_MARK.fullmatch(folded) or folded.removesuffix(".0") in publishers.JAM_VALUES:
+        # A series can break in a year that has no figure.
+        series_break = folded[0] == ":" and publishers.read_flag(folded[1:].strip()).series_break
+        return Reading(mark=Message("mark.shown", text=text), series_break=series_break)
+    found = _MARKED_NUMBER.fullmatch(folded) if len(folded) < _LONGEST else None
     parts = _split_digits(found["digits"], decimal) if found else None
     if not found or not parts:
         return _stray(text)
@@ -73,15 +81,13 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     value = float(f"{whole or 0}.{fraction or 0}{found['exponent'] or ''}")
     if value > _LARGEST:
         return _stray(text)
-    flag = (found["flag"] or "").strip() + text[len(body) :]
-    doubt = bool(found["open"]) or bool(set(flag) & set("u*†‡"))
-    shown = "in brackets" if found["open"] else f'"{flag}"'
-    mark = f"the publisher marks it as of low reliability ({shown})" if doubt else ""
+    flag = _flag(found, text[len(body) :])
     return Reading(
         value=-value if found["sign"] in ("-", "−") else value,
         decimals=min(30, max(0, len(fraction) - int((found["exponent"] or "e0")[1:]))),
-        mark=mark or (flag and f"the publisher marks it {shown}"),
-        doubt=CAUTION * doubt,
+        mark=flag.mark,
+        doubt=int(flag.is_doubted),
+        series_break=flag.series_break,
         percent=bool(found["percent"]),
         proves=proves,
         unsure=found["digits"][-4] if _EITHER_WAY.fullmatch(found["digits"]) else "",
@@ -92,8 +98,17 @@ def has_value(text: str) -> bool:
     return not np.isnan(read_cell(text).value)
 
 
+def _flag(number: re.Match[str], footnote: str) -> publishers.Flag:
+    flag = publishers.read_flag((number["flag"] or "").strip())
+    if number["open"]:
+        return publishers.Flag(Message("mark.in_brackets"), True, flag.series_break)
+    if footnote and not flag.mark:
+        return publishers.Flag(Message("mark.flagged", flag=footnote.strip()))
+    return flag
+
+
 def _stray(text: str) -> Reading:
-    return Reading(mark=f'the cell reads "{text[:40]}"', stray=True)
+    return Reading(mark=Message("mark.stray", text=text[:_SHOWN]), stray=True)
 
 
 def _split_digits(digits: str, decimal: str) -> tuple[str, str, str] | None:
@@ -128,9 +143,33 @@ class NumberReader:
     notes: Notes
     percent_columns: set[str] = field(default_factory=set)
 
-    def read(self, column: str, *, whole_numbers: bool) -> pd.DataFrame:
-        """A frame of value and decimals, with mark and doubt where any cell has them."""
+    def read(
+        self, column: str, *, whole_numbers: bool, flags: str | None = None, margins: str | None = None
+    ) -> pd.DataFrame:
+        """A frame of value and decimals, with mark, doubt and series_break where any cell has a mark.
+
+        Parameters
+        ----------
+        column
+            The column of figures.
+        whole_numbers
+            Whether they count people, which bears on what 1,234 means.
+        flags
+            The column of their flags, such as SDMX's OBS_STATUS.
+        margins
+            The column of their margins of error, which alone shows that a median is a band's edge.
+        """
         text = self._declared_marks_applied(column)
+        frame = self._parse(column, text, whole_numbers)
+        if flags:
+            frame = _with_flags(frame, self.cells[flags])
+        if margins:
+            is_open = self.cells[margins].isin(publishers.OPEN_BAND_MARGINS).to_numpy()
+            frame = _withheld(frame, is_open & frame["value"].notna().to_numpy(), Message("mark.open_band"))
+        frame = self._without_negatives(column, frame, whole_numbers)
+        return frame.assign(mark=frame["mark"].map(str)) if "mark" in frame else frame
+
+    def _parse(self, column: str, text: pd.Series, whole_numbers: bool) -> pd.DataFrame:
         arrow = pa.array(text)
         plain = pc.match_substring_regex(arrow, _PLAIN)
         decimal = self._decimal_mark(column, text, whole_numbers)
@@ -141,15 +180,20 @@ class NumberReader:
         decimals = np.where(point < 0, 0, np.asarray(pc.binary_length(arrow)) - point - 1)
         frame = pd.DataFrame({"value": values, "decimals": decimals})
         odd = ~np.asarray(plain) & (text != "").to_numpy()
-        if odd.any():
-            codes, distinct = pd.factorize(text[odd])
-            readings = pd.DataFrame([read_cell(cell, decimal) for cell in distinct]).take(codes)
-            for name in ["value", "decimals", *(["mark", "doubt"] if readings["mark"].any() else [])]:
-                frame.loc[odd, name] = readings[name].to_numpy()
-            if readings["percent"].any():
-                self.percent_columns.add(column)
-            self._report_strays(column, text[odd][readings["stray"].to_numpy()], frame["value"].count())
-        return self._without_negatives(column, frame, whole_numbers)
+        if not odd.any():
+            return frame
+        codes, distinct = pd.factorize(text[odd])
+        readings = pd.DataFrame([_read_figure(cell, decimal) for cell in distinct])
+        frame.loc[odd, "value"] = readings["value"].to_numpy()[codes]
+        frame.loc[odd, "decimals"] = readings["decimals"].to_numpy()[codes]
+        if readings["mark"].any():
+            frame = _with_marks(frame, odd, readings["mark"].fillna("").to_numpy()[codes])
+            frame.loc[odd, "doubt"] = readings["doubt"].to_numpy()[codes]
+            frame.loc[odd, "series_break"] = readings["series_break"].to_numpy(dtype=int)[codes]
+        if readings["percent"].any():
+            self.percent_columns.add(column)
+        self._report_strays(column, text[odd][readings["stray"].to_numpy()[codes]], frame["value"].count())
+        return frame
 
     def _declared_marks_applied(self, column: str) -> pd.Series:
         text = self.cells[column]
@@ -158,77 +202,132 @@ class NumberReader:
                 text = text.mask(text.str.casefold().isin([fold(mark) for mark in declared]), meaning)
         return text
 
-    def _evidence(self, text: pd.Series) -> tuple[set[str], dict[str, str]]:
-        """The decimal marks that the cells prove, and an example of each kind of unsure cell."""
-        plain = text.str.match(_PLAIN)
-        sure = text.str.contains(_PLAIN_DECIMAL.replace("(", "(?:"))
-        proved = {"."} if sure.any() else set()
-        pointed = text[plain & ~sure & text.str.contains(".", regex=False)]
-        unsure = {".": pointed.iloc[0]} if len(pointed) else {}
-        for cell in text[~plain].unique():
-            reading = read_cell(cell)
-            proved.add(reading.proves)
-            unsure.setdefault(reading.unsure, cell)
-        unsure.pop("", None)
-        return proved - {""}, unsure
-
     @cached_property
     def _proved_by_table(self) -> set[str]:
-        return set().union(*(self._evidence(self.cells[column])[0] for column in self.columns))
+        return set().union(*(_evidence(self.cells[column])[0] for column in self.columns))
 
     def _decimal_mark(self, column: str, text: pd.Series, whole_numbers: bool) -> str:
         if self.table.decimal:
             return self.table.decimal
         if not text.str.contains(r"[.,][0-9]{3}").any():
             return "."
-        proved, unsure = self._evidence(text)
+        proved, unsure = _evidence(text)
         if not unsure:
             return "."
-        typed = self.separator is None
-        if typed and "." in unsure:
+        if self.separator is None and "." in unsure:
             # A workbook stores true numbers with a point, whatever its text cells use.
             proved = proved | {"."}
         if not proved and whole_numbers and "." not in unsure:
             # Nobody counts people to three decimals with a comma.
             proved = {"."} if self._proved_by_table != {","} else set()
         proved = proved or self._proved_by_table
-        if not proved and set(unsure) == {"."} and self.separator != ";" and not whole_numbers:
+        is_usual_point = set(unsure) == {"."} and self.separator != ";" and not whole_numbers
+        if not proved and is_usual_point and not _runs_into_thousands(text):
             proved = {"."}
         if len(proved) == 1:
             return next(iter(proved))
         example = next(iter(unsure.values()))
-        raise InputError(
-            f'{self.label}, row {text.index[text == example][0]}, column "{column}": "{example}" is '
-            "ambiguous: its mark could separate thousands or decimals. Say which is the decimal mark, with "
-            '--decimal . or --decimal , (decimal = "," in a study).'
-        )
+        at = Location(self.label, text.index[text == example][0], column)
+        remedies = [
+            Remedy(Message("number.it_is", number=_digits(example, mark)), {"table.decimal": mark})
+            for mark in ".,"
+        ]
+        raise InputError(Message("number.ambiguous", at=at, remedies=remedies, text=example))
 
     def _report_strays(self, column: str, strays: pd.Series, readable: int) -> None:
         if strays.empty:
             return
-        places = listing((f'"{cell[:40]}" in row {row}' for row, cell in strays.items()), 5)
-        if len(strays) > readable:
-            raise InputError(
-                f'{self.label}, column "{column}" holds text where numbers belong: {places}. Put numbers '
-                "there or, in a study, list these words under missing = [...], or only the columns that you "
-                "want under [table.columns]."
-            )
-        self.notes.warn(f'{self.label}, column "{column}": not a number, so taken as missing: {places}.')
+        at = Location(self.label, column=column)
+        cells = [Message("number.cell", text=cell[:_SHOWN], row=row) for row, cell in strays[:5].items()]
+        if len(strays) > len(cells):
+            cells.append(Message("list.more", count=len(strays) - len(cells)))
+        if len(strays) <= readable:
+            self.notes.warn(Message("number.strays", at=at, cells=cells))
+            return
+        words = strays.unique().tolist()
+        missing = [*self.table.missing, *words] if len(words) <= len(cells) else ...
+        remedy = Remedy(Message("number.words_are_missing"), {"table.missing": missing})
+        problem = Message(
+            "number.text_column", remedies=[remedy], name=self.label, column=column, cells=cells
+        )
+        raise InputError(problem)
 
     def _without_negatives(self, column: str, frame: pd.DataFrame, whole_numbers: bool) -> pd.DataFrame:
         negative = (frame["value"] < 0).to_numpy()
         if not negative.any():
             return frame
         if self.table.negative == "missing":
-            frame = doubted(frame, negative, "the cell is negative", 0)
-            return frame.assign(value=frame["value"].mask(negative))
+            return _withheld(frame, negative, Message("mark.negative"))
         if self.table.negative == "caution" and not whole_numbers:
-            reason = "the publisher marks it as of low reliability (in brackets)"
-            return doubted(frame.assign(value=frame["value"].abs()), negative, reason)
+            frame = _with_marks(frame, negative, Message("mark.in_brackets"))
+            return frame.assign(value=frame["value"].abs(), doubt=frame["doubt"].mask(negative, 1))
         row, cell = next(iter(self.cells[column][negative].items()))
-        brackets = "" if whole_numbers else ', or negative = "caution" if they are bracketed small samples'
-        raise InputError(
-            f'{self.label}, row {row}, column "{column}": {cell} is negative, and '
-            f"{'a count or population' if whole_numbers else 'a figure compared as a ratio'} cannot be. "
-            f'Correct it, or in a study set negative = "missing" if such cells mean "no data"{brackets}.'
-        )
+        at = Location(self.label, row, column)
+        remedies = [Remedy(Message("number.negatives_are_missing"), {"table.negative": "missing"})]
+        if whole_numbers:
+            raise InputError(Message("number.negative_count", at=at, remedies=remedies, text=cell))
+        remedies.append(Remedy(Message("number.negatives_are_small"), {"table.negative": "caution"}))
+        raise InputError(Message("number.negative", at=at, remedies=remedies, text=cell))
+
+
+def _read_figure(text: str, decimal: str) -> Reading:
+    """A cell that is known to stand for a figure. Elsewhere, 85+ would be an age."""
+    reading = read_cell(text, decimal)
+    if reading.stray and re.match(publishers.OPEN_BAND_FIGURE, text):
+        return Reading(mark=Message("mark.open_band"))
+    return reading
+
+
+def _digits(text: str, decimal: str) -> float:
+    value = read_cell(text, decimal).value
+    return int(value) if value.is_integer() else value
+
+
+def _evidence(text: pd.Series) -> tuple[set[str], dict[str, str]]:
+    """The decimal marks that the cells prove, and an example of each kind of unsure cell."""
+    plain, sure = text.str.match(_PLAIN), text.str.contains(_PLAIN_DECIMAL)
+    proved = {"."} if sure.any() else set()
+    pointed = text[plain & ~sure & text.str.contains(".", regex=False)]
+    unsure = {".": pointed.iloc[0]} if len(pointed) else {}
+    for cell in text[~plain].unique():
+        reading = read_cell(cell)
+        proved.add(reading.proves)
+        unsure.setdefault(reading.unsure, cell)
+    unsure.pop("", None)
+    return proved - {""}, unsure
+
+
+def _runs_into_thousands(text: pd.Series) -> bool:
+    """Whether figures such as 870 stand beside ones such as 1.020, which would be far smaller as decimals."""
+    hundreds = text[text.str.fullmatch(r"[1-9][0-9]{2}")].astype(float)
+    pointed = text[text.str.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}")].astype(float)
+    return hundreds.max() > 10 * pointed.median() and not text.str.fullmatch("[0-9]{4,}").any()
+
+
+def _with_marks(frame: pd.DataFrame, where: Array, marks: Message | Array) -> pd.DataFrame:
+    if "mark" not in frame:
+        frame = frame.assign(mark=pd.Series("", frame.index, dtype=object), doubt=0, series_break=0)
+    column = frame["mark"].to_numpy(copy=True)
+    column[where] = marks
+    return frame.assign(mark=pd.Series(column, frame.index, dtype=object))
+
+
+def _withheld(frame: pd.DataFrame, where: Array, reason: Message) -> pd.DataFrame:
+    if not where.any():
+        return frame
+    return _with_marks(frame, where, reason).assign(value=frame["value"].mask(where))
+
+
+def _with_flags(frame: pd.DataFrame, flags: pd.Series) -> pd.DataFrame:
+    codes, distinct = pd.factorize(flags)
+    meanings = pd.DataFrame([publishers.read_flag(flag, str(flags.name)) for flag in distinct]).take(codes)
+    flagged = meanings["mark"].notna().to_numpy()
+    if not flagged.any():
+        return frame
+    # A caution in the cell itself outranks a milder flag.
+    shown = flagged & (frame["doubt"] == 0).to_numpy() if "doubt" in frame else flagged
+    frame = _with_marks(frame, shown, meanings["mark"].to_numpy()[shown])
+    return frame.assign(
+        doubt=frame["doubt"] | meanings["is_doubted"].to_numpy(dtype=int),
+        series_break=frame["series_break"] | meanings["series_break"].to_numpy(dtype=int),
+    )

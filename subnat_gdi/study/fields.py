@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
 
@@ -14,6 +15,9 @@ from pydantic import (
     ValidationInfo,
 )
 
+from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message
+from subnat_gdi.sources import source
 from subnat_gdi.text.names import fold
 
 
@@ -28,43 +32,48 @@ def _lower(value: Any) -> Any:
 def _beside_study(value: Any, info: ValidationInfo) -> Any:
     if hasattr(value, "columns"):
         return value
-    if not isinstance(value, str | Path):
-        raise ValueError("give the path of a file, in quotes")
+    if isinstance(value, source.Source | bytes) or hasattr(value, "read"):
+        return source.Source.of(value)
+    if not isinstance(value, str | PathLike):
+        raise InputError(Message("field.path"))
     folder = (info.context or {}).get("folder")
     # A study written on Windows must run elsewhere.
     return folder / PureWindowsPath(value).as_posix() if folder else Path(value)
 
 
 def _source_text(value: Any) -> str:
+    if isinstance(value, source.Source):
+        return value.label
     return value.as_posix() if isinstance(value, Path) else "a DataFrame"
 
 
 def _around_one(band: tuple[float, float]) -> tuple[float, float]:
     if not 0 < band[0] <= 1 <= band[1]:
-        raise ValueError("a band runs from at most 1 to at least 1, such as [0.97, 1.03]")
+        raise InputError(Message("field.band"))
     return band
 
 
 def rising(values: tuple[float, ...]) -> tuple[float, ...]:
     if list(values) != sorted(set(values)):
-        raise ValueError("each number must be greater than the one before")
+        raise InputError(Message("field.rising"))
     return values
 
 
 def _known_encoding(name: str) -> str:
     try:
+        "a".encode(name)
         return codecs.lookup(name).name.removesuffix("-sig")
     except LookupError:
-        raise ValueError('no encoding has this name; usual ones are "utf-8" and "cp1252"') from None
+        raise InputError(Message("field.encoding")) from None
 
 
 def one_group(pattern: str) -> str:
     try:
         groups = re.compile(pattern).groups
     except re.error as error:
-        raise ValueError(f"not a regular expression ({error})") from None
+        raise InputError(Message("field.pattern", cause=str(error))) from None
     if groups != 1:
-        raise ValueError("put one pair of brackets around the part to keep, such as 'US(\\d+)'")
+        raise InputError(Message("field.one_group"))
     return pattern
 
 

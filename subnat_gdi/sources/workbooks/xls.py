@@ -1,0 +1,44 @@
+"""The formats, hidden rows and true size of an old .xls workbook's sheets."""
+
+import io
+from typing import Any
+
+from subnat_gdi.messages import Location
+from subnat_gdi.sources.limits import enforce
+from subnat_gdi.sources.workbooks.formatting import Formatting, is_percent_format, refuse_sparse
+
+
+def examine_xls(data: bytes, label: str) -> dict[str, Formatting]:
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    except Exception:
+        # xlrd raises errors of every kind. Calamine is more lenient, and says what is wrong if it fails too.
+        return {}
+    texts = (cell for sheet in book for row in range(sheet.nrows) for cell in sheet.row_values(row))
+    enforce(label, "bytes of text", sum(len(cell) for cell in texts if isinstance(cell, str)))
+    codes = {key: one.format_str or "" for key, one in book.format_map.items()}
+    styles = [
+        (is_percent_format(codes.get(xf.format_key, "")), xf.alignment.indent_level) for xf in book.xf_list
+    ]
+    return {sheet.name: _examine_sheet(sheet, styles, label) for sheet in book}
+
+
+def _examine_sheet(sheet: Any, styles: list[tuple[bool, int]], label: str) -> Formatting:
+    formatting = Formatting(hidden_rows={row for row, about in sheet.rowinfo_map.items() if about.hidden})
+    rows = columns = filled = 0
+    for row in range(sheet.nrows):
+        for column, value in enumerate(sheet.row_values(row)):
+            if value == "":
+                continue
+            rows, columns, filled = row + 1, max(columns, column + 1), filled + 1
+            is_percent, indent = styles[sheet.cell_xf_index(row, column)]
+            if is_percent:
+                formatting.percentages.append((row, column))
+            if indent:
+                formatting.indents[row, column] = indent
+    refuse_sparse(Location(label, sheet=sheet.name), rows, columns, filled)
+    return formatting
