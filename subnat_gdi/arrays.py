@@ -1,8 +1,10 @@
 """Array types, and the whole-column operations that every stage uses."""
 
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -28,3 +30,41 @@ def sum_by(slot: Array, values: Any, size: int) -> Array:
 
 def fill(values: Any, substitute: Any) -> Array:
     return np.where(np.isnan(values), substitute, values)
+
+
+def is_constant(values: Array) -> bool:
+    """Whether one value stands for the whole column, which then takes no memory."""
+    return values.strides == (0,)
+
+
+def any_known(values: Array) -> bool:
+    return bool(np.isfinite(values[:1] if is_constant(values) else values).any())
+
+
+def unless_blank(values: Array) -> Array:
+    """The values or, if none is known, a constant that takes no memory."""
+    return values if any_known(values) else np.broadcast_to(np.nan, len(values))
+
+
+def categorical(codes: Array, labels: Sequence[Hashable]) -> pd.Categorical:
+    """A column of labels by their codes, with -1 for none. Labels may repeat, and may be messages."""
+    distinct: dict[Hashable, int] = {}
+    recoded = np.array([*(distinct.setdefault(label, len(distinct)) for label in labels), -1])
+    return pd.Categorical.from_codes(recoded[codes], pd.Index(list(distinct)))
+
+
+def relabelled(column: Any, relabel: Callable[[Any], str]) -> pd.Categorical:
+    """A column of messages as text, with each distinct one worded once. No message gives empty text.
+
+    >>> relabelled(pd.Categorical(["a", None, "a"]), str.upper).tolist()
+    ['A', '', 'A']
+    """
+    codes, labels = pd.factorize(column)
+    return categorical(codes + 1, ["", *map(relabel, labels)])
+
+
+def flagged_names(flags: Mapping[str, Array]) -> pd.Categorical:
+    """For each row, the names whose flag is set."""
+    pattern = np.sum([flag.astype(np.int64) << bit for bit, flag in enumerate(flags.values())], axis=0)
+    _, firsts, codes = np.unique(pattern, return_index=True, return_inverse=True)
+    return categorical(codes, [", ".join(name for name in flags if flags[name][row]) for row in firsts])

@@ -145,7 +145,8 @@ def test_life_table_against_a_case_worked_independently(build):
     assert expected == approx(50.4316, abs=1e-4) and row.female == approx(expected)
     # Fieller's limits for two equal estimates.
     g = 1.959964**2 * variance / expected**2
-    assert (row.gpi_high, row.stability) == (approx((1 + np.sqrt(1 - (1 - g) ** 2)) / (1 - g)), "stable")
+    assert (row.gpi_high, row.stability) == (approx((1 + np.sqrt(1 - (1 - g) ** 2)) / (1 - g)), "caution")
+    assert "opens at 5" in row.reason
 
 
 @pytest.mark.parametrize(

@@ -6,66 +6,165 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import Array, divide, flagged_names
+from subnat_gdi.estimates.legacy import ByColumn
+from subnat_gdi.estimates.pooling import coverage
 from subnat_gdi.estimates.stability import USABLE
-from subnat_gdi.indices.parity import Band, band_side
+from subnat_gdi.indices import development
+from subnat_gdi.indices.development import Adaptation, Goalposts
+from subnat_gdi.indices.parity import SEXES, Band, band_side
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.panel.figures import Figures
 from subnat_gdi.panel.model import Indicator, Panel
 
 GDI = "gdi"
 
 
-@dataclass
-class Comparison:
-    """A GPI, or the GDI with the two HDIs as its values. `frame` has a row for each cell:
+@dataclass(frozen=True)
+class Development:
+    """What lies behind each cell's GDI.
 
-    given                    whether the tables say anything of the cell
-    female, male, ratio, low, high, stability, reason
-    precise                  whether its precision is known
-    testable                 and good enough for a test
-    population_<side>, step_<side>
-    n_<side>                 the sample size or exposure, for counts
-    se_<side>                the standard error of the value
-    log_ratio, log_variance  the log ratio, kept finite at zero counts, and its variance
-    pooled, coverage, members
+    inputs         by side, then by the input's name
+    dimensions     each dimension's index, by side and then by dimension
+    contributions  each dimension's share of ln GDI
+    driver         the dimension that pulls hardest the way the GDI leans
+    if_closed      the GDI with each dimension's gap closed
+    capped         the inputs that lie past a goalpost
+    origins        for each input, "measured", "modelled" or "borrowed"
+    adaptation     the dimensions that the study builds from its own indicators
+    """
+
+    group: Array
+    inputs: dict[str, dict[str, Array]]
+    input_labels: dict[str, Words]
+    dimensions: dict[str, dict[str, Array]]
+    contributions: dict[str, Array]
+    driver: pd.Categorical
+    if_closed: dict[str, Array]
+    if_driver_closed: Array
+    capped: pd.Categorical
+    origins: dict[str, pd.Categorical]
+    adaptation: Adaptation
+
+    @property
+    def adapted(self) -> bool:
+        return bool(self.adaptation)
+
+    @property
+    def stand_ins(self) -> pd.Categorical:
+        """The inputs that are modelled or borrowed."""
+        return flagged_names({name: origin.codes > 0 for name, origin in self.origins.items()})
+
+    def under(self, goalposts: Goalposts) -> Array:
+        """The GDI with other goalposts or weights. An adapted dimension keeps its own goalposts."""
+        indices = (development.dimensions(self.inputs[s], s, goalposts, self.adaptation) for s in SEXES)
+        return divide(*(development.hdi(own, goalposts) for own in indices))
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(ByColumn):
+    """A GPI, or the GDI with the two HDIs as its values. Every array has a row for each cell.
+
+    low, high         the ratio's 95% interval
+    reason, marks     columns of messages: why the grade was given, and what the publisher noted
+    precise           whether the ratio's precision is known
+    testable          and good enough for a test
+    log_ratio         kept finite at zero counts
+    log_variance      its variance
+    own_log_variance  the same without the error that all places share, which moves no rank
+    caveats           what is modelled or borrowed, to be said once
     """
 
     indicator: Indicator
     band: Band
-    frame: pd.DataFrame
-    _arrays: dict[str, Array] = field(default_factory=dict, repr=False)
+    female: Figures
+    male: Figures
+    ratio: Array
+    low: Array
+    high: Array
+    stability: pd.Categorical
+    reason: pd.Categorical
+    marks: pd.Categorical
+    precise: Array
+    testable: Array
+    log_ratio: Array
+    log_variance: Array
+    own_log_variance: Array
+    caveats: list[Message] = field(default_factory=list)
+    stand_ins_everywhere: bool = False
+    development: Development | None = None
 
-    def __getitem__(self, column: str) -> Array:
-        if column not in self._arrays:
-            self._arrays[column] = self.frame[column].to_numpy()
-        return self._arrays[column]
+    def __len__(self) -> int:
+        return len(self.ratio)
+
+    def of(self, side: str) -> Figures:
+        return self.female if side == "female" else self.male
 
     @property
     def name(self) -> str:
         return self.indicator.name
 
     @cached_property
-    def usable(self) -> Array:
-        return self.frame["stability"].isin(USABLE).to_numpy()
+    def given(self) -> Array:
+        """Whether the tables say anything of the cell."""
+        return self.female.given | self.male.given
 
     @cached_property
-    def side(self) -> Array:
+    def pooled(self) -> Array:
+        return self.female.pooled | self.male.pooled
+
+    @cached_property
+    def series_break(self) -> Array:
+        return self.female.series_break | self.male.series_break
+
+    @cached_property
+    def copied(self) -> Array:
+        return self.female.copied | self.male.copied
+
+    @cached_property
+    def stand_in(self) -> Array:
+        """Whether a figure, or an input of it, is modelled or borrowed."""
+        return self.female.stand_in | self.male.stand_in
+
+    @cached_property
+    def hatched_stand_in(self) -> Array:
+        """The stand-ins to mark on a map: none where nearly every place has one."""
+        return self.stand_in & (not self.stand_ins_everywhere)
+
+    @cached_property
+    def degrees_of_freedom(self) -> Array:
+        """Infinite unless clusters were counted, and 0 where there is only one."""
+        return np.minimum(self.female.degrees_of_freedom, self.male.degrees_of_freedom)
+
+    @property
+    def members(self) -> Array:
+        return self.female.members
+
+    @cached_property
+    def coverage(self) -> Array:
+        """The share of each pooled cell that its figures cover."""
+        return coverage([self.female, self.male])
+
+    @cached_property
+    def usable(self) -> Array:
+        return self.stability.isin(USABLE)
+
+    @cached_property
+    def band_position(self) -> Array:
         """-1 below the parity band, 0 inside it, 1 above it."""
-        return band_side(self["ratio"], self.band)
+        return band_side(self.ratio, self.band)
 
     @property
     def low_parity(self) -> Array:
         """Parity, with both sides short of the adequacy threshold."""
-        threshold, values = self.indicator.adequacy, np.array([self["female"], self["male"]])
+        threshold, values = self.indicator.adequacy, np.array([self.female.value, self.male.value])
         if threshold is None:
-            return np.zeros(len(self.frame), dtype=bool)
-        return (self.side == 0) & (
-            values > threshold if self.indicator.lower_is_better else values < threshold
-        ).all(0)
+            return np.zeros(len(self), dtype=bool)
+        short = values > threshold if self.indicator.lower_is_better else values < threshold
+        return (self.band_position == 0) & short.all(0)
 
     def units(self, panel: Panel) -> Array:
         """The cells of the lowest level that has figures in each year."""
         year = panel.cells["year"].cat.codes.to_numpy()
-        lowest = (
-            pd.Series(np.where(np.isfinite(self["ratio"]), panel.depth, 1)).groupby(year).transform("max")
-        )
-        return self["given"] & (panel.depth == lowest.to_numpy())
+        depth = pd.Series(np.where(np.isfinite(self.ratio), panel.depth, 1))
+        return self.given & (panel.depth == depth.groupby(year).transform("max").to_numpy())

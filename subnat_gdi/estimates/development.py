@@ -1,147 +1,239 @@
 """The GDI of every cell, with its interval, grade, and the dimension behind its gap."""
 
+from dataclasses import dataclass, replace
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, divide, fill, log
-from subnat_gdi.estimates.comparison import GDI, Comparison
-from subnat_gdi.estimates.intervals import Z
-from subnat_gdi.estimates.parity import provenance
-from subnat_gdi.estimates.stability import Rule, figure_rules, grade, variation_rules
+from subnat_gdi.arrays import Array, categorical, divide, fill, flagged_names, log
+from subnat_gdi.estimates.caveats import with_caveats
+from subnat_gdi.estimates.comparison import GDI, Comparison, Development
+from subnat_gdi.estimates.intervals import critical_values
+from subnat_gdi.estimates.labels import input_label, side_of_input
+from subnat_gdi.estimates.parity import standard_error
+from subnat_gdi.estimates.pooling import coverage
+from subnat_gdi.estimates.stability import (
+    Rule,
+    cluster_rules,
+    figure_rules,
+    grade,
+    origin_rules,
+    variation_rules,
+)
 from subnat_gdi.indices import development
-from subnat_gdi.indices.development import DIMENSIONS, INPUTS, Goalposts
-from subnat_gdi.panel.model import SEXES, Indicator, Panel, numbers
+from subnat_gdi.indices.development import DIMENSIONS, Adaptation, Goalposts, Scale
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.messages import Message
+from subnat_gdi.panel.figures import ORIGINS, Figures
+from subnat_gdi.panel.model import Indicator, Panel
 from subnat_gdi.study import Study
+from subnat_gdi.text.choices import choose
+
+_WIDEST_LOG_REACH = 50
 
 
-def _frames(panel: Panel, side: str) -> dict[str, pd.DataFrame]:
-    return {name: panel.measures[name].sides[side] for name in INPUTS}
+def adaptation_of(panel: Panel, study: Study) -> Adaptation:
+    """The scales of the dimensions that the study builds from its own indicators."""
+    by_sex = [name for name in panel.measures if panel.has_by_sex(name)]
+    return {
+        dimension: [
+            Scale(choose(c.indicator, by_sex, Message("what.indicator")), c.worst, c.best, c.weight, c.log)
+            for c in components
+        ]
+        for dimension, components in study.gdi.dimensions
+        if components
+    }
 
 
-def input_values(panel: Panel, side: str) -> dict[str, Array]:
-    return {name: numbers(frame, "value") for name, frame in _frames(panel, side).items()}
+def input_names(adaptation: Adaptation) -> list[str]:
+    """The indicators that the index is built from."""
+    every_scale = chain(*development.scales("total", Goalposts(), adaptation).values())
+    return list(dict.fromkeys(scale.name for scale in every_scale))
 
 
-def flagged_names(flags: dict[str, Array]) -> pd.Categorical:
-    """For each row, the names whose flag is set."""
-    codes, patterns = pd.factorize(
-        sum(flag.astype(np.int64) << bit for bit, flag in enumerate(flags.values()))
+class _Side:
+    """One side's inputs, and the HDI that they make."""
+
+    def __init__(self, side: str, panel: Panel, goalposts: Goalposts, adaptation: Adaptation) -> None:
+        self.inputs: dict[str, Figures] = {}
+        for name in input_names(adaptation):
+            figures = panel.figures(name, side)
+            self.inputs[name] = replace(figures, se=standard_error(figures, panel.measures[name].indicator))
+        self.values = {name: figures.value for name, figures in self.inputs.items()}
+        self.dimensions = development.dimensions(self.values, side, goalposts, adaptation)
+        self.hdi = development.hdi(self.dimensions, goalposts)
+        self.slopes = development.slopes(self.values, side, goalposts, adaptation)
+        self.capped = development.capped(self.values, side, goalposts, adaptation)
+        # How far one standard error of each input moves ln HDI, a row an input.
+        self.sampling = np.array([self._moved(name, one.se) for name, one in self.inputs.items()])
+        self.model = np.array([self._moved(name, one.model_error) for name, one in self.inputs.items()])
+        self.shared = np.array([self._moved(name, one.shared_error) for name, one in self.inputs.items()])
+        self.cv = np.sqrt(np.nansum(self.sampling**2 + self.model**2 + self.shared**2, axis=0))
+
+    def _moved(self, name: str, error: Array) -> Array:
+        return np.where(self.slopes[name] == 0, 0, self.slopes[name] * error)
+
+    def as_figures(self, covered: Array, precise: Array) -> Figures:
+        inputs = list(self.inputs.values())
+        return Figures(
+            value=self.hdi,
+            se=np.where(precise, self.hdi * self.cv, np.nan),
+            population=np.fmax.reduce([one.population for one in inputs]),
+            # An index has no printed digit.
+            step=np.asarray(0.0),
+            degrees_of_freedom=np.min([one.degrees_of_freedom for one in inputs], axis=0),
+            origin=np.max([one.origin for one in inputs], axis=0),
+            given=np.any([one.given for one in inputs], axis=0),
+            pooled=np.any([one.pooled for one in inputs], axis=0),
+            series_break=np.any([one.series_break for one in inputs], axis=0),
+            copied=np.any([one.copied for one in inputs], axis=0),
+            members=np.nansum([one.members for one in inputs], axis=0),
+            covered=covered,
+            full=np.asarray(1.0),
+        )
+
+
+@dataclass(frozen=True)
+class _Uncertainty:
+    """The variance of ln GDI. `complete` is whether every input that matters has a standard error."""
+
+    own: Array
+    total: Array
+    complete: Array
+    precise: Array
+
+
+def _uncertainty(female: _Side, male: _Side, ratio: Array) -> _Uncertainty:
+    covariance = np.nansum(
+        [female.slopes[name] * male.slopes[name] * one.covariance for name, one in female.inputs.items()],
+        axis=0,
     )
-    texts = [", ".join(name for bit, name in enumerate(flags) if pattern >> bit & 1) for pattern in patterns]
-    return pd.Categorical.from_codes(codes, texts)
+    sampling = np.nansum(female.sampling**2, axis=0) + np.nansum(male.sampling**2, axis=0) - 2 * covariance
+    model = np.nansum((female.model - male.model) ** 2, axis=0)
+    shared = np.nansum((female.shared - male.shared) ** 2, axis=0)
+    inputs = [*female.inputs.values(), *male.inputs.values()]
+    has_sampling_error = np.any([np.isfinite(one.se) for one in inputs], axis=0)
+    known = (has_sampling_error | (model > 0)) & (ratio > 0)
+    complete = known & np.isfinite(female.sampling + male.sampling).all(0)
+    own = np.where(known, np.maximum(sampling, 0) + model, np.nan)
+    # Where a model's error is known, a test with it misleads less than a verdict on point estimates.
+    return _Uncertainty(own, own + shared, complete, complete | (known & (model > 0)))
 
 
 def compare_development(panel: Panel, study: Study) -> Comparison:
-    goalposts, sides, limits = study.goalposts, study.sides, study.thresholds
-    frames = {side: _frames(panel, side) for side in SEXES}
-    inputs = {side: input_values(panel, side) for side in SEXES}
-    indices = {side: development.dimensions(inputs[side], side, goalposts) for side in SEXES}
-    f, m = (development.hdi(indices[side], goalposts) for side in SEXES)
-    ratio = divide(f, m)
-
-    slopes = {side: development.slopes(inputs[side], side, goalposts) for side in SEXES}
-    terms = {
-        side: np.array(
-            [
-                np.where(slopes[side][name] == 0, 0, slopes[side][name] * numbers(frames[side][name], "se"))
-                for name in INPUTS
-            ]
-        )
-        for side in SEXES
-    }
-    cv = {side: np.sqrt(np.nansum(terms[side] ** 2, axis=0)) for side in SEXES}
-    shared = (
-        slopes["female"]["income"]
-        * slopes["male"]["income"]
-        * numbers(frames["female"]["income"], "covariance", 0)
-    )
-    every = {(side, name): frame for side in SEXES for name, frame in frames[side].items()}
-    any_error = np.any([np.isfinite(numbers(frame, "se")) for frame in every.values()], axis=0) & (ratio > 0)
-    precise = any_error & np.isfinite(terms["female"] + terms["male"]).all(0)
-    variance = np.where(
-        any_error, np.maximum(cv["female"] ** 2 + cv["male"] ** 2 - 2 * fill(shared, 0), 0), np.nan
-    )
-
-    origin = provenance(*(list(frames[side].values()) for side in SEXES))
-    smaller = np.fmin(origin["population_female"], origin["population_male"])
+    """The GDI, or the study's adapted index, for every cell."""
+    adaptation = adaptation_of(panel, study)
+    female, male = (_Side(side, panel, study.goalposts, adaptation) for side in SEXES)
+    ratio = divide(female.hdi, male.hdi)
+    variance = _uncertainty(female, male, ratio)
+    covered = np.fmin.reduce([coverage([female.inputs[name], male.inputs[name]]) for name in female.inputs])
+    top, bottom = (side.as_figures(covered, variance.precise) for side in (female, male))
+    freedom = np.minimum(top.degrees_of_freedom, bottom.degrees_of_freedom)
+    precise = variance.precise & (freedom > 0)
     rules = [
-        *(
-            rule
-            for (side, name), frame in every.items()
-            for rule in figure_rules(frame, f"{sides.name(side)} {name.replace('_', ' ')}")
-        ),
-        Rule("undefined", m == 0, f"the {sides.male} HDI is zero, so there is no ratio"),
-        Rule(
-            "unstable",
-            smaller <= limits.gdi_population,
-            f"one side numbers {limits.gdi_population:,g} people or fewer",
-        ),
-        *variation_rules(cv["female"], cv["male"], sides, limits),
-        Rule("caution", f == 0, f"the {sides.female} HDI is zero"),
-        Rule(
-            "caution",
-            np.min(list(indices["male"].values()), axis=0) < limits.low_dimension,
-            f"a {sides.male} dimension index is under {limits.low_dimension:g}",
-        ),
-        Rule(
-            "caution",
-            any_error & ~precise,
-            "some inputs have no standard error, so the interval is too narrow",
-        ),
+        *_population_rules(top, bottom, study),
+        *_rules(female, male, variance, study),
+        *cluster_rules(freedom, study.thresholds),
     ]
     stability, reason = grade(rules, precise)
-    borrowed = {
-        name: np.any([numbers(frames[side][name], "stand_in", 0) for side in SEXES], axis=0)
-        for name in INPUTS
-    }
-    columns = {
-        "female": f,
-        "male": m,
-        "ratio": ratio,
-        "low": ratio * np.exp(-Z * np.sqrt(variance)),
-        "high": ratio * np.exp(np.minimum(Z * np.sqrt(variance), 50)),
-        "stability": stability,
-        "reason": reason,
-        "precise": precise,
-        "testable": precise & (stability != "unstable"),
-        "se_female": np.where(precise, f * cv["female"], np.nan),
-        "se_male": np.where(precise, m * cv["male"], np.nan),
-        "log_ratio": log(ratio),
-        "log_variance": np.where(precise, variance, np.nan),
-        "group": development.group(ratio, limits.gdi_groups),
-        "stand_in": np.any(list(borrowed.values()), axis=0),
-        "stand_ins": flagged_names(borrowed),
-        "capped": flagged_names(
-            {
-                f"{name}_{sides.key(side)}": past
-                for side in SEXES
-                for name, past in development.capped(inputs[side], side, goalposts).items()
-            }
-        ),
-        **{f"{name}_{side}": indices[side][name] for name in DIMENSIONS for side in SEXES},
-        **{f"input_{name}_{side}": inputs[side][name] for name in INPUTS for side in SEXES},
-        **_drivers(indices, ratio, goalposts),
-        **origin,
-        # An index has no printed digit.
-        **{f"step_{side}": np.zeros(len(f)) for side in SEXES},
-    }
-    indicator = Indicator(GDI, str(sides.index_label(GDI)), method="log", adequacy=study.gdi.adequacy)
-    return Comparison(indicator, limits.gdi_band, pd.DataFrame(columns, copy=False))
+    reach = critical_values(freedom) * np.sqrt(variance.total)
+    comparison = Comparison(
+        indicator=_indicator(study, bool(adaptation)),
+        band=study.thresholds.gdi_band,
+        female=top,
+        male=bottom,
+        ratio=ratio,
+        low=ratio * np.exp(-reach),
+        high=ratio * np.exp(np.minimum(reach, _WIDEST_LOG_REACH)),
+        stability=stability,
+        reason=reason,
+        marks=categorical(np.full(len(ratio), -1), []),
+        precise=precise,
+        testable=precise & (stability != "unstable"),
+        log_ratio=log(ratio),
+        log_variance=np.where(precise, variance.total, np.nan),
+        own_log_variance=np.where(precise, variance.own, np.nan),
+        development=_parts(female, male, ratio, adaptation, study),
+    )
+    return with_caveats(comparison, female.inputs, panel)
 
 
-def _drivers(indices: dict[str, dict[str, Array]], ratio: Array, goalposts: Goalposts) -> dict[str, object]:
-    """Each dimension's share of ln GDI, and the one that pulls hardest the way the GDI leans."""
-    shares = {
-        name: power * log(divide(indices["female"][name], indices["male"][name]))
-        for name, power in goalposts.exponents.items()
+def _indicator(study: Study, is_adapted: bool) -> Indicator:
+    label = study.sides.index_label(GDI)
+    return Indicator(
+        GDI,
+        str(Message("adapted.label", index=label) if is_adapted else label),
+        method="log",
+        direction_declared=True,
+        adequacy=study.gdi.adequacy,
+        denominator="own",
+    )
+
+
+def _population_rules(female: Figures, male: Figures, study: Study) -> list[Rule]:
+    size, rules = study.thresholds.gdi_population, []
+    for side, figures in zip(SEXES, (female, male), strict=True):
+        reason = Message("reason.few_people", side=study.sides.label(side), size=size)
+        rules.append(Rule("unstable", figures.population <= size, reason))
+    return rules
+
+
+def _rules(female: _Side, male: _Side, variance: _Uncertainty, study: Study) -> list[Rule]:
+    sides, limits = study.sides, study.thresholds
+    top, bottom = sides.label("female"), sides.label("male")
+    named = [
+        (figures, side_of_input(name, side, sides))
+        for side, own in zip(SEXES, (female, male), strict=True)
+        for name, figures in own.inputs.items()
+    ]
+    is_low = np.min(list(male.dimensions.values()), axis=0) < limits.low_dimension
+    return [
+        *chain(*(figure_rules(figures, what) for figures, what in named)),
+        Rule("undefined", male.hdi == 0, Message("reason.zero_hdi_denominator", side=bottom)),
+        *variation_rules(female.cv, male.cv, sides, limits),
+        Rule("caution", female.hdi == 0, Message("reason.zero_hdi", side=top)),
+        Rule("caution", is_low, Message("reason.low_dimension", side=bottom, limit=limits.low_dimension)),
+        # These often hold for every place, so they come after what is particular to one.
+        *chain(*(origin_rules(figures, what) for figures, what in named)),
+        Rule("caution", np.isfinite(variance.own) & ~variance.complete, Message("reason.partial_errors")),
+    ]
+
+
+def _parts(female: _Side, male: _Side, ratio: Array, adaptation: Adaptation, study: Study) -> Development:
+    both = dict(zip(SEXES, (female, male), strict=True))
+    contributions = {
+        name: power * log(divide(female.dimensions[name], male.dimensions[name]))
+        for name, power in study.goalposts.exponents.items()
     }
-    pull = np.array(list(shares.values())) * np.sign(ratio - 1)
-    known = np.isfinite(pull).all(0) & (ratio != 1)
+    pull = np.array(list(contributions.values())) * np.sign(ratio - 1)
+    has_driver = np.isfinite(pull).all(0) & (ratio != 1)
     driver = np.argmax(fill(pull, 0), axis=0)
-    closed = {name: ratio / np.exp(share) for name, share in shares.items()}
-    return {
-        **{f"{name}_contribution": share for name, share in shares.items()},
-        "driver": pd.Categorical.from_codes(np.where(known, driver, -1), DIMENSIONS),
-        **{f"gdi_if_{name}_closed": value for name, value in closed.items()},
-        "gdi_if_driver_closed": np.where(known, np.choose(driver, list(closed.values())), np.nan),
+    if_closed = {name: ratio / np.exp(share) for name, share in contributions.items()}
+    capped = {
+        f"{name}_{study.sides.key(side)}": past
+        for side, own in both.items()
+        for name, past in own.capped.items()
     }
+    return Development(
+        group=development.group(ratio, study.thresholds.gdi_groups),
+        inputs={side: own.values for side, own in both.items()},
+        input_labels={name: input_label(name) for name in female.inputs},
+        dimensions={side: own.dimensions for side, own in both.items()},
+        contributions=contributions,
+        driver=pd.Categorical.from_codes(np.where(has_driver, driver, -1), DIMENSIONS),
+        if_closed=if_closed,
+        if_driver_closed=np.where(has_driver, np.choose(driver, list(if_closed.values())), np.nan),
+        capped=flagged_names(capped),
+        origins={name: _origins(figures, male.inputs[name]) for name, figures in female.inputs.items()},
+        adaptation=adaptation,
+    )
+
+
+def _origins(female: Figures, male: Figures) -> pd.Categorical:
+    codes = np.where(np.isfinite(female.value + male.value), np.maximum(female.origin, male.origin), -1)
+    return pd.Categorical.from_codes(codes, ORIGINS)
+
+
+def input_values(panel: Panel, side: str) -> dict[str, Array]:
+    return {name: panel.figures(name, side).value for name in development.INPUTS}

@@ -1,17 +1,21 @@
 """The GDI's sister indices, for every cell. They are levels, so they have no band and no audit."""
 
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, fill
-from subnat_gdi.errors import InputError, quoted
-from subnat_gdi.estimates.inputs import column, female_share
-from subnat_gdi.estimates.stability import Rule, figure_rules, grade
+from subnat_gdi.errors import InputError
+from subnat_gdi.estimates.labels import input_label, side_of_input
+from subnat_gdi.estimates.legacy import AsFrame
+from subnat_gdi.estimates.people import female_share
+from subnat_gdi.estimates.stability import Rule, figure_rules, grade, origin_rules
 from subnat_gdi.indices import development, distributed, inequality
-from subnat_gdi.messages import Notes
-from subnat_gdi.panel.model import SEXES, Panel, numbers
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.messages import Message, Notes, Remedy, Words
+from subnat_gdi.panel.figures import Figures
+from subnat_gdi.panel.model import Measure, Panel
 from subnat_gdi.study import Study
 from subnat_gdi.text.names import indicator_key
 
@@ -22,85 +26,115 @@ BY_SEX = {
 }
 _FOR_ALL = {"gii": ("maternal_mortality", "adolescent_births")}
 _NOT_PERCENT = ("life_expectancy", "income")
+# An index's columns, and its inputs by what a reason calls them.
+_Computed = tuple[dict[str, Array], dict[Words, Figures]]
 
 
-def estimate_index(index: str, panel: Panel, study: Study, notes: Notes) -> pd.DataFrame:
-    """A row for each cell: given, the index and its parts, pooled, stand_in, stability and reason."""
-    values, frames = _hdi(panel, study) if index == "hdi" else _by_sex(index, panel, study, notes)
-    absent = np.isnan(values[index])
-    rules = [rule for what, frame in frames.items() for rule in figure_rules(frame, what.replace("_", " "))]
-    rules = [
-        Rule(r.grade, r.where & absent, r.reason, r.detail) if r.grade == "missing" else r for r in rules
-    ]
-    rules.append(Rule("undefined", absent, "an input is zero where the formula divides by it"))
-    rules.append(Rule("unassessed", ~absent, "no interval is computed for this index"))
+@dataclass(frozen=True, eq=False)
+class IndexFigures(AsFrame):
+    """An index with a row for each cell. `parts` has the index itself, and then what it is made of."""
+
+    value: Array
+    parts: dict[str, Array]
+    given: Array
+    pooled: Array
+    stand_in: Array
+    stability: pd.Categorical
+    reason: pd.Categorical
+
+
+def estimate_index(index: str, panel: Panel, study: Study, notes: Notes) -> IndexFigures:
+    """One of "hdi", "gii", "gem" and "gdi_1995", for every cell."""
+    parts, inputs = _hdi(panel, study) if index == "hdi" else _by_sex(index, panel, study, notes)
+    absent = np.isnan(parts[index])
+    rules = []
+    for what, figures in inputs.items():
+        for rule in (*figure_rules(figures, what), *origin_rules(figures, what)):
+            rules.append(replace(rule, where=rule.where & absent) if rule.grade == "missing" else rule)
+    rules.append(Rule("undefined", absent, Message("reason.zero_input")))
+    rules.append(Rule("unassessed", ~absent, Message("reason.no_interval")))
     stability, reason = grade(rules, ~absent)
-    flags = {
-        name: np.any([numbers(frame, name, 0) > 0 for frame in frames.values()], axis=0)
-        for name in ("given", "pooled", "stand_in")
+    return IndexFigures(
+        value=parts[index],
+        parts=parts,
+        given=np.any([figures.given for figures in inputs.values()], axis=0),
+        pooled=np.any([figures.pooled for figures in inputs.values()], axis=0),
+        stand_in=np.any([figures.stand_in for figures in inputs.values()], axis=0),
+        stability=stability,
+        reason=reason,
+    )
+
+
+def _by_sex(index: str, panel: Panel, study: Study, notes: Notes) -> _Computed:
+    measures = _measures_for(index, panel, study)
+    values = {name: _in_percent(name, measures[name]) for name in BY_SEX[index]}
+    female, male = ({name: pair[position] for name, pair in values.items()} for position in (0, 1))
+    inputs: dict[Words, Figures] = {
+        side_of_input(name, side, study.sides): measures[name].sides[side]
+        for name in values
+        for side in SEXES
     }
-    return pd.DataFrame(values | flags | {"stability": stability, "reason": reason})
+    if index == "gii":
+        mortality, births = (measures[name].sides["total"] for name in _FOR_ALL[index])
+        inputs |= dict(zip(map(input_label, _FOR_ALL[index]), (mortality, births), strict=True))
+        parts = inequality.gii(
+            female=female, male=male, maternal_mortality=mortality.value, adolescent_births=births.value
+        )
+        return parts, inputs
+    share, aversion = female_share(panel), study.gdi.aversion
+    if np.isnan(share).all():
+        notes.warn(Message("family.equal_weights"))
+    share = fill(share, 0.5)
+    if index == "gem":
+        return distributed.gem(female=female, male=male, share=share, aversion=aversion), inputs
+    allowance = study.goalposts.life_allowance
+    parts = distributed.gdi_1995(
+        female=female, male=male, share=share, aversion=aversion, life_allowance=allowance
+    )
+    return parts, inputs
 
 
-def _by_sex(
-    index: str, panel: Panel, study: Study, notes: Notes
-) -> tuple[dict[str, Array], dict[str, pd.DataFrame]]:
+def _measures_for(index: str, panel: Panel, study: Study) -> dict[str, Measure]:
     measures = {indicator_key(name): measure for name, measure in panel.measures.items()}
-    lacking = [
-        f"{name} by sex" for name in BY_SEX[index] if name not in measures or not measures[name].by_sex
+    lacking: list[Words] = [
+        Message("family.by_sex", name=name)
+        for name in BY_SEX[index]
+        if name not in measures or not measures[name].by_sex
     ]
     lacking += [name for name in _FOR_ALL.get(index, ()) if name not in measures]
     if lacking:
-        raise InputError(
-            f"The {study.sides.index_label(index)} needs {quoted(lacking)}, which the tables lack."
-        )
-    sided: dict[str, Any] = {}
-    for side in SEXES:
-        sided[side] = {name: numbers(measures[name].sides[side], "value") for name in BY_SEX[index]}
-    for name in (name for name in BY_SEX[index] if name not in _NOT_PERCENT):
-        indicator = measures[name].indicator
-        for side in SEXES:
-            sided[side][name] = sided[side][name] * (100 / indicator.per if indicator.counts_people else 1)
-        highest = np.nanmax([sided[side][name] for side in SEXES], initial=0)
-        if 0 < highest <= 1 or (highest > 100 and name != "enrolment"):
-            raise InputError(
-                f"{name} must be a percentage, but its highest value is {highest:g}. Correct it or, "
-                "if it holds "
-                f"fractions, give --fraction {name} (per = 1)."
-            )
-    frames = {
-        f"{study.sides.name(s)} {name}": measures[name].sides[s] for name in BY_SEX[index] for s in SEXES
-    }
-    if index == "gii":
-        for_all: dict[str, Any] = {name: column(panel, name, "total") for name in _FOR_ALL[index]}
-        frames |= {name: measures[name].sides["total"] for name in _FOR_ALL[index]}
-        return inequality.gii(**sided, **for_all), frames
-    share, aversion = _share(panel, notes), study.gdi.aversion
-    if index == "gem":
-        return distributed.gem(**sided, share=share, aversion=aversion), frames
-    allowance = study.goalposts.life_allowance
-    return distributed.gdi_1995(**sided, share=share, aversion=aversion, life_allowance=allowance), frames
+        raise InputError(Message("family.lacking", index=study.sides.index_label(index), names=lacking))
+    return measures
 
 
-def _share(panel: Panel, notes: Notes) -> Array:
-    share = female_share(panel)
-    if np.isnan(share).all():
-        notes.warn("No population by sex is given, so the two sides are weighted equally.")
-    return fill(share, 0.5)
+def _in_percent(name: str, measure: Measure) -> list[Array]:
+    """Each sex's values, as percentages if the formula takes them so."""
+    values, indicator = [figures.value for figures in measure.sexes], measure.indicator
+    if name in _NOT_PERCENT:
+        return values
+    if indicator.counts_people:
+        values = [own * (100 / indicator.per) for own in values]
+    highest = np.nanmax(values, initial=0)
+    if 0 < highest <= 1 or (highest > 100 and name != "enrolment"):
+        fractions = Remedy(Message("family.holds_fractions"), {("indicator", indicator.name, "per"): 1})
+        remedies = [fractions] if highest <= 1 else []
+        raise InputError(Message("family.not_percent", remedies=remedies, name=name, highest=highest))
+    return values
 
 
-def _hdi(panel: Panel, study: Study) -> tuple[dict[str, Array], dict[str, pd.DataFrame]]:
+def _hdi(panel: Panel, study: Study) -> _Computed:
     """From the figures for everyone where they are given, and else from the two sides by population."""
-    share, inputs, frames = fill(female_share(panel), 0.5), {}, {}
+    share, values = fill(female_share(panel), 0.5), {}
+    inputs: dict[Words, Figures] = {}
     for name in development.INPUTS:
-        sources = [
-            found for found in (name, "gni_per_capita")[: 1 + (name == "income")] if found in panel.measures
-        ]
+        names = [name, "gni_per_capita"] if name == "income" else [name]
+        sources = [found for found in names if found in panel.measures]
         if not sources:
-            raise InputError(f'The Human Development Index needs "{name}", which the tables lack.')
-        mixed = share * column(panel, name, "female") + (1 - share) * column(panel, name, "male")
-        total = fill(column(panel, sources[0], "total"), column(panel, sources[-1], "total"))
-        inputs[name] = fill(total, mixed)
-        frames[name] = next(iter(panel.measures[sources[0]].sides.values())).assign(value=inputs[name])
-    indices = development.dimensions(inputs, "total", study.goalposts)
-    return {"hdi": development.hdi(indices, study.goalposts), **indices}, frames
+            raise InputError(Message("family.lacking", index=study.sides.index_label("hdi"), names=[name]))
+        female, male = (panel.figures(name, side).value for side in SEXES)
+        first, last = (panel.figures(source, "total").value for source in (sources[0], sources[-1]))
+        values[name] = fill(fill(first, last), share * female + (1 - share) * male)
+        described = next(iter(panel.measures[sources[0]].sides.values()))
+        inputs[input_label(name)] = replace(described, value=values[name])
+    indices = development.dimensions(values, "total", study.goalposts)
+    return {"hdi": development.hdi(indices, study.goalposts), **indices}, inputs

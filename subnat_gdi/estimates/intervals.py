@@ -1,6 +1,7 @@
 """95% intervals for a ratio of two estimates. A limit that does not exist is missing."""
 
 import numpy as np
+from scipy.special import stdtrit
 
 from subnat_gdi.arrays import Array, divide, fill
 
@@ -8,6 +9,17 @@ Z = 1.959964
 Limits = tuple[Array, Array]
 _BLOCK = 20_000
 _LOG_RANGE = 50.0
+
+
+def critical_values(degrees_of_freedom: Array) -> Array:
+    """How many standard errors each interval reaches: Student's t where clusters are counted, else z.
+
+    >>> critical_values(np.array([np.inf, 2, 0])).round(3).tolist()
+    [1.96, 4.303, nan]
+    """
+    critical, counted = np.full(len(degrees_of_freedom), Z), np.isfinite(degrees_of_freedom)
+    critical[counted] = stdtrit(degrees_of_freedom[counted], 0.975)
+    return critical
 
 
 def koopman_score(a: Array, n: Array, b: Array, k: Array, t: Array | float) -> Array:
@@ -32,20 +44,21 @@ def _score(a: Array, n: Array, b: Array, k: Array, t: Array | float) -> tuple[Ar
         return np.where(difference == 0, 0, difference / np.sqrt(variance)), q, variance
 
 
-def koopman(a: Array, n: Array, b: Array, k: Array) -> Limits:
+def koopman(a: Array, n: Array, b: Array, k: Array, z: Array | float = Z) -> Limits:
     """Koopman's score interval, which holds its coverage with small and zero counts."""
-    known = np.isfinite(a + b) & (n > 0) & (k > 0)
+    z = np.broadcast_to(z, len(a))
+    known = np.isfinite(a + b) & (n > 0) & (k > 0) & (z > 0)
     low, high = np.where(known & (a == 0), 0.0, np.nan), np.full(len(a), np.nan)
-    for limit, exists, target in ((low, a > 0, Z), (high, b > 0, -Z)):
+    for limit, exists, target in ((low, a > 0, z), (high, b > 0, -z)):
         rows = np.flatnonzero(known & exists)
         # Blocks that fit the processor's cache run several times faster.
         for start in range(0, len(rows), _BLOCK):
             block = rows[start : start + _BLOCK]
-            limit[block] = np.exp(_solve(a[block], n[block], b[block], k[block], target))
+            limit[block] = np.exp(_solve(a[block], n[block], b[block], k[block], target[block]))
     return low, high
 
 
-def _solve(a: Array, n: Array, b: Array, k: Array, target: float) -> Array:
+def _solve(a: Array, n: Array, b: Array, k: Array, target: Array) -> Array:
     """The log ratio at which the score meets the target: secant steps, then bisection where they fail."""
     with np.errstate(all="ignore"):
         centre = np.log((a + 0.5) / (n + 0.5) * (k + 0.5) / (b + 0.5))
@@ -62,26 +75,26 @@ def _solve(a: Array, n: Array, b: Array, k: Array, target: float) -> Array:
         guess, reach = np.zeros(len(hard)), _LOG_RANGE
         for _ in range(45):
             reach /= 2
-            guess += np.where(koopman_score(*counts, np.exp(guess)) > target, reach, -reach)
+            guess += np.where(koopman_score(*counts, np.exp(guess)) > target[hard], reach, -reach)
         x[hard] = guess
     return x
 
 
-def poisson(a: Array, exposure_f: Array, b: Array, exposure_m: Array) -> Limits:
+def poisson(a: Array, exposure_f: Array, b: Array, exposure_m: Array, z: Array | float = Z) -> Limits:
     """Wilson limits for the female share of events, turned into a ratio of rates."""
-    centre = a + Z**2 / 2
-    reach = Z * np.sqrt(divide(a * b, a + b) + Z**2 / 4)
-    whole, scale = a + b + Z**2, divide(exposure_m, exposure_f)
+    centre = a + z**2 / 2
+    reach = z * np.sqrt(divide(a * b, a + b) + z**2 / 4)
+    whole, scale = a + b + z**2, divide(exposure_m, exposure_f)
     low, high = (
         divide(share, whole - share) * scale for share in (np.maximum(centre - reach, 0), centre + reach)
     )
     return np.where(a == 0, low * 0, low), np.where(b > 0, high, np.nan)
 
 
-def fieller(f: Array, se_f: Array, m: Array, se_m: Array) -> Limits:
+def fieller(f: Array, se_f: Array, m: Array, se_m: Array, z: Array | float = Z) -> Limits:
     """Fieller's interval. Where the male value cannot be told from zero it runs from 0 without end."""
-    leading = m**2 - Z**2 * se_m**2
-    reach = np.sqrt(np.maximum(f**2 * m**2 - leading * (f**2 - Z**2 * se_f**2), 0))
+    leading = m**2 - z**2 * se_m**2
+    reach = np.sqrt(np.maximum(f**2 * m**2 - leading * (f**2 - z**2 * se_f**2), 0))
     low, high = np.maximum(divide(f * m - reach, leading), 0), divide(f * m + reach, leading)
     unbounded = (leading <= 0) & np.isfinite(f + se_f)
     return np.where(unbounded, 0, low), np.where(unbounded, np.nan, high)

@@ -1,153 +1,166 @@
 """The GPI of one indicator, with its interval and grade."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, divide, fill, log
+from subnat_gdi.arrays import Array, categorical, divide, fill, log
 from subnat_gdi.estimates import intervals
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.estimates.pooling import coverage
-from subnat_gdi.estimates.stability import Rule, figure_rules, grade, variation_rules
+from subnat_gdi.estimates.stability import (
+    Rule,
+    cluster_rules,
+    figure_rules,
+    grade,
+    origin_rules,
+    variation_rules,
+)
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.messages import Message
 from subnat_gdi.messages.terms import Sides
-from subnat_gdi.panel.model import SEXES, Indicator, Measure, marks, numbers
+from subnat_gdi.panel.figures import Figures
+from subnat_gdi.panel.model import Indicator, Measure
 from subnat_gdi.study import Thresholds
 
 
 def events(value: Array, n: Array, indicator: Indicator) -> Array:
+    """The count behind a proportion or a rate."""
     count = value / indicator.per * n
     return np.minimum(count, n) if indicator.method == "koopman" else count
 
 
-def _standard_error(frame: pd.DataFrame, indicator: Indicator) -> Array:
+def standard_error(figures: Figures, indicator: Indicator) -> Array:
+    """The sampling error of each value, whatever the indicator's kind. One cluster cannot give it."""
     if indicator.method == "fieller":
-        return numbers(frame, "se")
-    share = numbers(frame, "value") / indicator.per
-    spread = share * np.maximum(1 - share, 0) if indicator.method == "koopman" else share
-    return indicator.per * np.sqrt(divide(spread, numbers(frame, "n")))
+        error = figures.se
+    else:
+        share = figures.value / indicator.per
+        spread = share * np.maximum(1 - share, 0) if indicator.method == "koopman" else share
+        error = indicator.per * np.sqrt(divide(spread, figures.n))
+    one_cluster = figures.degrees_of_freedom == 0
+    return np.where(one_cluster, np.nan, error) if one_cluster.any() else error
+
+
+def _with_error(figures: Figures, indicator: Indicator) -> Figures:
+    error = standard_error(figures, indicator)
+    if figures.stand_in.any():
+        # The sides' model errors are opposite. Doubled, they give the gap's variance as if independent.
+        error = np.sqrt(error**2 + 2 * figures.model_error**2 + 2 * figures.shared_error**2)
+    return replace(figures, se=error)
 
 
 def compare(measure: Measure, sides: Sides, limits: Thresholds) -> Comparison:
-    indicator, frames = measure.indicator, [measure.sides[side] for side in SEXES]
-    f, m = (numbers(frame, "value") for frame in frames)
-    n, k = (numbers(frame, "n") for frame in frames)
-    se_f, se_m = (_standard_error(frame, indicator) for frame in frames)
-    ratio, precise = divide(f, m), np.isfinite(f + m + se_f + se_m)
-    if indicator.method == "fieller":
-        low, high = intervals.fieller(f, se_f, m, se_m)
-        log_ratio, log_variance = log(ratio), divide(se_f, f) ** 2 + divide(se_m, m) ** 2
-    else:
-        a, b = events(f, n, indicator), events(m, k, indicator)
-        log_variance = 1 / (a + 0.5) + 1 / (b + 0.5)
-        if indicator.method == "koopman":
-            low, high = intervals.koopman(a, n, b, k)
-            log_ratio = log((a + 0.5) / (n + 0.5) * (k + 0.5) / (b + 0.5))
-            log_variance -= 1 / (n + 0.5) + 1 / (k + 0.5)
-        else:
-            low, high = intervals.poisson(a, n, b, k)
-            log_ratio = log((a + 0.5) / (b + 0.5) * divide(k, n))
-    sample = (
-        np.fmin(n, k) if indicator.method == "koopman" else np.fmin(*(numbers(x, "records") for x in frames))
-    )
+    """The ratio of an indicator's two sides in every cell."""
+    indicator = measure.indicator
+    female, male = (_with_error(figures, indicator) for figures in measure.sexes)
+    ratio = divide(female.value, male.value)
+    precise = np.isfinite(female.value + male.value + female.se + male.se)
+    freedom = np.minimum(female.degrees_of_freedom, male.degrees_of_freedom)
+    low, high = _limits(female, male, indicator, intervals.critical_values(freedom))
+    log_ratio, log_variance = _on_log_scale(female, male, indicator)
+    log_variance = np.where(freedom == 0, np.nan, log_variance)
+
+    samples = {"female": _sample(female, indicator), "male": _sample(male, indicator)}
+    names = [Message("figure.of_side", side=sides.label(side)) for side in SEXES]
     rules = [
-        *(
-            rule
-            for side, x in zip(SEXES, frames, strict=True)
-            for rule in figure_rules(x, f"{sides.name(side)} figure")
-        ),
-        *_size_rules(sample, limits),
-        *variation_rules(divide(se_f, f), divide(se_m, m), sides, limits),
+        *figure_rules(female, names[0]),
+        *figure_rules(male, names[1]),
+        *origin_rules(female, names[0]),
+        *origin_rules(male, names[1]),
+        *_size_rules("unstable", samples, limits.n_unstable, sides),
+        *_size_rules("caution", samples, limits.n_caution, sides),
+        *variation_rules(divide(female.se, female.value), divide(male.se, male.value), sides, limits),
+        *cluster_rules(freedom, limits),
         *_denominator_rules(measure, precise, sides, limits),
     ]
     stability, reason = grade(rules, precise)
-    borrowed = np.any([numbers(frame, "stand_in", 0) > 0 for frame in frames], axis=0)
-    columns = {
-        "female": f,
-        "male": m,
-        "ratio": ratio,
-        "low": np.where(np.isnan(ratio), np.nan, low),
-        "high": np.where(np.isnan(ratio), np.nan, high),
-        "stability": stability,
-        "reason": reason,
-        "precise": precise,
-        "testable": precise & ~(np.round(sample, 9) < limits.n_unstable) & ~borrowed,
-        "n_female": n,
-        "n_male": k,
-        "se_female": se_f,
-        "se_male": se_m,
-        "log_ratio": fill(log_ratio, log(ratio)),
-        "log_variance": log_variance,
-        "stand_in": borrowed,
-        "mark": _marks(frames, sides),
-    }
+    too_small = np.fmin(*samples.values()) < limits.n_unstable
     return Comparison(
-        indicator, limits.band, pd.DataFrame(columns | provenance(frames[:1], frames[1:]), copy=False)
+        indicator=indicator,
+        band=limits.band,
+        female=female,
+        male=male,
+        ratio=ratio,
+        low=np.where(np.isnan(ratio), np.nan, low),
+        high=np.where(np.isnan(ratio), np.nan, high),
+        stability=stability,
+        reason=reason,
+        marks=_marks(female, male, sides),
+        precise=precise,
+        testable=precise & ~too_small & ~female.stand_in & ~male.stand_in,
+        log_ratio=fill(log_ratio, log(ratio)),
+        log_variance=log_variance,
+        own_log_variance=log_variance,
     )
 
 
-def provenance(female: list[pd.DataFrame], male: list[pd.DataFrame]) -> dict[str, Array]:
-    """The columns of a comparison that come straight from its inputs."""
-    frames = female + male
-    return {
-        "given": np.any([numbers(frame, "given", 0) > 0 for frame in frames], axis=0),
-        "pooled": np.any([numbers(frame, "pooled", 0) > 0 for frame in frames], axis=0),
-        "coverage": np.fmin.reduce([coverage(list(pair)) for pair in zip(female, male, strict=True)]),
-        "members": np.sum([numbers(frame, "members", 0) for frame in female], axis=0),
-        **{
-            f"{column}_{side}": np.fmax.reduce([numbers(frame, column) for frame in own])
-            for side, own in zip(SEXES, (female, male), strict=True)
-            for column in ("population", "step")
-        },
-    }
+def _limits(female: Figures, male: Figures, indicator: Indicator, critical: Array) -> intervals.Limits:
+    if indicator.method == "fieller":
+        return intervals.fieller(female.value, female.se, male.value, male.se, critical)
+    a, b = events(female.value, female.n, indicator), events(male.value, male.n, indicator)
+    interval = intervals.koopman if indicator.method == "koopman" else intervals.poisson
+    return interval(a, female.n, b, male.n, critical)
 
 
-def _marks(frames: list[pd.DataFrame], sides: Sides) -> pd.Categorical:
-    if not any("mark" in frame for frame in frames):
-        return pd.Categorical.from_codes(np.zeros(len(frames[0]), dtype=int), [""])
-    codes, pairs = pd.MultiIndex.from_arrays([marks(frame) for frame in frames]).factorize()
-    texts = [
-        "; ".join(f"{sides.name(side)}: {mark}" for side, mark in zip(SEXES, pair, strict=True) if mark)
-        for pair in pairs
+def _on_log_scale(female: Figures, male: Figures, indicator: Indicator) -> tuple[Array, Array]:
+    """The log ratio and its variance. Half an event on each side keeps them finite at zero counts."""
+    if indicator.method == "fieller":
+        variance = divide(female.se, female.value) ** 2 + divide(male.se, male.value) ** 2
+        return log(divide(female.value, male.value)), variance
+    a, b = (events(side.value, side.n, indicator) + 0.5 for side in (female, male))
+    if indicator.method == "poisson":
+        return log(a / b * divide(male.n, female.n)), 1 / a + 1 / b
+    n, k = female.n + 0.5, male.n + 0.5
+    return log(a / n * k / b), 1 / a + 1 / b - (1 / n + 1 / k)
+
+
+def _sample(figures: Figures, indicator: Indicator) -> Array:
+    return np.round(figures.n if indicator.method == "koopman" else figures.records, 9)
+
+
+def _marks(female: Figures, male: Figures, sides: Sides) -> pd.Categorical:
+    """Both sides' marks as one message a cell."""
+    rows = np.flatnonzero(female.mark.astype(bool) | male.mark.astype(bool))
+    pairs: dict[tuple, int] = {}
+    codes = np.full(len(female), -1)
+    codes[rows] = [
+        pairs.setdefault(pair, len(pairs)) for pair in zip(female.mark[rows], male.mark[rows], strict=True)
     ]
-    return pd.Categorical(texts).take(codes)
+    labels = []
+    for pair in pairs:
+        marked = zip(SEXES, pair, strict=True)
+        own = [Message("marks.of_side", side=sides.label(side), mark=mark) for side, mark in marked if mark]
+        labels.append(own[0] if len(own) == 1 else Message("marks.of_both", first=own[0], second=own[1]))
+    return categorical(codes, labels)
 
 
-def _size_rules(sample: Array, limits: Thresholds) -> list[Rule]:
-    return [
-        Rule(
-            level,
-            np.round(sample, 9) < size,
-            f"one side rests on an effective sample of fewer than {size:g} people",
-        )
-        for level, size in (("unstable", limits.n_unstable), ("caution", limits.n_caution))
-    ]
+def _size_rules(level: str, samples: dict[str, Array], size: float, sides: Sides) -> list[Rule]:
+    small = {side: sample < size for side, sample in samples.items()}
+    rules = [Rule(level, small["female"] & small["male"], Message("reason.small_samples", size=size))]
+    for side, where in small.items():
+        rules.append(Rule(level, where, Message("reason.small_sample", side=sides.label(side), size=size)))
+    return rules
 
 
 def _denominator_rules(measure: Measure, precise: Array, sides: Sides, limits: Thresholds) -> list[Rule]:
-    female, male = (measure.sides[side] for side in SEXES)
-    m = numbers(male, "value")
-    rounding = divide(numbers(male, "step", 0) / 2, m)
-    own = m[np.isfinite(m) & (numbers(male, "pooled", 0) == 0)]
+    female, male = measure.sexes
+    rounding = divide(fill(male.step, 0) / 2, male.value)
+    own = male.value[np.isfinite(male.value) & ~male.pooled]
     typical = np.median(own) if len(own) else np.nan
-    rounded = f"rounding of the {sides.male} figure could move the ratio by"
+    is_small = ~precise & (male.value < limits.small_denominator * typical)
+    bottom = sides.label("male")
+
+    def rounded(level: str, share: float) -> Rule:
+        return Rule(level, rounding >= share, Message("reason.rounding", side=bottom, percent=100 * share))
+
     return [
-        Rule("undefined", m == 0, f"the {sides.male} figure is zero, so there is no ratio"),
+        Rule("undefined", male.value == 0, Message("reason.zero_denominator", side=bottom)),
+        rounded("unstable", limits.rounding_unstable),
+        Rule("caution", female.value == 0, Message("reason.zero", side=sides.label("female"))),
+        rounded("caution", limits.rounding_caution),
+        Rule("caution", precise & measure.indicator.design_effect_assumed, Message("reason.design_effect")),
         Rule(
-            "unstable",
-            rounding >= limits.rounding_unstable,
-            f"{rounded} {limits.rounding_unstable:.1%} or more",
-        ),
-        Rule("caution", numbers(female, "value") == 0, f"the {sides.female} figure is zero"),
-        Rule(
-            "caution", rounding >= limits.rounding_caution, f"{rounded} {limits.rounding_caution:.0%} or more"
-        ),
-        Rule(
-            "caution",
-            precise & measure.indicator.design_effect_assumed,
-            "the survey's design effect is assumed",
-        ),
-        Rule(
-            "caution",
-            ~precise & (m < limits.small_denominator * typical),
-            f"the {sides.male} figure is under {limits.small_denominator:.0%} of its usual size",
+            "caution", is_small, Message("reason.small_figure", side=bottom, share=limits.small_denominator)
         ),
     ]

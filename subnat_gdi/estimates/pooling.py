@@ -1,106 +1,149 @@
 """Aggregates from the inputs of their parts. Ratios and indices are never averaged."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, divide, fill, sum_by
-from subnat_gdi.panel.model import SEXES, Indicator, Measure, Panel, Split, numbers
+from subnat_gdi.arrays import Array, any_known, divide, fill, is_constant, sum_by
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.panel.figures import BORROWED, MODELLED, Figures
+from subnat_gdi.panel.model import Indicator, Measure, Panel, Split
 
-Columns = dict[str, Array]
-_POOLED = ("value", "population", "n", "records", "se", "covariance", "step", "stand_in")
+
+class _Sums:
+    """Adds up each parent's usable children. One unknown value leaves the sum unknown."""
+
+    def __init__(self, split: Split, usable: Array) -> None:
+        self._slot, self._size, self._usable = split.slot, len(split.parents), usable
+        self.children = np.bincount(split.slot, usable, self._size)
+
+    def total(self, values: Array) -> Array:
+        sums = np.bincount(self._slot, np.where(self._usable, values, 0), self._size)
+        return np.where(self.children > 0, sums, np.nan)
+
+    def any(self, flags: Array) -> Array:
+        return np.bincount(self._slot, self._usable & flags, self._size) > 0
 
 
-def pool(sides: list[Columns], split: Split, indicator: Indicator) -> list[Columns]:
+def _unless_constant(values: Array, usual: float, pool_them: Callable[[], Array]) -> Array:
+    """Skips the work, and the memory, for a field that the indicator does not use."""
+    if is_constant(values) and np.array_equal(values[:1], [usual], equal_nan=True):
+        return np.asarray(values[0])
+    return pool_them()
+
+
+def pool(sides: list[Figures], split: Split, indicator: Indicator) -> list[Figures]:
     """For each side, the figures of the split's parents. Only children with every side's value count."""
-    slot, size = split.slot, len(split.parents)
-    parts = [{name: values[split.children] for name, values in side.items()} for side in sides]
-    absent = np.full(len(slot), np.nan)
+    if isinstance(sides[0], dict):
+        return [one.arrays() for one in pool([Figures(**side) for side in sides], split, indicator)]
+    parts = [side.take(split.children) for side in sides]
     summed = indicator.kind == "count"
-    usable = np.all(
-        [np.isfinite(p["value"] + (0 if summed else p.get("population", absent))) for p in parts], axis=0
-    )
-
-    def total(values: Array | float) -> Array:
-        # One child of unknown precision leaves the whole without any.
-        return np.bincount(slot, np.where(usable, values, 0), size)
-
-    any_usable = total(1) > 0
-    weights = [np.ones(len(slot)) if summed else part.get("population", absent) for part in parts]
-    shares = [w if summed else divide(w, total(w)[slot]) for w in weights]
+    weights = [np.ones(len(part)) if summed else part.population for part in parts]
+    usable = np.all([np.isfinite(p.value + w) for p, w in zip(parts, weights, strict=True)], axis=0)
+    sums = _Sums(split, usable)
+    shares = [weight if summed else divide(weight, sums.total(weight)[split.slot]) for weight in weights]
     results = []
     for part, weight, share in zip(parts, weights, shares, strict=True):
-        pooled = {"value": total(share * part["value"]), "members": total(part["members"])}
-        pooled["population"] = total(part.get("population", absent))
-        if "step" in part:
-            pooled["step"] = total(share * part["step"])
-        if "stand_in" in part:
-            pooled["stand_in"] = np.minimum(total(fill(part["stand_in"], 0)), 1)
-        if "records" in part:
-            pooled["records"] = total(part["records"])
-        if "se" in part:
-            pooled["se"] = np.sqrt(total((share * part["se"]) ** 2))
-        if "covariance" in part:
-            pooled["covariance"] = total(shares[0] * shares[-1] * fill(part["covariance"], 0))
-        if "n" in part:
-            # Kish's effective size: the plain sum wherever samples are in proportion to the weights.
-            inverse = total(np.where(share == 0, 0, divide(share**2, part["n"])))
-            pooled["n"] = divide(total(1) if summed else 1, inverse)
-        pooled = {name: np.where(any_usable, values, np.nan) for name, values in pooled.items()}
-        whole = fill(part["full"], weight)
-        # A child of unknown size is taken to be as large as its average sibling.
-        pooled["full"] = divide(
-            sum_by(slot, whole, size), sum_by(slot, np.isfinite(whole), size)
-        ) * np.bincount(slot)
-        pooled["covered"] = total(np.where(np.isfinite(part["full"]), part["covered"], weight))
-        results.append(pooled)
+        pooled = _pool_side(part, share, shares[0] * shares[-1], sums, summed)
+        covered = sums.total(np.where(np.isfinite(part.full), part.covered, weight))
+        results.append(replace(pooled, covered=fill(covered, 0), full=_whole(fill(part.full, weight), split)))
     return results
+
+
+def _pool_side(part: Figures, share: Array, both_shares: Array, sums: _Sums, summed: bool) -> Figures:
+    def weighted(values: Array, usual: float = np.nan) -> Array:
+        return _unless_constant(values, usual, lambda: sums.total(share * values))
+
+    def effective_size() -> Array:
+        """Kish's: the plain sum wherever samples are in proportion to the weights."""
+        inverse = sums.total(np.where(share == 0, 0, divide(share**2, part.n)))
+        return divide(sums.children if summed else 1, inverse)
+
+    def degrees_of_freedom() -> Array:
+        # A part with one cluster has an unknown variance, and so has the whole.
+        unknown = sums.any((part.degrees_of_freedom == 0) & (share > 0))
+        return np.where(unknown, 0, fill(sums.total(part.degrees_of_freedom), np.inf))
+
+    def origin() -> Array:
+        kinds = [BORROWED, MODELLED]
+        return np.select([sums.any(part.origin == kind) for kind in kinds], kinds).astype(np.int8)
+
+    return Figures(
+        value=sums.total(share * part.value),
+        population=_unless_constant(part.population, np.nan, lambda: sums.total(part.population)),
+        n=_unless_constant(part.n, np.nan, effective_size),
+        records=_unless_constant(part.records, np.nan, lambda: sums.total(part.records)),
+        se=_unless_constant(part.se, np.nan, lambda: np.sqrt(sums.total((share * part.se) ** 2))),
+        covariance=_unless_constant(
+            part.covariance, np.nan, lambda: sums.total(both_shares * fill(part.covariance, 0))
+        ),
+        degrees_of_freedom=_unless_constant(part.degrees_of_freedom, np.inf, degrees_of_freedom),
+        step=weighted(part.step),
+        # Neighbours' model errors are alike, so they are not taken to cancel.
+        model_error=weighted(part.model_error, 0),
+        shared_error=weighted(part.shared_error, 0),
+        origin=_unless_constant(part.origin, 0, origin),
+        series_break=_unless_constant(part.series_break, 0, lambda: sums.any(part.series_break)),
+        members=sums.total(part.members),
+        pooled=np.asarray(True),
+    )
+
+
+def _whole(weight: Array, split: Split) -> Array:
+    """The weight of all of each parent's children. One of unknown size counts as its average sibling."""
+    size = len(split.parents)
+    average = divide(sum_by(split.slot, weight, size), sum_by(split.slot, np.isfinite(weight), size))
+    return average * np.bincount(split.slot)
 
 
 def with_aggregates(measure: Measure, panel: Panel) -> Measure:
     """The measure with a pooled figure in every aggregate cell that has no published one."""
-    sides = dict(measure.sides)
     for names in (SEXES, ("total",)):
-        if all(name in sides for name in names):
-            frames = _fill([sides[name] for name in names], measure.indicator, panel)
-            sides.update(zip(names, frames, strict=True))
-    return Measure(measure.indicator, sides)
+        if all(name in measure.sides for name in names):
+            filled = _fill_upwards([measure.sides[name] for name in names], measure.indicator, panel)
+            measure = measure.with_sides(dict(zip(names, filled, strict=True)))
+    return measure
 
 
-def working_columns(frame: pd.DataFrame) -> Columns:
-    columns = {name: np.full(len(frame), np.nan) for name in ("population", "full", "covered")}
-    names = (*_POOLED, "full", "covered", "members")
-    return columns | {name: numbers(frame, name).copy() for name in names if name in frame}
-
-
-def _fill(frames: list[pd.DataFrame], indicator: Indicator, panel: Panel) -> list[pd.DataFrame]:
+def _fill_upwards(sides: list[Figures], indicator: Indicator, panel: Panel) -> list[Figures]:
     # Small whole numbers add exactly, so equal sets of units give equal checksums.
     checksum = (pd.util.hash_array(panel.place) % 2**24).astype(float)
-    sides = [working_columns(frame) | {"members": checksum.copy()} for frame in frames]
-    given = np.any([numbers(frame, "given", 0) > 0 for frame in frames], axis=0)
-    pooled, unweighted = np.zeros((2, len(given)), dtype=bool)
+    sides = [replace(side, members=checksum) for side in sides]
+    given = np.any([side.given for side in sides], axis=0)
+    unweighted = np.zeros(len(given), dtype=bool)
     for split in (split for split in panel.splits if split.poolable):
         results = pool(sides, split, indicator)
-        empty = np.all([np.isnan(side["value"][split.parents]) for side in sides], axis=0)
-        filled = empty & np.isfinite(results[0]["value"])
-        pooled[split.parents[filled]] = True
-        has_values = unweighted | np.isfinite(sides[0]["value"] + sides[-1]["value"])
-        for known, source, where in ((given, given, True), (unweighted, has_values, empty & ~filled)):
-            known[split.parents] |= where & (sum_by(split.slot, source[split.children], len(empty)) > 0)
-        for side, result in zip(sides, results, strict=True):
-            for name, values in result.items():
-                side[name][split.parents[filled]] = values[filled]
-            if indicator.kind != "count":
-                # A published row without a population weighs what its parts do.
-                side["population"][split.parents] = fill(side["population"][split.parents], result["full"])
-    flags = {"pooled": pooled, "given": given, "unweighted": unweighted}
-    return [
-        frame.assign(
-            **side, **flags, **{name: frame[name].mask(pooled) for name in ("mark", "doubt") if name in frame}
-        )
-        for frame, side in zip(frames, sides, strict=True)
-    ]
+        empty = np.all([np.isnan(side.value[split.parents]) for side in sides], axis=0)
+        filled = empty & np.isfinite(results[0].value)
+        has_values = unweighted | np.isfinite(sides[0].value + sides[-1].value)
+        given[split.parents] |= _in_any_child(given, split)
+        unweighted[split.parents] |= empty & ~filled & _in_any_child(has_values, split)
+        rows = np.flatnonzero(filled)
+        for position, result in enumerate(results):
+            side = sides[position].put(split.parents[rows], result.take(rows))
+            sides[position] = side if indicator.kind == "count" else _weighing_as_parts(side, result, split)
+    return [replace(side, given=given, unweighted=unweighted) for side in sides]
 
 
-def coverage(frames: list[pd.DataFrame]) -> Array:
+def _in_any_child(flags: Array, split: Split) -> Array:
+    return np.bincount(split.slot, flags[split.children], len(split.parents)) > 0
+
+
+def _weighing_as_parts(side: Figures, pooled: Figures, split: Split) -> Figures:
+    """A published row without a population weighs what its parts do."""
+    if not any_known(pooled.full):
+        return side
+    population = np.array(side.population)
+    population[split.parents] = fill(population[split.parents], pooled.full)
+    return replace(side, population=population)
+
+
+def working_columns(figures: Figures) -> dict[str, Array]:
+    return figures.arrays() | {"value": figures.value.copy()}
+
+
+def coverage(sides: list[Figures]) -> Array:
     """The share of each pooled cell that its figures cover; missing for cells that were not pooled."""
-    return np.min([divide(numbers(f, "covered"), numbers(f, "full")) for f in frames], axis=0)
+    return np.min([divide(side.covered, side.full) for side in sides], axis=0)

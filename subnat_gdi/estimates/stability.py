@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array
-from subnat_gdi.messages.terms import Sides, capitalised
-from subnat_gdi.panel.model import CAUTION, UNSTABLE, marks, numbers
+from subnat_gdi.arrays import Array, categorical
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import Sides
+from subnat_gdi.panel.figures import BORROWED, CAUTION, MODELLED, UNSTABLE, Figures
 from subnat_gdi.study import Thresholds
 
 GRADES = ("missing", "undefined", "unstable", "caution", "unassessed", "stable")
@@ -17,61 +18,67 @@ USABLE = ("caution", "unassessed", "stable")
 
 @dataclass(frozen=True)
 class Rule:
+    """A grade, the rows that it applies to, and why. `marks` may add to the reason, row by row."""
+
     grade: str
     where: Array
-    reason: str
-    # Words for each row, put after the reason.
-    detail: Array | None = None
+    reason: Message
+    marks: Array | None = None
 
 
 def grade(rules: list[Rule], precise: Array) -> tuple[pd.Categorical, pd.Categorical]:
     """Each row's grade and reason, from the first rule of the worst grade that it meets."""
     ordered = [
         *sorted(rules, key=lambda rule: GRADES.index(rule.grade)),
-        Rule("unassessed", ~precise, "no count, sample size or standard error was given"),
-        Rule("stable", precise, "both figures are precise enough to compare"),
+        Rule("unassessed", ~precise, Message("reason.unassessed")),
+        Rule("stable", precise, Message("reason.stable")),
     ]
-    grades, reasons = np.full(len(precise), -1), np.zeros(len(precise), dtype=int)
-    texts: dict[str, int] = {}
+    grades, codes = np.full(len(precise), -1), np.zeros(len(precise), dtype=int)
+    reasons: list[Message] = []
     for rule in ordered:
         rows = np.flatnonzero(rule.where & (grades < 0))
-        if len(rows):
-            codes, details = (0, [""]) if rule.detail is None else pd.factorize(rule.detail[rows])
-            sentences = (capitalised(": ".join(filter(None, [rule.reason, more]))) + "." for more in details)
-            reasons[rows] = np.array([texts.setdefault(text, len(texts)) for text in sentences])[codes]
-            grades[rows] = GRADES.index(rule.grade)
-    return pd.Categorical.from_codes(grades, GRADES), pd.Categorical.from_codes(reasons, list(texts))
+        if not len(rows):
+            continue
+        mark_codes, marks = (-1, []) if rule.marks is None else pd.factorize(rule.marks[rows])
+        grades[rows], codes[rows] = GRADES.index(rule.grade), len(reasons) + mark_codes + 1
+        reasons.append(Message("reason.plain", reason=rule.reason))
+        reasons += [Message("reason.with_mark", reason=rule.reason, mark=mark) for mark in marks]
+    used, codes = np.unique(codes, return_inverse=True)
+    return pd.Categorical.from_codes(grades, GRADES), categorical(codes, [reasons[code] for code in used])
 
 
-def figure_rules(frame: pd.DataFrame, what: str) -> list[Rule]:
-    """What a figure's own absence, marks and origin say. `what` names it, as in "female income"."""
-    doubt, detail = numbers(frame, "doubt", 0), marks(frame) if "mark" in frame else None
-    absent = frame["value"].isna().to_numpy()
-    unweighted = absent & (numbers(frame, "unweighted", 0) > 0)
+def figure_rules(figures: Figures, what: Words) -> list[Rule]:
+    """What a figure's own absence and marks say. `what` names it, as in "female income"."""
+    absent, marks = np.isnan(figures.value), figures.mark
     return [
-        Rule("missing", unweighted, "no figure is published, and none can be pooled without populations"),
-        Rule("missing", absent, f"no {what}", detail),
-        Rule("unstable", doubt == UNSTABLE, f"the {what} is unreliable", detail),
-        Rule("caution", numbers(frame, "stand_in", 0) > 0, f"the {what} rests on a stand-in", detail),
-        Rule("caution", doubt == CAUTION, f"the {what} is in doubt", detail),
+        Rule("missing", absent & figures.unweighted, Message("reason.unweighted")),
+        Rule("missing", absent, Message("reason.absent", what=what), marks),
+        Rule("unstable", figures.doubt == UNSTABLE, Message("reason.unreliable", what=what), marks),
+        Rule("caution", figures.doubt == CAUTION, Message("reason.in_doubt", what=what), marks),
+    ]
+
+
+def origin_rules(figures: Figures, what: Words) -> list[Rule]:
+    """A figure that was not measured in its own place is never stable."""
+    return [
+        Rule("caution", figures.origin == BORROWED, Message("reason.borrowed", what=what), figures.mark),
+        Rule("caution", figures.origin == MODELLED, Message("reason.modelled", what=what), figures.mark),
+    ]
+
+
+def cluster_rules(degrees_of_freedom: Array, limits: Thresholds) -> list[Rule]:
+    few = Message("reason.few_clusters", clusters=limits.clusters_caution)
+    return [
+        Rule("caution", degrees_of_freedom == 0, Message("reason.one_cluster")),
+        Rule("caution", degrees_of_freedom + 1 < limits.clusters_caution, few),
     ]
 
 
 def variation_rules(cv_female: Array, cv_male: Array, sides: Sides, limits: Thresholds) -> list[Rule]:
     """A wide female error alone is never unstable: no girls among 500 is a finding."""
-    error = "figure's standard error is"
-    return [
-        Rule(
-            "unstable",
-            cv_male > limits.cv_unstable,
-            f"the {sides.male} {error} over {limits.cv_unstable:.1%} of it",
-        ),
-        *(
-            Rule(
-                "caution",
-                cv >= limits.cv_caution,
-                f"the {name} {error} {limits.cv_caution:.1%} of it or more",
-            )
-            for name, cv in ((sides.male, cv_male), (sides.female, cv_female))
-        ),
-    ]
+    too_wide = Message("reason.error_over", side=sides.label("male"), share=limits.cv_unstable)
+    rules = [Rule("unstable", cv_male > limits.cv_unstable, too_wide)]
+    for side, cv in (("male", cv_male), ("female", cv_female)):
+        wide = Message("reason.error_at_least", side=sides.label(side), share=limits.cv_caution)
+        rules.append(Rule("caution", cv >= limits.cv_caution, wide))
+    return rules

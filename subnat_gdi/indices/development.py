@@ -1,11 +1,12 @@
 """The Human Development Index by sex, and their ratio, the GDI (UNDP, 2014 onwards)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from subnat_gdi.arrays import Array, divide, fill, log
+from subnat_gdi.arrays import Array, divide, fill
 
 INPUTS = ("life_expectancy", "expected_schooling", "mean_schooling", "income")
 DIMENSIONS = ("health", "education", "income")
@@ -37,43 +38,81 @@ class Goalposts:
         return {name: w / sum(self.weights) for name, w in zip(DIMENSIONS, self.weights, strict=True)}
 
 
-def scaled(values: Array, low: float, high: float) -> Array:
-    return (np.clip(values, low, high) - low) / (high - low)
+@dataclass(frozen=True)
+class Scale:
+    """How one input becomes part of a dimension: 0 at its worst goalpost, and 1 at its best."""
+
+    name: str
+    worst: float
+    best: float
+    weight: float = 1
+    log: bool = False
+
+    def index(self, values: Array) -> Array:
+        """The values on this scale, clipped at the goalposts.
+
+        >>> Scale("infant_mortality", worst=105, best=0).index(np.array([42, 120])).tolist()
+        [0.6, 0.0]
+        """
+        clipped = np.clip(values, *sorted([self.worst, self.best]))
+        if self.log:
+            return np.abs(np.log(clipped / self.worst) / np.log(self.best / self.worst))
+        return np.abs((clipped - self.worst) / (self.best - self.worst))
+
+    def is_past(self, values: Array) -> Array:
+        low, high = sorted([self.worst, self.best])
+        return (values < low) | (values > high)
+
+    def slope(self, values: Array) -> Array:
+        """How far the index moves with the input."""
+        if self.log:
+            return divide(1 / np.log(self.best / self.worst), values)
+        return np.full(len(values), 1 / (self.best - self.worst))
 
 
-def log_scaled(values: Array, low: float, high: float) -> Array:
-    return np.log(np.clip(values, low, high) / low) / np.log(high / low)
+# The scales of the dimensions that a study builds from its own indicators.
+Adaptation = Mapping[str, Sequence[Scale]]
 
 
-def dimensions(inputs: Inputs, side: str, goalposts: Goalposts) -> dict[str, Array]:
-    bounds = goalposts.bounds(side)
-    life, expected, mean = (scaled(inputs[name], *bounds[name]) for name in INPUTS[:3])
-    income = log_scaled(inputs["income"], *bounds["income"])
-    return {"health": life, "education": (expected + mean) / 2, "income": income}
+def scales(side: str, goalposts: Goalposts, adaptation: Adaptation | None = None) -> Adaptation:
+    """Each dimension's scales: UNDP's, unless it is adapted."""
+    life, expected, mean, income = (
+        Scale(name, *bounds, log=name == "income") for name, bounds in goalposts.bounds(side).items()
+    )
+    return {"health": [life], "education": [expected, mean], "income": [income], **(adaptation or {})}
+
+
+def dimensions(
+    inputs: Inputs, side: str, goalposts: Goalposts, adaptation: Adaptation | None = None
+) -> dict[str, Array]:
+    """Each dimension's index: the weighted mean of its inputs on their scales."""
+    return {
+        dimension: np.average([s.index(inputs[s.name]) for s in own], axis=0, weights=[s.weight for s in own])
+        for dimension, own in scales(side, goalposts, adaptation).items()
+    }
 
 
 def hdi(indices: Inputs, goalposts: Goalposts) -> Array:
     return np.prod([indices[name] ** power for name, power in goalposts.exponents.items()], axis=0)
 
 
-def capped(inputs: Inputs, side: str, goalposts: Goalposts) -> dict[str, Array]:
+def capped(inputs: Inputs, side: str, goalposts: Goalposts, adaptation: Adaptation) -> dict[str, Array]:
     """Which inputs lie past a goalpost."""
-    bounds = goalposts.bounds(side)
-    return {name: (inputs[name] < low) | (inputs[name] > high) for name, (low, high) in bounds.items()}
+    every_scale = chain(*scales(side, goalposts, adaptation).values())
+    return {scale.name: scale.is_past(inputs[scale.name]) for scale in every_scale}
 
 
-def slopes(inputs: Inputs, side: str, goalposts: Goalposts) -> dict[str, Array]:
+def slopes(inputs: Inputs, side: str, goalposts: Goalposts, adaptation: Adaptation) -> dict[str, Array]:
     """How far ln HDI moves with each input; not at all where the input is capped."""
-    indices, power = dimensions(inputs, side, goalposts), goalposts.exponents
-    life, income = goalposts.life_expectancy, goalposts.income
-    education = divide(power["education"] / 2, indices["education"])
-    slope = {
-        "life_expectancy": divide(power["health"] / (life[1] - life[0]), indices["health"]),
-        "expected_schooling": education / goalposts.expected_schooling,
-        "mean_schooling": education / goalposts.mean_schooling,
-        "income": divide(power["income"] / log(income[1] / income[0]), indices["income"] * inputs["income"]),
-    }
-    return {name: np.where(past, 0, slope[name]) for name, past in capped(inputs, side, goalposts).items()}
+    indices = dimensions(inputs, side, goalposts, adaptation)
+    found: dict[str, Array] = {}
+    for dimension, own in scales(side, goalposts, adaptation).items():
+        power = goalposts.exponents[dimension] / sum(scale.weight for scale in own)
+        for scale in own:
+            values = inputs[scale.name]
+            slope = divide(power * scale.weight * scale.slope(values), indices[dimension])
+            found[scale.name] = found.get(scale.name, 0) + np.where(scale.is_past(values), 0, slope)
+    return found
 
 
 def group(gdi: Array, edges: tuple[float, ...] = GROUP_EDGES) -> Array:

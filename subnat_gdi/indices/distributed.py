@@ -3,10 +3,12 @@
 import numpy as np
 
 from subnat_gdi.arrays import Array, divide
-from subnat_gdi.indices.development import Inputs, log_scaled, scaled
+from subnat_gdi.indices.development import Inputs, Scale
 
-INCOME_GOALPOSTS = (100, 40_000)
-LIFE_GOALPOSTS = (25, 85)
+_LIFE = Scale("life_expectancy", 25, 85)
+_PERCENT = Scale("percentage", 0, 100)
+_INCOME = Scale("income", 100, 40_000)
+_LOG_INCOME = Scale("income", 100, 40_000, log=True)
 
 
 def equally_distributed(female: Array, male: Array, share: Array, aversion: float) -> Array:
@@ -30,9 +32,9 @@ def gdi_1995(
 
     def indices(inputs: Inputs, shift: float) -> list[Array]:
         return [
-            scaled(inputs["life_expectancy"] - shift, *LIFE_GOALPOSTS),
-            (2 * scaled(inputs["literacy"], 0, 100) + scaled(inputs["enrolment"], 0, 100)) / 3,
-            log_scaled(inputs["income"], *INCOME_GOALPOSTS),
+            _LIFE.index(inputs["life_expectancy"] - shift),
+            (2 * _PERCENT.index(inputs["literacy"]) + _PERCENT.index(inputs["enrolment"])) / 3,
+            _LOG_INCOME.index(inputs["income"]),
         ]
 
     pairs = list(zip(indices(female, life_allowance / 2), indices(male, -life_allowance / 2), strict=True))
@@ -54,7 +56,7 @@ def gem(*, female: Inputs, male: Inputs, share: Array, aversion: float = 2) -> d
     def representation(name: str) -> Array:
         return equally_distributed(female[name], male[name], share, aversion) / 50
 
-    incomes = [scaled(side["income"], *INCOME_GOALPOSTS) for side in (female, male)]
+    incomes = [_INCOME.index(side["income"]) for side in (female, male)]
     parts = {
         "political": representation("seats"),
         "economic": (representation("managers") + representation("professionals")) / 2,

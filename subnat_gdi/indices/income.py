@@ -16,6 +16,15 @@ def from_wage_bill(
     return divide(gni * bill, population_share), divide(gni * (1 - bill), 1 - population_share)
 
 
+def implied_wage_ratio(bill_share: Array, labour_share: Array) -> Array:
+    """The wage ratio at which this female share of the labour force earns this share of the wage bill.
+
+    >>> implied_wage_ratio(np.array(0.2), np.array(0.5)).tolist()
+    0.25
+    """
+    return divide(bill_share * (1 - labour_share), (1 - bill_share) * labour_share)
+
+
 def wage_bill_errors(values: dict[str, Array], errors: dict[str, Array], seed: int) -> Array:
     """Rows of female SE, male SE and their covariance, by Monte Carlo, since the sexes share inputs.
 

@@ -1,5 +1,7 @@
 """Life expectancy at birth by Chiang's abridged life table."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from subnat_gdi.arrays import Array, divide, fill
@@ -26,3 +28,15 @@ def life_expectancy(deaths: Array, person_years: Array, starts: Array) -> tuple[
     variance = fill(divide(leverage**2 * dying**2 * (1 - dying), deaths[:, :-1]), 0).sum(1)
     variance += divide(alive[:, -1] ** 2, deaths[:, -1] * open_rate**2)
     return remaining[:, 0], np.sqrt(variance)
+
+
+@dataclass(frozen=True)
+class Deaths:
+    """What a life table is made from, for one population a row and one age band a column."""
+
+    deaths: Array
+    person_years: Array
+    starts: Array
+
+    def life_expectancy(self) -> tuple[Array, Array]:
+        return life_expectancy(self.deaths, self.person_years, self.starts)

@@ -5,6 +5,7 @@ import numpy as np
 from subnat_gdi.arrays import Array, divide
 
 Band = tuple[float, float]
+SEXES = ("female", "male")
 
 
 def adjusted(ratio: Array) -> Array:

@@ -1,23 +1,26 @@
 """All of a study's tables, joined into one panel."""
 
-from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.errors import InputError
-from subnat_gdi.layouts.layout import PLAIN, POPULATION, SHARES
-from subnat_gdi.layouts.reader import Entries, read_entries
-from subnat_gdi.layouts.totals import mark_totals
-from subnat_gdi.messages import Notes
+from subnat_gdi.indices.life_table import Deaths
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.layouts.observations import PLAIN, POPULATION, SHARES
+from subnat_gdi.layouts.reader import read_table
+from subnat_gdi.messages import Message, Notes
 from subnat_gdi.messages.terms import plural_noun
-from subnat_gdi.panel import sanity
+from subnat_gdi.panel import life_tables, sanity
 from subnat_gdi.panel.builders import build_input
 from subnat_gdi.panel.cells import build_cells
 from subnat_gdi.panel.crosswalk import carry_across
-from subnat_gdi.panel.kinds import Sides, settle
-from subnat_gdi.panel.model import NATIONAL, SEXES, Measure, Panel, numbers
+from subnat_gdi.panel.figures import Rows
+from subnat_gdi.panel.kinds import Given, measure_of
+from subnat_gdi.panel.merge import BySide, Merger, people_by_side
+from subnat_gdi.panel.model import NATIONAL, Denominator, Measure, Panel
+from subnat_gdi.panel.tables import Locate, TypedTable, typed
 from subnat_gdi.places.hierarchy import build_places, level_names
 from subnat_gdi.sources.limits import enforce
 from subnat_gdi.study import IndicatorSettings, Study, Table
@@ -25,102 +28,157 @@ from subnat_gdi.text.choices import choose
 from subnat_gdi.text.names import indicator_key
 
 
-def _read(table: Table, study: Study, notes: Notes) -> Entries:
-    entries = mark_totals(read_entries(table, study, notes), table, notes)
-    if table.crosswalk is not None:
-        entries = carry_across(entries, table, notes)
-    return build_input(entries, table, study.thresholds, notes) if table.builds else entries
-
-
 def read_panel(study: Study, notes: Notes) -> Panel:
+    """Read the study's tables, and give each indicator a figure for every place, year and group."""
     tables = [_read(table, study, notes) for table in study.table]
-    levels = level_names(tables, study)
-    name_column = max(tables, key=lambda entries: len(entries.levels)).name_column
+    panel, cells = _frame(tables, study, notes)
+    locate = Locate(panel, [table.observations.label for table in tables])
+    merger = Merger(tables, cells, locate, notes)
+    enforce(Message("merge.the_study"), "estimates", len(panel.cells) * len(merger.names))
+    for name in study.indicator:
+        choose(name, merger.names, Message("what.indicator"))
+    maker = _MeasureMaker(tables, merger, study, locate, notes)
+    measures = {name: maker.measure(name) for name in merger.names}
+    if "life_expectancy" in measures and not panel.averaged:
+        measures["life_expectancy"] = replace(
+            measures["life_expectancy"], deaths=_deaths(tables, cells, panel)
+        )
+    return panel.with_measures(measures)
+
+
+def _read(table: Table, study: Study, notes: Notes) -> TypedTable:
+    observations = read_table(table, study, notes)
+    if table.crosswalk is not None:
+        observations = carry_across(observations, table, notes)
+    figures = typed(observations)
+    return build_input(figures, table, study.thresholds, notes) if table.builds else figures
+
+
+def _frame(tables: list[TypedTable], study: Study, notes: Notes) -> tuple[Panel, list[Array]]:
+    """The panel's places and cells, and the cell of each table's entries."""
+    observed = [table.observations for table in tables]
+    levels = level_names(observed, study)
+    name_column = max(observed, key=lambda one: len(one.levels)).name_column
     nouns = ["countries", *map(plural_noun, levels[:-1]), plural_noun(levels[-1], name_column)]
     levels = [NATIONAL, *levels]
-    places, place = build_places(tables, study, notes)
+    places, place = build_places(observed, study, notes)
     names = list(zip(levels, nouns, strict=True))
-    cells, splits, cell = build_cells(tables, study, places, np.concatenate(place), names, notes)
-    panel = Panel(levels, nouns, places, cells, splits)
+    cells, splits, cell = build_cells(observed, study, places, np.concatenate(place), names, notes)
+    layouts = [one.layout for one in observed if one.layout]
+    panel = Panel(
+        levels, nouns, places, cells, splits, layouts=layouts, averaged=bool(getattr(study, "average", []))
+    )
+    return panel, np.split(cell, np.cumsum([len(own) for own in place])[:-1])
 
-    def locate(frame: pd.DataFrame, rows: Array) -> str:
-        first = frame[rows].iloc[:1]
-        origin = f"{tables[int(first['table'].iloc[0])].label}, row {first['row'].iloc[0]:.0f}"
-        return f"{origin}, {panel.describe(first.index.to_numpy())[0]}"
 
-    parts: dict[str, dict[str, list[pd.DataFrame]]] = defaultdict(lambda: defaultdict(list))
-    spelling: dict[str, str] = {}
-    for number, own in enumerate(np.split(cell, np.cumsum([len(p) for p in place])[:-1])):
-        while tables[number].figures:
-            name, side = key = next(iter(tables[number].figures))
-            frame = tables[number].figures.pop(key)
-            name = spelling.setdefault(indicator_key(name), name)
-            parts[name][side].append(frame.set_axis(own[frame.index]).assign(table=number))
-    enforce("The study", "estimates (places × years × groups × indicators)", len(cells) * len(parts))
-    for name in study.indicator:
-        choose(name, list(parts), "indicator")
+def _deaths(tables: list[TypedTable], cells: list[Array], panel: Panel) -> dict[str, Deaths]:
+    found = {}
+    for side in SEXES:
+        parts = [(own, table.deaths[side]) for table, own in zip(tables, cells, strict=True) if table.deaths]
+        if parts and (placed := life_tables.on_cells(parts, len(panel.cells))):
+            found[side] = placed
+    return found
 
-    def gather(name: str) -> Sides:
-        sides = {}
-        for side, frames in parts.pop(name).items():
-            frame = pd.concat(frames)
-            if name == POPULATION or side == "total":
-                frame = frame.dropna(subset=frame.columns.intersection(["value", "count", "gpi"]), how="all")
-                # Several tables may each carry the same population.
-                frame = frame[~frame.index.duplicated()] if len(frames) > 1 else frame
-            if (twice := frame.index.duplicated()).any():
-                first = (frame.index == frame.index[twice][0]) & ~twice
-                raise InputError(
-                    f"Duplicate unit: {name} is given in {locate(frame, first)}, "
-                    f"and again in {locate(frame, twice)}. "
-                    "Remove one, or tell them apart by parent, group or year."
-                )
-            sides[side] = frame.reindex(cells.index)
+
+class _MeasureMaker:
+    """Takes each indicator from its merged figures to a checked measure with its weights."""
+
+    def __init__(
+        self, tables: list[TypedTable], merger: Merger, study: Study, locate: Locate, notes: Notes
+    ) -> None:
+        self._merger, self._study, self._locate, self._notes = merger, study, locate, notes
+        observed = [table.observations for table in tables]
+        self._percentages = {indicator_key(name) for one in observed for name in one.percentages}
+        self._suggested = {
+            indicator_key(name): own for one in observed for name, own in one.suggested.items()
+        }
+        self._denominators = {name: self._named_denominator(name) for name in merger.names}
+        self._people: BySide = {}
+        self._halved = np.asarray(False)
+        if population := merger.merged(POPULATION):
+            self._people, self._halved = people_by_side(population)
+        if self._halved.any():
+            notes.assume(Message("people.halved"))
+
+    def measure(self, name: str) -> Measure:
+        if name == POPULATION:
+            return measure_of(
+                Given(name, self._people, IndicatorSettings(kind="count")), self._locate, self._notes
+            )
+        sides = self._weighted(name, self._merger.merged(name))
+        given = Given(name, sides, self._settings(name), indicator_key(name) in self._percentages)
+        measure = measure_of(given, self._locate, self._notes)
+        indicator = replace(
+            measure.indicator,
+            direction_declared="lower_is_better" in self._declared(name),
+            denominator=self._denominator(name, sides),
+            denominator_name=self._denominators[name],
+        )
+        measure = replace(measure, indicator=indicator)
+        sanity.check(measure, self._study, self._legacy_locate, self._notes)
+        return _without_empty_years(measure, self._locate.panel)
+
+    def _legacy_locate(self, figures: "Rows", rows: Array) -> str:
+        at = self._locate(figures, rows)
+        return f"{at.source}, row {at.row}, {self._locate.place(rows)}"
+
+    def _declared(self, name: str) -> dict[str, object]:
+        return self._study.settings_for(name).model_dump(exclude_unset=True)
+
+    def _settings(self, name: str) -> IndicatorSettings:
+        """The study's own settings, over those that the indicator's name and figures suggest."""
+        if name in PLAIN:
+            return IndicatorSettings(kind="amount", multiply=self._study.settings_for(name).multiply)
+        suggested = self._suggested.get(indicator_key(name), {})
+        if name in self._denominators.values():
+            suggested = suggested | {"kind": "count"}
+        return IndicatorSettings().model_copy(update=suggested | self._declared(name))
+
+    def _named_denominator(self, name: str) -> str:
+        wanted = self._study.settings_for(name).denominator
+        named = choose(wanted, self._merger.names, Message("what.denominator")) if wanted else ""
+        return "" if named == name else named
+
+    def _weighted(self, name: str, sides: BySide) -> BySide:
+        """The sides with a denominator that the study names, and the population to fall back on."""
+        if name in SHARES and "male" not in sides and "female" in sides:
+            sides = sides | {"male": replace(sides["female"], value=100 - sides["female"].value)}
+        sides = self._merger.with_own_people(sides)
+        for side in set(sides) & set(self._people):
+            sides[side] = replace(sides[side], people=fill(sides[side].people, self._people[side].value))
+        named = self._denominators[name]
+        if named and named != POPULATION:
+            counted = self._merger.merged(named)
+            if not all(side in counted for side in SEXES):
+                raise InputError(Message("people.denominator_by_sex", name=name, denominator=named))
+            for side in set(sides) & set(counted):
+                people = fill(counted[side].value, counted[side].count)
+                sides[side] = replace(sides[side], population=people, people=np.asarray(np.nan))
+        elif named:
+            sides = {
+                side: replace(own, population=fill(own.people, own.population)) for side, own in sides.items()
+            }
         return sides
 
-    population = gather(POPULATION) if POPULATION in parts else {}
-    people = _people(population, notes)
-    percentages = {indicator_key(name) for entries in tables for name in entries.percentages}
-    if population:
-        panel.measures[POPULATION] = settle(
-            POPULATION, people, {}, IndicatorSettings(kind="count"), False, locate, notes
-        )
-    for name in list(parts):
-        sides, settings = gather(name), study.settings_for(name)
-        if name in SHARES and "male" not in sides and "female" in sides:
-            sides["male"] = sides["female"].assign(value=100 - numbers(sides["female"], "value"))
-        if name in PLAIN:
-            settings = IndicatorSettings(kind="amount", multiply=settings.multiply)
-        measure = settle(name, sides, people, settings, indicator_key(name) in percentages, locate, notes)
-        sanity.check(measure, study, locate, notes)
-        _forget_empty_years(measure, panel)
-        measure.sides = {
-            s: f.drop(columns=["row", "table", "gpi"], errors="ignore") for s, f in measure.sides.items()
-        }
-        panel.measures[name] = measure
-    return panel
+    def _denominator(self, name: str, sides: BySide) -> Denominator:
+        if self._denominators[name]:
+            return "named"
+        own = next(iter(sides.values()))
+        fell_back = np.isfinite(own.value) & np.isnan(own.population) & np.isfinite(own.people)
+        has_own = np.isfinite(own.population)
+        # A published total without a denominator leaves its units' own in force.
+        depth = self._locate.panel.depth
+        fell_back &= depth >= depth[has_own].max(initial=0)
+        if fell_back.any():
+            return "half_population" if (fell_back & self._halved).any() else "population"
+        return "own" if has_own.any() else ""
 
 
-def _forget_empty_years(measure: Measure, panel: Panel) -> None:
+def _without_empty_years(measure: Measure, panel: Panel) -> Measure:
     """A year in which an indicator was not collected at all is not a year of missing values."""
-    year = panel.cells["year"].cat.codes
-    collected = year.isin(year[np.any([frame["value"].notna() for frame in measure.sides.values()], axis=0)])
-    for frame in measure.sides.values() if collected.any() else []:
-        frame["given"] = frame["given"].where(collected)
-
-
-def _people(population: Sides, notes: Notes) -> Sides:
-    """The population of each side. A total alone is halved, which leaves it as good a weight."""
-    if not population:
-        return {}
-    known = next(iter(population.values()))
-    female, male, total = (numbers(population.get(side, known[[]]), "value") for side in (*SEXES, "total"))
-    halved = np.isnan(female) & np.isfinite(total)
-    if halved.any():
-        notes.assume("Population is not given by sex, so each sex is taken to be half of it.")
-    values = {
-        "female": fill(female, total / 2),
-        "male": fill(male, total / 2),
-        "total": fill(total, female + male),
-    }
-    return {side: known.assign(value=value) for side, value in values.items()}
+    year = panel.cells["year"].cat.codes.to_numpy()
+    has_value = np.any([np.isfinite(side.value) for side in measure.sides.values()], axis=0)
+    collected = np.isin(year, np.unique(year[has_value])) | ~has_value.any()
+    return measure.with_sides(
+        {name: replace(side, given=side.given & collected) for name, side in measure.sides.items()}
+    )

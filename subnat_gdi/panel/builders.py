@@ -1,128 +1,132 @@
 """Builds an input of the GDI from a table by age or by level of education."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, divide
-from subnat_gdi.errors import InputError, quoted
-from subnat_gdi.indices import life_table, schooling
-from subnat_gdi.layouts.reader import Entries, Figures
+from subnat_gdi.errors import InputError
+from subnat_gdi.indices import schooling
+from subnat_gdi.indices.life_table import Deaths
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.layouts.observations import Observations
 from subnat_gdi.layouts.totals import is_group_total
-from subnat_gdi.messages import Notes
-from subnat_gdi.panel.model import SEXES, UNSTABLE, doubted, numbers
+from subnat_gdi.messages import Location, Message, Notes
+from subnat_gdi.panel.ages import age_range
+from subnat_gdi.panel.figures import NO_DOUBT, Figures, Reported
+from subnat_gdi.panel.life_tables import life_expectancy
+from subnat_gdi.panel.tables import TypedTable
 from subnat_gdi.study import Table, Thresholds
 from subnat_gdi.text.names import fold, indicator_key, words
 
 _INCOMPLETE = {"incomplete", "some", "partial"}
-_Z = 1.959964
-Matrices = dict[str, Array]
 
 
-def age_range(label: str) -> tuple[float, float] | None:
-    """The first and last age of a band.
+@dataclass
+class _Matrices:
+    """One side's columns, each with a row for a place and a column for a band."""
 
-    >>> [age_range(label) for label in ("<1", "1 to 4", "85+", "7", "Not stated")]
-    [(0, 0), (1, 4), (85, inf), (7, 7), None]
-    """
-    text = fold(label)
-    ages = [int(age) for age in re.findall(r"\d{1,4}", text)]
-    if len(ages) == 2:
-        return ages[0], ages[1]
-    if len(ages) != 1:
-        return None
-    if re.search(r"<|under|less|below|moins|menos", text):
-        return 0, ages[0] - 1
-    return ages[0], np.inf if re.search(r"[+≥>]|over|above|more|plus|más|mais", text) else ages[0]
+    at: Location
+    builds: str
+    found: dict[str, Array] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self.found:
+            needs = Message("build.needs", at=self.at, builds=self.builds, name=name, found=self.found)
+            raise InputError(needs)
+        return self.found[name]
 
 
-def build_input(entries: Entries, table: Table, thresholds: Thresholds, notes: Notes) -> Entries:
-    """Entries with the age or level column folded into one estimate."""
+def build_input(source: TypedTable, table: Table, thresholds: Thresholds, notes: Notes) -> TypedTable:
+    """The table with its column of ages or levels folded into one estimate."""
     assert table.builds
-    band_key = entries.group_keys[-1]
-    identity = [*range(len(entries.levels)), "year", *entries.group_keys[:-1]]
-    row = entries.keys.groupby(identity, sort=False).ngroup().to_numpy()
-    keys = entries.keys[~pd.Index(row).duplicated()].drop(columns=band_key).reset_index(drop=True)
-    labels = entries.keys[band_key].map(fold)
-    bands = _ordered_bands(
-        [b for b in labels.unique() if not is_group_total(b, table)], entries.label, table, notes
-    )
-    column = pd.Index(bands).get_indexer(labels)
-    build = {"life_expectancy": _life, "expected_schooling": _expected, "mean_schooling": _mean}[table.builds]
-    figures: Figures = {}
+    observations, at = source.observations, Location(source.observations.label, column=table.by)
+    keys, place = _without_bands(observations)
+    labels = observations.keys[observations.group_keys[-1]].map(fold)
+    bands = _ordered_bands([b for b in labels.unique() if not is_group_total(b, table)], at, table, notes)
+    band = pd.Index(bands).get_indexer(labels)
+    figures, deaths = {}, {}
     for side in SEXES:
-        matrices = {}
-        for (name, own_side), frame in entries.figures.items():
-            if own_side == side:
-                kept = frame[column[frame.index] >= 0]
-                for field in kept.columns.intersection(["value", "se", "population"]):
-                    matrix = np.full((len(keys), len(bands)), np.nan)
-                    matrix[row[kept.index], column[kept.index]] = numbers(kept, field)
-                    matrices[indicator_key(name if field == "value" else f"{name} {field}")] = matrix
-        try:
-            built = build(matrices, bands, table, thresholds)
-        except KeyError as absent:
-            raise InputError(
-                f"{entries.label}: building {table.builds} needs {absent} for each sex, but the table has "
-                f"{quoted(matrices)}. Rename the columns, or map them under columns."
-            ) from None
-        lacking = built["value"].isna().to_numpy() & (numbers(built, "doubt", 0) == 0)
-        built = doubted(built, lacking, f'a band of "{table.by}" has no figure', 0)
-        figures[table.builds, side] = built.assign(row=keys["row"], step=0.0, given=1.0)
-    notes.remark(f"{entries.label}: {table.builds} was built from {quoted(bands, 30)}.")
-    return replace(entries, groups=entries.groups[:-1], keys=keys, figures=figures, percentages=set())
+        matrices = _Matrices(
+            Location(at.source), table.builds, _spread(source, side, place, band, len(bands))
+        )
+        if table.builds == "life_expectancy":
+            people = matrices["population"]
+            deaths[side] = Deaths(matrices["deaths"], people * table.years_of_deaths, _edges(bands)[0])
+            built = replace(life_expectancy(deaths[side], thresholds), population=people.sum(1))
+        else:
+            built = (_expected if table.builds == "expected_schooling" else _mean)(matrices, bands, table)
+        built = built.doubted(np.isnan(built.value), Message("build.mark_band", column=table.by), NO_DOUBT)
+        figures[str(table.builds), side] = np.arange(len(keys)), _as_reported(built, keys)
+    if deaths and (age := deaths["female"].starts[-1]) < thresholds.life_open_age:
+        notes.warn(Message("life.open_band", at=at, age=age, wanted=thresholds.life_open_age))
+    notes.remark(Message("build.built", at=Location(at.source), builds=table.builds, bands=bands))
+    folded = replace(
+        observations, groups=observations.groups[:-1], keys=keys, percentages=set(), suggested={}
+    )
+    return TypedTable(folded, figures, deaths)
 
 
-def _ordered_bands(labels: list[str], source: str, table: Table, notes: Notes) -> list[str]:
+def _without_bands(observations: Observations) -> tuple[pd.DataFrame, Array]:
+    """The keys of each place, year and group, and which of them each entry belongs to."""
+    *groups, band_key = observations.group_keys
+    identity = [*range(len(observations.levels)), "year", *groups]
+    place = observations.keys.groupby(identity, sort=False).ngroup().to_numpy()
+    keys = observations.keys[~pd.Index(place).duplicated()].drop(columns=band_key)
+    return keys.reset_index(drop=True), place
+
+
+def _spread(source: TypedTable, side: str, place: Array, band: Array, bands: int) -> dict[str, Array]:
+    matrices = {}
+    for (name, own_side), (entries, figures) in source.figures.items():
+        kept = band[entries] >= 0
+        for suffix, values in (("", figures.value), (" se", figures.se), (" population", figures.population)):
+            if own_side == side and np.isfinite(values).any():
+                matrix = np.full((place.max() + 1, bands), np.nan)
+                matrix[place[entries][kept], band[entries][kept]] = values[kept]
+                matrices[indicator_key(name + suffix)] = matrix
+    return matrices
+
+
+def _as_reported(built: Figures, keys: pd.DataFrame) -> Reported:
+    return Reported(
+        built.value,
+        population=built.population,
+        se=built.se,
+        mark=built.mark,
+        doubt=built.doubt,
+        step=np.asarray(0.0),
+        given=np.asarray(True),
+        row=keys["row"].to_numpy(),
+    )
+
+
+def _ordered_bands(labels: list[str], at: Location, table: Table, notes: Notes) -> list[str]:
     if table.durations or table.builds == "mean_schooling":
         return sorted(labels)
     unstated = [label for label in labels if re.search("stated|unknown|specified", label)]
     if unstated:
-        notes.warn(f"{source}: rows of age {quoted(unstated)} are left out of {table.builds}.")
+        notes.warn(Message("build.unstated", at=at, bands=unstated, builds=table.builds))
     ranges = {label: age_range(label) for label in labels if label not in unstated}
     if unread := [label for label, ages in ranges.items() if not ages]:
-        raise InputError(
-            f'{source}, column "{table.by}": {quoted(unread)} is not an age band such as 0, 1-4 or 85+. '
-            "For levels of education, give their durations."
-        )
+        raise InputError(Message("build.not_ages", at=at, bands=unread))
     bands = sorted(ranges, key=lambda label: ranges[label] or (0, 0))
     starts, ends = _edges(bands)
     if table.builds == "life_expectancy" and (starts[0] != 0 or np.isfinite(ends[-1])):
-        raise InputError(f"{source}: a life table needs bands from age 0 to an open one, such as 85+.")
+        raise InputError(Message("build.life_bands", at=at))
     if table.builds == "expected_schooling" and not np.isfinite(ends[-1]):
-        raise InputError(f'{source}: "{bands[-1]}" has no last age, which expected schooling needs.')
+        raise InputError(Message("build.no_last_age", at=at, band=bands[-1]))
     for before, after, end, start in zip(bands, bands[1:], ends, starts[1:], strict=False):
         if end + 1 != start:
-            raise InputError(f'{source}: the age bands "{before}" and "{after}" overlap or leave a gap.')
+            raise InputError(Message("build.gap", at=at, before=before, after=after))
     return bands
 
 
 def _edges(bands: list[str]) -> tuple[Array, Array]:
     starts, ends = np.array([age_range(band) for band in bands], dtype=float).T
     return starts, ends
-
-
-def _life(matrices: Matrices, bands: list[str], table: Table, thresholds: Thresholds) -> pd.DataFrame:
-    deaths, people = matrices["deaths"], matrices["population"]
-    exposure = people * table.years_of_deaths
-    value, se = life_table.life_expectancy(deaths, exposure, _edges(bands)[0])
-    frame = pd.DataFrame({"value": value, "se": se, "population": people.sum(1)})
-    for where, reason in (
-        (
-            2 * _Z * se > thresholds.life_interval,
-            f"its interval is over {thresholds.life_interval:g} years wide",
-        ),
-        (
-            exposure.sum(1) <= thresholds.life_person_years,
-            f"it rests on {thresholds.life_person_years:,g} person-years or fewer",
-        ),
-        ((exposure == 0).any(1), "an age band has nobody in it"),
-        (deaths[:, -1] == 0, "there are no deaths in the oldest age band"),
-    ):
-        frame = doubted(frame, where, reason, UNSTABLE)
-    return frame
 
 
 def _durations(bands: list[str], table: Table) -> Array:
@@ -137,29 +141,27 @@ def _durations(bands: list[str], table: Table) -> Array:
         elif level in years and table.builds == "mean_schooling":
             found.append((years[level] + max([0, *(y for y in years.values() if y < years[level])])) / 2)
         else:
-            raise InputError(f'Give the years for "{band}" under durations, or leave its rows out with drop.')
+            raise InputError(Message("build.no_duration", band=band))
     return np.array(found)
 
 
-def _expected(matrices: Matrices, bands: list[str], table: Table, _: Thresholds) -> pd.DataFrame:
-    if "enrolment" in matrices:
+def _expected(matrices: _Matrices, bands: list[str], table: Table) -> Figures:
+    if "enrolment" in matrices.found:
         ratios = matrices["enrolment"] / 100
-        people = matrices.get("population", ratios * np.nan)
+        people = matrices.found.get("population", ratios * np.nan)
     else:
         people = matrices["population"]
         ratios = divide(matrices["enrolled"], people)
     widths = _durations(bands, table) if table.durations else 1 - np.subtract(*_edges(bands))
     value, se = schooling.expected_years(ratios, widths, people)
-    if "enrolment_se" in matrices:
+    if "enrolment_se" in matrices.found:
         se = np.sqrt(((matrices["enrolment_se"] / 100 * widths) ** 2).sum(1))
-    weight = matrices.get("enrolment_population", people).sum(1)
-    frame = pd.DataFrame({"value": value, "se": se, "population": weight})
-    by_level = np.isfinite(value) & bool(table.durations)
-    return doubted(frame, by_level, "it is approximated from enrolment by level")
+    figures = Figures(value, se=se, population=matrices.found.get("enrolment_population", people).sum(1))
+    return figures.doubted(np.isfinite(value) & bool(table.durations), Message("build.mark_by_level"))
 
 
-def _mean(matrices: Matrices, bands: list[str], table: Table, _: Thresholds) -> pd.DataFrame:
-    people = matrices["share"] if "share" in matrices else matrices["population"]
-    value, se = schooling.mean_years(people, _durations(bands, table))
-    counted = np.nan if "share" in matrices else 1
-    return pd.DataFrame({"value": value, "se": se * counted, "population": people.sum(1) * counted})
+def _mean(matrices: _Matrices, bands: list[str], table: Table) -> Figures:
+    if "share" in matrices.found:
+        return Figures(schooling.mean_years(matrices["share"], _durations(bands, table))[0])
+    value, se = schooling.mean_years(matrices["population"], _durations(bands, table))
+    return Figures(value, se=se, population=matrices["population"].sum(1))

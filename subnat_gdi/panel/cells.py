@@ -1,18 +1,18 @@
 """The cells of a panel: those that the tables name, the aggregates above them, and how each divides."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.layouts.reader import Entries
+from subnat_gdi.layouts.observations import Observations
+from subnat_gdi.layouts.periods import order_periods
 from subnat_gdi.layouts.totals import is_group_total
-from subnat_gdi.layouts.years import order_years
-from subnat_gdi.messages import Notes
-from subnat_gdi.panel.builders import age_range
+from subnat_gdi.messages import Message, Notes
+from subnat_gdi.panel.ages import bands_overlap
 from subnat_gdi.panel.model import Split
+from subnat_gdi.panel.periods import averaged_labels
 from subnat_gdi.study import Study
 from subnat_gdi.text.names import fold, natural_order
 
@@ -27,17 +27,10 @@ class _Axis:
 
     @property
     def adds_up(self) -> bool:
-        ranges = [
-            ages
-            for label in self.labels
-            if "-" in label or "+" in label or label.isdigit()
-            if (ages := age_range(label))
-        ]
-        overlap = any(a[1] > b[0] or a[0] == b[0] for a, b in pairwise(sorted(ranges)))
-        return len(self.labels) > 2 and not overlap
+        return len(self.labels) > 2 and not bands_overlap(self.labels)
 
 
-def _group_axes(tables: list[Entries], study: Study) -> list[_Axis]:
+def _group_axes(tables: list[Observations], study: Study) -> list[_Axis]:
     names = list(tables[0].groups)
     columns: list[dict[str, pd.Series]] = []
     for entries, settings in zip(tables, study.table, strict=True):
@@ -70,7 +63,7 @@ def _group_axes(tables: list[Entries], study: Study) -> list[_Axis]:
 
 
 def build_cells(
-    tables: list[Entries],
+    tables: list[Observations],
     study: Study,
     places: pd.DataFrame,
     place: Array,
@@ -80,7 +73,10 @@ def build_cells(
     """The cells, their splits, and the cell of each entry. `names` has each level's name and noun."""
     axes = _group_axes(tables, study)
     typed_years = pd.concat([entries.keys["year"] for entries in tables])
-    years, position = order_years(typed_years.unique())
+    years, position = order_periods(typed_years.unique(), notes)
+    if getattr(study, "average", []):
+        codes, labels = pd.factorize(np.array(averaged_labels(years, study.average, notes), dtype=object))
+        years, position = list(labels), {typed: codes[number] for typed, number in position.items()}
     entry = pd.DataFrame(
         {"place": place, "year": typed_years.map(position).to_numpy()}
         | {number: axis.codes for number, axis in enumerate(axes)}
@@ -91,7 +87,7 @@ def build_cells(
         if axis.adds_up:
             cells = pd.concat([cells, _with(cells, number, 0)]).drop_duplicates()
         elif len(axis.labels) > 2:
-            notes.remark(f'The groups of "{axis.name}" overlap, so they are not pooled.')
+            notes.remark(Message("groups.overlap", column=axis.name))
     for _ in names[1:]:
         cells = pd.concat([cells, _with(cells, "place", parent_of[cells["place"]].clip(0))]).drop_duplicates()
     cells = cells.sort_values(list(cells), ignore_index=True)

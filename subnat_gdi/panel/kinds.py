@@ -1,153 +1,206 @@
-"""Settles each indicator's kind, and with it the value, weight and sample size of every figure."""
+"""Decides each indicator's kind, and with it the value, weight and sample size of every figure."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
-from subnat_gdi.arrays import Array, divide, fill
+from subnat_gdi.arrays import Array, any_known, divide, fill, unless_blank
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages import Notes
-from subnat_gdi.messages.terms import capitalised
-from subnat_gdi.panel.model import SEXES, Indicator, Measure, Method, doubted, numbers
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.messages import Message, Notes, Remedy
+from subnat_gdi.panel import samples
+from subnat_gdi.panel.figures import NO_DOUBT, Figures, Reported
+from subnat_gdi.panel.model import Indicator, Measure, Method
+from subnat_gdi.panel.tables import Locate
 from subnat_gdi.study import IndicatorSettings, Kind
+from subnat_gdi.text.vocabulary import stated_base
 
-Sides = dict[str, pd.DataFrame]
-# Names the file, row and place of the first marked row of a frame.
-Locate = Callable[[pd.DataFrame, Array], str]
-MARGIN_IN_STANDARD_ERRORS = 1.645
 ASSUMED_DESIGN_EFFECT = 2
 # No gross ratio, in percent, comes near this.
 _HIGHEST_GROSS_RATIO = 300
-_KEPT = ("mark", "doubt", "given", "records", "gpi", "row", "table")
+_A_HAIR_OVER_ONE = 1 + 1e-9
+# A published rate may rest on a slightly different denominator from its published count.
+_COUNTS_TOLERANCE = 0.01
 
 
-def settle(
-    name: str,
-    sides: Sides,
-    people: Sides,
-    settings: IndicatorSettings,
-    is_percent: bool,
-    locate: Locate,
-    notes: Notes,
-) -> Measure:
-    """`people` is the table's own population by side; `is_percent` is whether its cells say so."""
+@dataclass(frozen=True)
+class Given:
+    """An indicator as the tables and the study give it. `is_percent` is whether its cells say so."""
 
-    def has(*fields: str) -> bool:
-        return any(np.isfinite(numbers(frame, field)).any() for frame in sides.values() for field in fields)
+    name: str
+    sides: dict[str, Reported]
+    settings: IndicatorSettings
+    is_percent: bool = False
 
-    from_counts = has("count") and has("population")
-    kind = settings.kind or _infer(name, sides, has, settings, is_percent, locate, notes)
-    per = settings.per or (100 if kind in ("proportion", "rate") or from_counts else 1)
-    if kind == "proportion":
-        method: Method = "koopman"
-    else:
-        method = "poisson" if kind == "count" or (kind == "rate" and not has("se", "moe")) else "fieller"
-    assumed = (
-        settings.cluster_survey
-        and not settings.design_effect
-        and method != "fieller"
-        and not has("se", "moe")
-    )
-    indicator = Indicator(
-        name=name,
-        label=settings.label or capitalised(re.sub(r"(?<=\d)_(?=\d)", "–", name).replace("_", " ")),
+    @property
+    def has_values(self) -> bool:
+        return any(any_known(side.value) for side in self.sides.values())
+
+    @property
+    def has_counts(self) -> bool:
+        return any(any_known(side.count) for side in self.sides.values())
+
+    @property
+    def has_populations(self) -> bool:
+        return any(any_known(side.population) for side in self.sides.values())
+
+    @property
+    def has_samples(self) -> bool:
+        return any(any_known(side.n) for side in self.sides.values())
+
+    @property
+    def has_errors(self) -> bool:
+        return any(any_known(side.se) or any_known(side.moe) for side in self.sides.values())
+
+    @property
+    def is_counted_out_of(self) -> bool:
+        return self.has_counts and self.has_populations
+
+    @property
+    def base_in_name(self) -> int | None:
+        """The 1,000 or 100,000 that its name says it is out of."""
+        base = stated_base(self.name)
+        return base if base and base > 100 else None
+
+    def remedy(self, label: Message, **changes: object) -> Remedy:
+        return Remedy(label, {("indicator", self.name, key): value for key, value in changes.items()})
+
+
+def measure_of(given: Given, locate: Locate, notes: Notes) -> Measure:
+    """The indicator's kind, and its figures in that kind's terms."""
+    indicator = _indicator(given, given.settings.kind or _infer_kind(given, locate, notes))
+    assumed = ASSUMED_DESIGN_EFFECT if indicator.design_effect_assumed else 1
+    design_effect = given.settings.design_effect or assumed
+    if design_effect == 1 and not given.has_errors:
+        if given.has_samples and indicator.method != "fieller":
+            notes.assume(Message("kind.samples_at_face_value"))
+        elif given.has_counts:
+            notes.assume(Message("kind.full_count"))
+    sides = {
+        side: _figures(reported, indicator, given.settings.multiply, design_effect)
+        for side, reported in given.sides.items()
+    }
+    for side, figures in sides.items():
+        _refuse_past_the_whole(given, figures, indicator, locate)
+        _tell_values_overruled(given, given.sides[side], figures, locate, notes)
+    return Measure(indicator, sides)
+
+
+def _indicator(given: Given, kind: Kind) -> Indicator:
+    settings, method = given.settings, _method(kind, given.has_errors)
+    is_share = kind in ("proportion", "rate") or given.is_counted_out_of
+    per = settings.per or ((given.base_in_name or 100) if is_share else 1)
+    spaced = re.sub(r"(?<=\d)_(?=\d)", "–", given.name).replace("_", " ")
+    lacks_design = settings.cluster_survey and not settings.design_effect and not given.has_errors
+    return Indicator(
+        name=given.name,
+        label=settings.label or spaced[:1].upper() + spaced[1:],
         kind=kind,
         method=method,
         per=per,
         unit=settings.unit or ("%" if per == 100 else ""),
         lower_is_better=settings.lower_is_better,
         adequacy=settings.adequacy,
-        design_effect_assumed=assumed,
+        design_effect_assumed=lacks_design and method != "fieller",
     )
-    design_effect = settings.design_effect or (ASSUMED_DESIGN_EFFECT if assumed else 1)
-    if has("n") and not has("se", "moe") and design_effect == 1 and method != "fieller":
-        notes.assume(
-            "Sample sizes are taken at face value. Intervals are too narrow if the survey was clustered."
-        )
-    elif has("count") and design_effect == 1:
-        notes.assume("For a full count, an interval shows chance variation at that size, not sampling error.")
-    settled = {
-        side: _figures(frame, people.get(side), indicator, settings.multiply, design_effect)
-        for side, frame in sides.items()
-    }
+
+
+def _method(kind: Kind, has_errors: bool) -> Method:
     if kind == "proportion":
-        for frame in settled.values():
-            if (over := numbers(frame, "value") > per * (1 + 1e-9)).any():
-                raise InputError(
-                    f"{locate(frame, over)}: {name} is {frame['value'][over].iloc[0]:g}, out of range for a "
-                    f'proportion (0 to {per:g}). Correct it, or set kind = "rate" for a gross ratio.'
-                )
-    return Measure(indicator, settled)
+        return "koopman"
+    return "poisson" if kind in ("count", "rate") and not has_errors else "fieller"
 
 
-def _infer(
-    name: str,
-    sides: Sides,
-    has: Callable[..., bool],
-    settings: IndicatorSettings,
-    is_percent: bool,
-    locate: Locate,
-    notes: Notes,
-) -> Kind:
-    if has("count") and not has("population", "value"):
+def _infer_kind(given: Given, locate: Locate, notes: Notes) -> Kind:
+    if given.has_counts and not given.has_populations and not given.has_values:
         return "count"
-    if not (has("count") and has("population")) and not has("n") and not is_percent and not settings.per:
+    if given.base_in_name and not given.settings.per:
+        return "rate"
+    if not (given.is_counted_out_of or given.has_samples or given.is_percent or given.settings.per):
         return "amount"
-    per = settings.per or 100
-    highest = 0.0
-    for frame in (sides[side] for side in SEXES if side in sides):
-        share = fill(
-            divide(numbers(frame, "count"), numbers(frame, "population")),
-            numbers(frame, "value") * settings.multiply / per,
-        )
-        highest = max(highest, np.nanmax(share, initial=0))
-        if highest * 100 > _HIGHEST_GROSS_RATIO and not has("count"):
+    per = given.settings.per or 100
+    for side in (given.sides[side] for side in SEXES if side in given.sides):
+        share = fill(divide(side.count, side.population), side.value * given.settings.multiply / per)
+        highest = np.nanmax(share, initial=0)
+        if highest * 100 > _HIGHEST_GROSS_RATIO and not given.has_counts:
+            at, place = locate(side, share == highest), locate.place(share == highest)
             notes.warn(
-                f"{locate(frame, share == highest)}: {name} is {highest * per:g}, "
-                "out of range for a percentage, "
-                "so it is taken as an amount. A sample size alone cannot give an amount's precision."
+                Message("kind.taken_as_amount", at=at, name=given.name, place=place, value=highest * per)
             )
             return "amount"
-        if highest > 1 + 1e-9:
+        if highest > _A_HAIR_OVER_ONE:
+            at, place = locate(side, share > _A_HAIR_OVER_ONE), locate.place(share > _A_HAIR_OVER_ONE)
+            remedies = [given.remedy(Message("kind.is_gross_ratio"), kind="rate")]
             notes.warn(
-                f"{locate(frame, share > 1 + 1e-9)}: {name} passes {per:g}, "
-                "out of range for a proportion, so it is "
-                'taken as a gross ratio throughout. If that is right, set kind = "rate"; if not, '
-                "correct the row."
+                Message("kind.taken_as_rate", at=at, remedies=remedies, name=given.name, place=place, per=per)
             )
             return "rate"
     return "proportion"
 
 
-def _figures(
-    given: pd.DataFrame,
-    people: pd.DataFrame | None,
-    indicator: Indicator,
-    multiply: float,
-    design_effect: float,
-) -> pd.DataFrame:
-    count, population = numbers(given, "count"), numbers(given, "population")
-    counted = count if indicator.kind == "count" else indicator.per * divide(count, population)
-    value = fill(counted, numbers(given, "value") * multiply)
-    exact = np.isfinite(counted) | (indicator.kind == "count")
-    se = fill(numbers(given, "se"), numbers(given, "moe") / MARGIN_IN_STANDARD_ERRORS) * multiply
-    size = fill(numbers(given, "n"), np.where(exact, population, np.nan)) / design_effect
-    if indicator.kind == "proportion":
-        # Where both are known the smaller counts: a tiny standard error from a tiny sample is luck.
-        share = value / indicator.per
-        implied = divide(share * (1 - share), (se / indicator.per) ** 2)
-        size = np.fmin(size, np.where(implied > 0, implied, np.nan))
-    elif indicator.kind == "count":
-        size = np.full(len(given), 1 / design_effect)
-    columns = {
-        "value": value,
-        "population": population if people is None else fill(population, numbers(people, "value")),
-        "step": np.where(exact, 0, numbers(given, "step") * multiply),
-        **({"se": se} if indicator.method == "fieller" else {"n": size}),
-    }
-    frame = given[given.columns.intersection(_KEPT)].assign(
-        **{name: values for name, values in columns.items() if name == "value" or np.isfinite(values).any()}
+def _figures(given: Reported, indicator: Indicator, multiply: float, design_effect: float) -> Figures:
+    counted = (
+        given.count if indicator.kind == "count" else indicator.per * divide(given.count, given.population)
     )
-    return doubted(frame, (population == 0) & np.isnan(value), "there is nobody in the denominator", 0)
+    value = fill(counted, given.value * multiply)
+    is_exact = np.isfinite(counted) | (indicator.kind == "count")
+    error = samples.standard_error(given, indicator, multiply)
+    figures = Figures(
+        value=value,
+        population=unless_blank(fill(given.population, given.people)),
+        step=np.where(is_exact, 0, given.step * multiply),
+        degrees_of_freedom=samples.degrees_of_freedom(given),
+        records=given.records,
+        published_ratio=given.published_ratio,
+        mark=given.mark,
+        doubt=given.doubt,
+        given=given.given,
+        series_break=given.series_break,
+        copied=given.copied,
+        table=given.table,
+        row=given.row,
+    )
+    if indicator.method == "fieller":
+        figures = replace(figures, se=unless_blank(error))
+    else:
+        size = samples.effective_sample(given, value, error, indicator, design_effect)
+        figures = replace(figures, n=unless_blank(size))
+    return figures.doubted((given.population == 0) & np.isnan(value), Message("kind.mark_nobody"), NO_DOUBT)
+
+
+def _refuse_past_the_whole(given: Given, figures: Figures, indicator: Indicator, locate: Locate) -> None:
+    over: Array = figures.value > indicator.per * _A_HAIR_OVER_ONE
+    if indicator.kind == "proportion" and over.any():
+        problem = Message(
+            "kind.over_the_whole",
+            at=locate(figures, over),
+            remedies=[given.remedy(Message("kind.is_gross_ratio"), kind="rate")],
+            name=given.name,
+            place=locate.place(over),
+            value=figures.value[over][0],
+            per=indicator.per,
+        )
+        raise InputError(problem)
+
+
+def _tell_values_overruled(
+    given: Given, reported: Reported, figures: Figures, locate: Locate, notes: Notes
+) -> None:
+    """Counts are exact, so they overrule a printed value; one that they do not bear out is told."""
+    if not (any_known(reported.count) and any_known(reported.value)):
+        return
+    printed = reported.value * given.settings.multiply
+    slack = fill(reported.step, 0) * given.settings.multiply + _COUNTS_TOLERANCE * figures.value
+    differ = np.abs(printed - figures.value) > slack
+    if differ.any():
+        overruled = Message(
+            "kind.counts_disagree",
+            at=locate(figures, differ),
+            name=given.name,
+            place=locate.place(differ),
+            printed=printed[differ][0],
+            counted=figures.value[differ][0],
+            count=int(differ.sum()),
+        )
+        notes.warn(overruled)

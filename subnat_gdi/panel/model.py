@@ -1,26 +1,30 @@
 """The observations, whatever layout they came in: the form that every later stage reads.
 
-A *cell* is one place, year and group. Every frame of figures has one row for each cell, in the order of
+A *cell* is one place, year and group. Every array of figures has one row for each cell, in the order of
 `Panel.cells`, so stages combine figures by position and never merge on keys.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
+from subnat_gdi.indices.life_table import Deaths
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import Sides
+from subnat_gdi.panel.figures import CAUTION, Figures
 from subnat_gdi.study import Kind
 from subnat_gdi.text.choices import choose
 
 Method = Literal["koopman", "poisson", "fieller", "log"]
-SEXES = ("female", "male")
+# Whom an indicator's populations count: its own denominator, one that the study names, or a fallback.
+Denominator = Literal["own", "named", "population", "half_population", ""]
 NATIONAL = "national"
-# Values of the `doubt` column.
-CAUTION, UNSTABLE = 1, 2
 
 
 def other(side: str) -> str:
@@ -30,14 +34,17 @@ def other(side: str) -> str:
 @dataclass(frozen=True)
 class Indicator:
     name: str
-    label: str
+    label: Words
     kind: Kind = "amount"
     method: Method = "fieller"
     per: float = 1
     unit: str = ""
     lower_is_better: bool = False
+    direction_declared: bool = False
     adequacy: float | None = None
     design_effect_assumed: bool = False
+    denominator: Denominator = ""
+    denominator_name: str = ""
 
     @property
     def pools_exactly(self) -> bool:
@@ -48,44 +55,44 @@ class Indicator:
         """Whether a gap in it, times a population, is a number of people."""
         return self.kind in ("proportion", "rate")
 
-    def ratio_name(self, sides: Sides) -> str:
-        return f"{sides.ratio} of head counts" if self.kind == "count" else str(sides.ratio)
+    @property
+    def direction(self) -> Message:
+        """A sentence on which way the indicator was taken."""
+        if self.lower_is_better:
+            return Message("direction.lower", label=self.label)
+        if self.direction_declared:
+            return Message("direction.higher", label=self.label)
+        return Message("direction.higher_assumed", label=self.label)
+
+    def ratio_name(self, sides: Sides) -> Words:
+        return str(
+            Message("indicator.ratio_of_counts", ratio=sides.ratio) if self.kind == "count" else sides.ratio
+        )
 
     def behind(self, direction: float) -> str:
         """The side that fares worse where the ratio is below 1 (direction < 0) or above it."""
         return "female" if (direction < 0) != self.lower_is_better else "male"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Measure:
-    """One indicator's figures. `sides` is keyed "female", "male" and "total" (both together).
-
-    A side's frame has only the columns that apply to it:
-
-    value       the figure
-    population  its denominator, and its weight in pooling
-    n           effective sample size of a proportion; exposure of a rate
-    records     sample size behind a mean
-    se          standard error
-    covariance  with the other side's value
-    step        the last printed digit; 0 for exact counts
-    mark        why the figure is missing or doubted, in words
-    doubt       0, CAUTION or UNSTABLE
-    stand_in    1 where the figure is borrowed
-    given       1 where a table has a row for it
-    pooled      1 where it was pooled from its parts
-    unweighted  1 where its parts have figures but no weights
-    covered     for a pooled figure, the weight of the parts that had one
-    full        for a pooled figure, the weight of all its parts
-    members     a checksum of the units that were pooled
-    """
+    """One indicator's figures. `sides` is keyed "female", "male" and "total" (both together)."""
 
     indicator: Indicator
-    sides: dict[str, pd.DataFrame]
+    sides: dict[str, Figures]
+    # For a life expectancy, each side's deaths by age, with a row for each cell.
+    deaths: dict[str, Deaths] = field(default_factory=dict)
 
     @property
     def by_sex(self) -> bool:
         return all(side in self.sides for side in SEXES)
+
+    @property
+    def sexes(self) -> list[Figures]:
+        return [self.sides[side] for side in SEXES]
+
+    def with_sides(self, sides: Mapping[str, Figures]) -> "Measure":
+        return replace(self, sides={**self.sides, **sides})
 
 
 def numbers(frame: pd.DataFrame, column: str, absent: float = np.nan) -> Array:
@@ -131,6 +138,8 @@ class Panel:
             depth (0 for the nation), unit (its key), name, parent (a row number, -1 for the nation)
     cells   place (a row of `places`), year, group (both categorical, "" for none)
     splits  bottom up, so that pooling them in order finds every child ready
+    layouts how each table was read
+    averaged  whether some of its years are averages of several periods
     """
 
     levels: list[str]
@@ -139,6 +148,19 @@ class Panel:
     cells: pd.DataFrame
     splits: list[Split]
     measures: dict[str, Measure] = field(default_factory=dict)
+    layouts: list[Any] = field(default_factory=list)
+    averaged: bool = False
+
+    def figures(self, name: str, side: str) -> Figures:
+        """One side of an indicator, all missing if the tables lack it."""
+        sides = self.measures[name].sides if name in self.measures else {}
+        return sides[side] if side in sides else Figures.blank(len(self.cells))
+
+    def has_by_sex(self, name: str) -> bool:
+        return name in self.measures and self.measures[name].by_sex
+
+    def with_measures(self, measures: Mapping[str, Measure]) -> "Panel":
+        return replace(self, measures={**self.measures, **measures})
 
     @cached_property
     def place(self) -> Array:
@@ -173,6 +195,22 @@ class Panel:
     def parent_cell(self) -> Array:
         return self.find(self.places["parent"].to_numpy()[self.place], self.layer)
 
+    @cached_property
+    def everyone_cell(self) -> Array:
+        """For each cell, that of the same place and year for all groups together, or -1."""
+        if self.groups[0] != "":
+            return np.full(len(self.cells), -1)
+        return self.find(self.place, self.layer - self.layer % len(self.groups))
+
+    def nearest_above(self, among: Array) -> Array:
+        """For each cell, the nearest of the chosen cells above it in its year and group, or -1."""
+        found = np.full(len(self.cells), -1)
+        for depth in range(1, len(self.levels)):
+            cells = np.flatnonzero(self.depth == depth)
+            parents = self.parent_cell[cells]
+            found[cells] = np.where(among[parents], parents, found[parents])
+        return found
+
     def peers(self, among: Array) -> list[Array]:
         """The chosen cells, in sets that share a level, year and group."""
         chosen = np.flatnonzero(among)
@@ -201,4 +239,4 @@ class Panel:
         return [f"{name} ({more})" if more else name for name, more in zip(names, details, strict=True)]
 
     def depth_of(self, level: str) -> int:
-        return self.levels.index(choose(level, self.levels, "level"))
+        return self.levels.index(choose(level, self.levels, Message("what.level")))

@@ -1,16 +1,20 @@
 """What each indicator is, how the indices are built, and every default threshold."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     NonNegativeFloat,
     PositiveFloat,
+    model_validator,
 )
 
+from subnat_gdi.errors import InputError
 from subnat_gdi.indices.development import GROUP_EDGES, Goalposts
-from subnat_gdi.study.fields import Band, Caseless, Kind, Settings, Texts, rising
+from subnat_gdi.messages import Message
+from subnat_gdi.study.fields import Band, Caseless, Kind, Settings, Texts, as_list, rising
 
 
 class IndicatorSettings(Settings):
@@ -23,6 +27,7 @@ class IndicatorSettings(Settings):
     multiply: PositiveFloat = 1
     design_effect: PositiveFloat | None = None
     cluster_survey: bool = False
+    denominator: str | None = None
 
 
 class Thresholds(Settings):
@@ -45,6 +50,62 @@ class Thresholds(Settings):
     coverage: Annotated[float, Field(ge=0, le=1)] = 0.99
     life_person_years: NonNegativeFloat = 5000
     life_interval: PositiveFloat = 20
+    life_open_age: NonNegativeFloat = 75
+    clusters_caution: NonNegativeFloat = 5
+
+
+class Estimate(Settings):
+    """The indicator from which each of the GDI's inputs is modelled, where a place lacks it."""
+
+    life_expectancy: str | None = None
+    mean_schooling: str | None = None
+    expected_schooling: str | None = None
+    income: str | None = None
+
+
+class Component(Settings):
+    """One indicator of an adapted dimension."""
+
+    indicator: str
+    worst: float
+    best: float
+    weight: PositiveFloat = 1
+    log: bool = False
+
+    @model_validator(mode="after")
+    def _goalposts_make_a_scale(self) -> Self:
+        if self.worst == self.best:
+            raise InputError(Message("adapted.same_goalposts"))
+        if self.log and min(self.worst, self.best) <= 0:
+            raise InputError(Message("adapted.log_goalposts"))
+        return self
+
+
+Components = Annotated[list[Component], BeforeValidator(as_list)]
+
+
+class Dimensions(Settings):
+    """The dimensions of an adapted index. One that is left out stays UNDP's."""
+
+    health: Components = []
+    education: Components = []
+    income: Components = []
+
+
+class ModelErrors(Settings):
+    """Standard errors of the gap between the sexes: in years of life, and otherwise in logarithms."""
+
+    life_expectancy_borrowed: NonNegativeFloat = 1.5
+    life_expectancy_anchored: NonNegativeFloat = 1.4
+    life_expectancy_unanchored: NonNegativeFloat = 1.9
+    mean_schooling_borrowed: NonNegativeFloat = 0.26
+    mean_schooling_anchored: NonNegativeFloat = 0.17
+    expected_schooling_borrowed: NonNegativeFloat = 0.09
+    expected_schooling_anchored: NonNegativeFloat = 0.08
+    income_borrowed: NonNegativeFloat = 0.4
+    wage_ratio_borrowed: NonNegativeFloat = 0.2
+    # An error in the level, which moves both sexes alike.
+    income_per_head_borrowed: NonNegativeFloat = 0.4
 
 
 class Development(Settings):
@@ -59,3 +120,6 @@ class Development(Settings):
     ppp_rate: PositiveFloat | None = None
     stand_in_wage_ratio: PositiveFloat | None = None
     stand_in_from_parent: Texts = []
+    estimate: Estimate | None = None
+    dimensions: Dimensions = Dimensions()
+    errors: ModelErrors = ModelErrors()
