@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.sources.decoding import read_text
+from subnat_gdi.sources.encodings import read_text
 from subnat_gdi.sources.limits import check_file
 from subnat_gdi.study import FORMAT_VERSION, Study, Table, problems
 from subnat_gdi.text.choices import did_you_mean
@@ -52,6 +52,7 @@ OPTION_KEYS = {
     "floor": ("budget", "floor"),
     "cap": ("budget", "cap"),
     "reserve": ("budget", "reserve"),
+    "average": ("average",),
 }
 _INDICATOR_OPTIONS = {
     "lower_is_better": {"lower_is_better": True},

@@ -68,6 +68,9 @@ Band = Annotated[
 ]
 FromYear = Annotated[Text, _option("Analysis", "YEAR", "Measure change from this year; usually the first.")]
 ToYear = Annotated[Text, _option("Analysis", "YEAR", "Measure change to this year; usually the last.")]
+Average = Annotated[
+    Texts, _option("Analysis", "PERIOD", 'Average these periods, "all", or each "year"; repeatable.')
+]
 Clusters = Annotated[bool | None, _option("Analysis", None, "Look for spatial clusters.", "--clusters")]
 
 Worst = Annotated[int | None, _option("Plan", "N", "Shortlist the N places furthest behind.")]

@@ -119,6 +119,7 @@ def run(
     floor: flags.Floor = None,
     cap: flags.Cap = None,
     reserve: flags.Reserve = None,
+    average: flags.Average = None,
     fail_on_flag: Annotated[
         bool, typer.Option("--fail-on-flag", help="Exit with 1 if the audit raises a flag.")
     ] = False,

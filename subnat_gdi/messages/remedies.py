@@ -18,6 +18,7 @@ FLAGS: dict[SettingPath, str] = {
     **{("boundaries", key): f"--{key}" for key in ("aliases", "crs", "layer")},
     ("only",): "--indicator",
     ("country",): "--country",
+    ("average",): "--average",
     ("change", "start"): "--from-year",
     ("change", "end"): "--to-year",
     ("budget", "amount"): "--budget",

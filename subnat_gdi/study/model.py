@@ -51,6 +51,7 @@ class Study(Settings):
     language: LanguageCode = ENGLISH.code
     phrases: Phrases = {}
     shortlist: Shortlist | None = None
+    average: Texts = []
 
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:
