@@ -45,7 +45,11 @@ def sex_answers(people: People, notes: Notes) -> tuple[set[Answer], set[Answer]]
 
 def _by_words(answers: list[Answer], vocabulary: Vocabulary, column: str) -> tuple[set[Answer], set[Answer]]:
     labels = {answer: vocabulary.label_of(answer.text) for answer in answers}
-    sides = vocabulary.assign(labels.values(), column)
+    try:
+        sides = vocabulary.assign_column(labels.values(), column)
+    except InputError:
+        # Its advice is for a study. Here the caller asks for --female and --male.
+        sides = {}
     female = {answer for answer in answers if sides.get(labels[answer]) == "female"}
     male = {answer for answer in answers if sides.get(labels[answer]) == "male"}
     return female, male

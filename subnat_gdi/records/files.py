@@ -16,9 +16,9 @@ from subnat_gdi.records.engines import ROWS_AT_ONCE
 from subnat_gdi.records.labelled_files import LabelledFile
 from subnat_gdi.records.request import Request
 from subnat_gdi.records.text_files import TextFile
+from subnat_gdi.sources.formats import PARQUET
 
-_PARQUET = (".parquet", ".pq")
-_ENDINGS = (*_PARQUET, ".csv", ".tsv", ".txt", *labelled_files.ENDINGS)
+_ENDINGS = (*PARQUET, ".csv", ".tsv", ".txt", *labelled_files.ENDINGS)
 
 
 class ParquetFile:
@@ -89,8 +89,8 @@ def _is_records(path: Path, folder: Path) -> bool:
 
 def _open(path: Path, request: Request, notes: Notes) -> RecordFile:
     if path.stat().st_size == 0:
-        raise InputError(Message("records.empty_file", name=path.name))
-    if path.suffix.lower() in _PARQUET:
+        raise InputError(Message("source.empty", name=path.name))
+    if path.suffix.lower() in PARQUET:
         return ParquetFile(path)
     if path.suffix.lower() in labelled_files.ENDINGS:
         return LabelledFile(path)

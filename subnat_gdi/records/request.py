@@ -11,6 +11,7 @@ import pydantic
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
 from subnat_gdi.study import Caseless, Settings, Source, Texts
+from subnat_gdi.study.fields import Encoding
 from subnat_gdi.study.problems import explain
 from subnat_gdi.text.names import slug
 
@@ -107,7 +108,7 @@ class Request(Settings):
     boundary_parent: str | None = None
     crs: str | None = None
     decimal: Literal[".", ","] | None = None
-    encoding: str | None = None
+    encoding: Encoding | None = None
     engine: Annotated[Literal["duckdb", "spark"], Caseless] = "duckdb"
     master: str | None = None
 

@@ -12,13 +12,20 @@ import pyarrow.csv
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.records.answers import Answer
-from subnat_gdi.sources.decoding import decode
-from subnat_gdi.sources.grid import find_separator
+from subnat_gdi.sources.delimited import sniff
 from subnat_gdi.text.names import slug
 
 _SAMPLE_BYTES, _FOOTER_BYTES, _BLOCK_BYTES = 1_000_000, 20_000, 4_000_000
 _TITLE_LINES, _LONGEST_LINE = 50, 100_000
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+def _whole_lines(sample: bytes) -> bytes:
+    """A sample must not end inside a letter."""
+    if len(sample) < _SAMPLE_BYTES:
+        return sample
+    newline = b"\0\n" if sample.startswith(codecs.BOM_UTF16_BE) else b"\n"
+    return sample.rpartition(newline)[0] or sample
 
 
 class TextFile:
@@ -28,20 +35,16 @@ class TextFile:
         self.path, self._at = path, Location(path.name)
         with path.open("rb") as file:
             sample = file.read(_SAMPLE_BYTES)
-        # A sample must not end inside a letter.
-        whole_lines = sample.rpartition(b"\n")[0] if len(sample) == _SAMPLE_BYTES else sample
-        match = decode(whole_lines or sample, encoding)
-        text = str(match) if match else ""
-        if not match or "\0" in text or not text.strip():
-            raise InputError(Message("records.unknown_format", at=self._at))
-        self._encoding = codecs.lookup(match.encoding).name
-        self.separator = find_separator(text)
+        dialect = sniff(_whole_lines(sample), path.name, encoding)
+        self._encoding, self.separator, text = dialect.encoding, dialect.separator, dialect.sample
+        if not text.strip():
+            raise InputError(Message("source.empty", name=path.name))
+        for warning in dialect.warnings:
+            notes.warn(warning)
         rows = [self._cells(line) for line in _LINE.findall(text)[:_TITLE_LINES]]
         self._lines_above = next((n for n, row in enumerate(rows) if slug(wanted) in map(slug, row)), 0)
         self.columns = tuple(rows[self._lines_above])
         self._footer = self._find_footer(sample)
-        if self._encoding != "utf-8":
-            notes.remark(Message("records.encoding", at=self._at, encoding=self._encoding))
         if footnotes := [
             " ".join(filter(None, self._cells(line))) for line in self._footer if self._has_text(line)
         ]:
