@@ -10,6 +10,7 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import GDI, Comparison
+from subnat_gdi.estimates.family import IndexFigures
 from subnat_gdi.findings.budget import Allocation
 from subnat_gdi.findings.hidden import people_caveat
 from subnat_gdi.findings.planning.criterion import Evidence
@@ -74,7 +75,7 @@ class Outcome:
     panel: Panel
     notes: Notes
     comparisons: dict[str, Comparison]
-    indices: dict[str, pd.DataFrame]
+    indices: dict[str, IndexFigures]
     findings: _ByName = field(default_factory=_ByName)
     allocation: Allocation | None = None
     join: Join | None = None

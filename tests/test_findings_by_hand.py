@@ -59,7 +59,7 @@ def test_equal_figures_put_neither_side_behind_and_take_no_rank_from_others():
 def test_no_gap_is_beyond_chance_where_all_are_at_parity():
     outcome = analyse(FINDINGS / "all_at_parity.csv")._outcome
     units = np.flatnonzero(outcome.panel.depth == 1)
-    assert np.count_nonzero(outcome.comparisons["lit"].side[units]) == 11
+    assert np.count_nonzero(outcome.comparisons["lit"].band_position[units]) == 11
     assert outcome.reliable_sides("lit", units).tolist() == [0] * 20
 
 

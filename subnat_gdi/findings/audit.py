@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, divide
-from subnat_gdi.estimates.comparison import GDI, Comparison
+from subnat_gdi.estimates.comparison import Comparison, Development
 from subnat_gdi.findings.hidden import how_much_is_hidden, shortfall
-from subnat_gdi.findings.reliability import BandTest, degrees_of_freedom
+from subnat_gdi.findings.reliability import BandTest
 from subnat_gdi.findings.verdicts import FLAGS, NOTICE, POINT_ESTIMATES, TESTED, VERDICTS
 from subnat_gdi.indices.development import DIMENSIONS
 from subnat_gdi.indices.parity import Band, band_side
@@ -24,16 +24,16 @@ class _Aggregates:
     def __init__(self, comparison: Comparison, split: Split, test: BandTest) -> None:
         self.comparison, self.split, self._test = comparison, split, test
         children = split.children
-        self.ratio = comparison["ratio"][split.parents]
-        is_empty = (comparison["population_female"] + comparison["population_male"])[children] == 0
-        self.child_exists = comparison["given"][children] & ~is_empty
-        self._child_has_figures = np.isfinite(comparison["female"] + comparison["male"])[children]
+        self.ratio = comparison.ratio[split.parents]
+        is_empty = (comparison.female.population + comparison.male.population)[children] == 0
+        self.child_exists = comparison.given[children] & ~is_empty
+        self._child_has_figures = np.isfinite(comparison.female.value + comparison.male.value)[children]
         # A sample too thin to test must not pass as a point estimate either.
-        precision_known = (comparison["precise"] | (degrees_of_freedom(comparison) == 0))[children]
+        precision_known = (comparison.precise | (comparison.degrees_of_freedom == 0))[children]
         self.tested = 2 * self.count(precision_known) >= np.maximum(self.count(self._child_has_figures), 1)
         self._child_tested = self.tested[split.slot]
-        firm = comparison.usable[children] & (degrees_of_freedom(comparison)[children] != 0)
-        self.child_counts = np.where(self._child_tested, comparison["testable"][children], firm)
+        firm = comparison.usable[children] & (comparison.degrees_of_freedom[children] != 0)
+        self.child_counts = np.where(self._child_tested, comparison.testable[children], firm)
         self.size = self.count(self.child_counts)
         self.child_leaning = self.child_positions(_EQUALITY, np.ones(len(self.size)))
         self._is_reversed = self._reversed()
@@ -44,7 +44,7 @@ class _Aggregates:
 
     def child_positions(self, band: Band, tested_together: Array) -> Array:
         children = self.split.children
-        positions = np.nan_to_num(band_side(self.comparison["ratio"][children], band))
+        positions = np.nan_to_num(band_side(self.comparison.ratio[children], band))
         if self.tested.any():
             reliable = self._test.position(children, band, tested_together, self.split.slot)
             positions = np.where(self._child_tested, reliable, positions)
@@ -54,10 +54,10 @@ class _Aggregates:
         """Whether the parent leans one way, and every child that went into it the other."""
         parents, slot = self.split.parents, self.split.slot
         reliable = self._test.position(parents, _EQUALITY, np.ones(len(parents)), np.arange(len(parents)))
-        can_test = self.tested & self.comparison["precise"][parents]
+        can_test = self.tested & self.comparison.precise[parents]
         leaning = np.where(can_test, reliable, band_side(self.ratio, _EQUALITY))
         # A published figure also holds the children that have none of their own.
-        is_published = ~self.comparison["pooled"][parents]
+        is_published = ~self.comparison.pooled[parents]
         contributes = self.child_exists & (self._child_has_figures | is_published[slot])
         exceptions = self.count(contributes & (self.child_leaning != -leaning[slot]))
         return (np.abs(leaning) == 1) & (exceptions == 0)
@@ -67,9 +67,7 @@ class _Aggregates:
         positions, own = self.child_positions(band, self.size), band_side(self.ratio, band)
         any_below, any_above = self.count(positions < 0) > 0, self.count(positions > 0) > 0
         children = self.split.children
-        inside = (self.comparison["low"][children] >= band[0]) & (
-            self.comparison["high"][children] <= band[1]
-        )
+        inside = (self.comparison.low[children] >= band[0]) & (self.comparison.high[children] <= band[1])
         all_inside = self.count(self.child_exists & ~inside) == 0
         first_match = {
             "no_aggregate": np.isnan(self.ratio),
@@ -97,8 +95,8 @@ def audit(
         split_rows, split_units = _audit_split(_Aggregates(comparison, split, test), panel, study)
         rows.append(split_rows)
         units.append(split_units)
-    if comparison.name == GDI:
-        rows.append(_dimension_offsets(comparison, study))
+    if comparison.development:
+        rows.append(_dimension_offsets(comparison, comparison.development, study))
     return rows, units
 
 
@@ -127,13 +125,13 @@ def _audit_split(aggregates: _Aggregates, panel: Panel, study: Study) -> tuple[p
             "survives_other_bands": (narrow == verdict) & (wide == verdict),
             "low_level": comparison.low_parity[split.parents],
             **how_much_is_hidden(comparison, split, implicated),
-            "position": comparison.side[split.parents],
+            "position": comparison.band_position[split.parents],
             "noun": split.noun,
             "named_below": _few_names(panel, split, positions < 0),
             "named_above": _few_names(panel, split, positions > 0),
         }
     )
-    has_ratios = count(np.isfinite(comparison["ratio"][split.children])) > 0
+    has_ratios = count(np.isfinite(comparison.ratio[split.children])) > 0
     audited = (count(aggregates.child_exists) >= 2) & has_ratios
     lists_children = audited & np.isin(verdict, [*FLAGS, NOTICE, "no_aggregate"])
     listed = np.where(lists_children[split.slot], implicated, 0)
@@ -144,7 +142,7 @@ def _implicated_units(comparison: Comparison, split: Split, verdict: Array, posi
     listed = positions != 0
     cells, slot, is_above = split.children[listed], split.slot[listed], positions[listed] > 0
     behind = [comparison.indicator.behind(way) for way in (-1, 1)]
-    people_below, people_above = (comparison[f"population_{sex}"][cells] for sex in behind)
+    people_below, people_above = (comparison.of(sex).population[cells] for sex in behind)
     return pd.DataFrame(
         {
             "cell": cells,
@@ -153,9 +151,9 @@ def _implicated_units(comparison: Comparison, split: Split, verdict: Array, posi
             "verdict": pd.Categorical(verdict, VERDICTS).take(slot),
             "side": pd.Categorical.from_codes(is_above * 1, ["below", "above"]),
             "disadvantaged": pd.Categorical.from_codes(is_above * 1, behind),
-            "ratio": comparison["ratio"][cells],
-            "low": comparison["low"][cells],
-            "high": comparison["high"][cells],
+            "ratio": comparison.ratio[cells],
+            "low": comparison.low[cells],
+            "high": comparison.high[cells],
             "people": np.where(is_above, people_above, people_below),
             "shortfall": shortfall(comparison, cells),
         }
@@ -176,17 +174,17 @@ def _few_names(panel: Panel, split: Split, chosen: Array) -> list[tuple[str, ...
     return named
 
 
-def _dimension_offsets(comparison: Comparison, study: Study) -> pd.DataFrame:
+def _dimension_offsets(comparison: Comparison, development: Development, study: Study) -> pd.DataFrame:
     """The places in GDI group 1 whose dimensions pull in opposite directions."""
-    shares = np.array([comparison[f"{name}_contribution"] for name in DIMENSIONS]).T
+    shares = np.array([development.contributions[name] for name in DIMENSIONS]).T
     lower, higher = shares < -study.thresholds.dimension_offset, shares > study.thresholds.dimension_offset
-    cells = np.flatnonzero((comparison["group"] == 1) & comparison.usable & lower.any(1) & higher.any(1))
+    cells = np.flatnonzero((development.group == 1) & comparison.usable & lower.any(1) & higher.any(1))
     names, net, gross = np.array(DIMENSIONS), shares[cells].sum(1), np.abs(shares[cells]).sum(1)
     return pd.DataFrame(
         {
             "cell": cells,
             "across": ACROSS_DIMENSIONS,
-            "ratio": comparison["ratio"][cells],
+            "ratio": comparison.ratio[cells],
             "verdict": "dimension_offset",
             "evidence": POINT_ESTIMATES,
             "n_children": len(DIMENSIONS),

@@ -1,7 +1,6 @@
 """Change between two years, split into each side's movement."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,8 @@ import pandas as pd
 from subnat_gdi.arrays import Array, divide, fill, log
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.findings.reliability import TAIL, critical_value, degrees_of_freedom, optional
+from subnat_gdi.estimates.intervals import critical_values
+from subnat_gdi.findings.territory import Territories
 from subnat_gdi.findings.verdicts import POINT_ESTIMATES, TESTED
 from subnat_gdi.messages import Message
 from subnat_gdi.panel.model import SEXES, Panel
@@ -61,7 +61,7 @@ def chosen_years(comparison: Comparison, panel: Panel, wanted: Change) -> tuple[
         return panel.years.index(choose(year, panel.years, Message("what.year"))) if year else None
 
     start, end = position(wanted.start), position(wanted.end)
-    with_figures = np.unique(panel.cells["year"].cat.codes[np.isfinite(comparison["ratio"])])
+    with_figures = np.unique(panel.cells["year"].cat.codes[np.isfinite(comparison.ratio)])
     dated = [int(year) for year in with_figures if panel.years[year]]
     if len(dated) < 2:
         return None
@@ -73,24 +73,21 @@ def chosen_years(comparison: Comparison, panel: Panel, wanted: Change) -> tuple[
 
 
 def change(
-    comparison: Comparison, panel: Panel, wanted: Change, same_places: Any = None
-) -> list[pd.DataFrame]:
+    comparison: Comparison, panel: Panel, years: tuple[int, int], territories: Territories
+) -> pd.DataFrame:
     """A row for each place and group of either year, keyed by its later cell where it has one."""
-    years = chosen_years(comparison, panel, wanted)
-    if years is None:
-        return []
     pairs = _pair(comparison, panel, years)
-    why_not = _obstacles(comparison, panel, pairs, years, same_places)
+    why_not = _obstacles(comparison, panel, pairs, years, territories)
     comparable = why_not.isna()
-    tested = pairs.both(comparison["precise"]) & comparable
-    critical = critical_value(TAIL, fill(np.minimum(*pairs.of(degrees_of_freedom(comparison))), 0))
-    margin = np.where(tested, critical * np.sqrt(np.add(*pairs.of(comparison["log_variance"]))), np.nan)
+    tested = pairs.both(comparison.precise) & comparable
+    critical = critical_values(fill(np.minimum(*pairs.of(comparison.degrees_of_freedom)), 0))
+    margin = np.where(tested, critical * np.sqrt(np.add(*pairs.of(comparison.log_variance))), np.nan)
 
     def movement(values: Array) -> Array:
         start, end = pairs.of(values)
         return np.where(comparable, log(divide(end, start)), np.nan)
 
-    moved = movement(comparison["ratio"])
+    moved = movement(comparison.ratio)
     first_match = {
         "only_in_end_year": pairs.before < 0,
         "only_in_start_year": pairs.after < 0,
@@ -99,32 +96,33 @@ def change(
         **_directions(comparison, pairs, np.where(tested, critical, np.nan)),
     }
     label = np.select(list(first_match.values()), [CODES.index(code) for code in first_match])
-    columns = {
+    columns: dict[str, object] = {
         "cell": np.where(pairs.after < 0, pairs.before, pairs.after),
         "start_year": panel.years[years[0]],
         "end_year": panel.years[years[1]],
     }
-    for name in ("ratio", *SEXES):
-        columns[f"{name}_start"], columns[f"{name}_end"] = pairs.of(comparison[name])
-    gap_start, gap_end = pairs.of(comparison["female"] - comparison["male"])
+    shown = {"ratio": comparison.ratio, "female": comparison.female.value, "male": comparison.male.value}
+    for name, values in shown.items():
+        columns[f"{name}_start"], columns[f"{name}_end"] = pairs.of(values)
+    gap_start, gap_end = pairs.of(comparison.female.value - comparison.male.value)
     columns |= {
         "log_change": moved,
         "log_change_low": moved - margin,
         "log_change_high": moved + margin,
-        "female_movement": movement(comparison["female"]),
-        "male_movement": movement(comparison["male"]),
+        "female_movement": movement(comparison.female.value),
+        "male_movement": movement(comparison.male.value),
         "label": pd.Categorical.from_codes(label, CODES),
         "evidence": pd.Categorical.from_codes(tested * 1, [POINT_ESTIMATES, TESTED]),
         "gap_start": gap_start,
         "gap_end": gap_end,
         "why_not": pd.Series(why_not).where(label == CODES.index("not_comparable")),
     }
-    return [pd.DataFrame(columns)]
+    return pd.DataFrame(columns)
 
 
 def _pair(comparison: Comparison, panel: Panel, years: tuple[int, int]) -> _Pairs:
     year = panel.cells["year"].cat.codes.to_numpy()
-    earlier, later = (np.flatnonzero((year == one) & comparison["given"]) for one in years)
+    earlier, later = (np.flatnonzero((year == one) & comparison.given) for one in years)
     before = panel.find(panel.place[later], panel.layer[later] - (years[1] - years[0]) * len(panel.groups))
     before = np.where(np.isin(before, earlier), before, -1)
     gone = np.setdiff1d(earlier, before)
@@ -132,20 +130,20 @@ def _pair(comparison: Comparison, panel: Panel, years: tuple[int, int]) -> _Pair
 
 
 def _obstacles(
-    comparison: Comparison, panel: Panel, pairs: _Pairs, years: tuple[int, int], territories: Any
+    comparison: Comparison, panel: Panel, pairs: _Pairs, years: tuple[int, int], territories: Territories
 ) -> pd.Categorical:
     """The first reason, if any, why the two years' figures are not of the same thing."""
     place = panel.place[pairs.after]
-    pooled_before, pooled_after = pairs.of(comparison["pooled"])
-    coverage = np.fmin(*pairs.of(comparison["coverage"]))
-    other_members = pooled_before & pooled_after & np.not_equal(*pairs.of(comparison["members"]))
-    same_territory = territories and territories.intact[place] & (coverage >= _NEARLY_ALL)
+    pooled_before, pooled_after = pairs.of(comparison.pooled)
+    coverage = np.fmin(*pairs.of(comparison.coverage))
+    other_members = pooled_before & pooled_after & np.not_equal(*pairs.of(comparison.members))
+    same_territory = territories.intact[place] & (coverage >= _NEARLY_ALL)
     reasons = {
-        "missing": ~pairs.both(np.isfinite(comparison["ratio"])),
+        "missing": ~pairs.both(np.isfinite(comparison.ratio)),
         "series_break": _breaks_between(comparison, panel, years)[pairs.after],
-        "copied": pairs.either(optional(comparison, "copied", False)),
-        "territory": territories.changed[place] if territories else place < 0,
-        "different_units": (other_members & np.logical_not(same_territory))
+        "copied": pairs.either(comparison.copied),
+        "territory": territories.changed[place],
+        "different_units": (other_members & ~same_territory)
         | ((pooled_before != pooled_after) & (coverage < 1 - 1e-9)),
     }
     return pd.Categorical.from_codes(
@@ -157,7 +155,7 @@ def _breaks_between(comparison: Comparison, panel: Panel, years: tuple[int, int]
     """For each cell, whether its series breaks after the first year and by the last."""
     year = panel.cells["year"].cat.codes.to_numpy()
     series = panel.place * len(panel.groups) + panel.layer % len(panel.groups)
-    breaks = optional(comparison, "series_break", False) & (year > years[0]) & (year <= years[1])
+    breaks = comparison.series_break & (year > years[0]) & (year <= years[1])
     return np.isin(series, series[breaks])
 
 
@@ -166,13 +164,13 @@ def _is_clear(comparison: Comparison, pairs: _Pairs, moved: Array, margin: Array
     tested = np.isfinite(margin)
     rounding = np.full(len(moved), 1e-12)
     for side in SEXES:
-        for error in pairs.of(divide(comparison[f"step_{side}"] / 2, comparison[side])):
+        for error in pairs.of(divide(comparison.of(side).step / 2, comparison.of(side).value)):
             rounding += fill(error, 0)
     # A fall to or from zero has no logarithm, but the zero-corrected log ratio still tests it.
-    start, end = pairs.of(comparison["log_ratio"])
+    start, end = pairs.of(comparison.log_ratio)
     distance = np.abs(fill(moved, np.where(tested, end - start, np.nan)))
-    firm = pairs.both(comparison.usable & (degrees_of_freedom(comparison) != 0))
-    stays_at_parity = pairs.both(comparison.side == 0)
+    firm = pairs.both(comparison.usable & (comparison.degrees_of_freedom != 0))
+    stays_at_parity = pairs.both(comparison.band_position == 0)
     return firm & ~stays_at_parity & (distance > fill(margin, rounding))
 
 
@@ -181,12 +179,12 @@ def _directions(comparison: Comparison, pairs: _Pairs, critical: Array) -> dict[
     better = -1 if comparison.indicator.lower_is_better else 1
     gains, is_sure = {}, {}
     for side in SEXES:
-        start, end = pairs.of(comparison[side])
+        start, end = pairs.of(comparison.of(side).value)
         with np.errstate(divide="ignore", invalid="ignore"):
             gains[side] = better * fill(np.log(end / start), 0)
-        noise = critical * np.hypot(*pairs.of(comparison[f"se_{side}"]))
+        noise = critical * np.hypot(*pairs.of(comparison.of(side).se))
         is_sure[side] = np.abs(end - start) > fill(noise, 0)
-    ratio_start, ratio_end = pairs.of(comparison["ratio"])
+    ratio_start, ratio_end = pairs.of(comparison.ratio)
     female_led = better * (ratio_start - 1) > 0
 
     def leader_and_follower(by_side: dict[str, Array]) -> Array:
@@ -199,7 +197,7 @@ def _directions(comparison: Comparison, pairs: _Pairs, critical: Array) -> dict[
     # The narrowing is the follower's gain plus the leader's loss.
     mostly_loss = -leader_gain > follower_gain
     return {
-        "crossed": np.multiply(*pairs.of(comparison.side)) < 0,
+        "crossed": np.multiply(*pairs.of(comparison.band_position)) < 0,
         "widening": _distance_from_parity(ratio_end) >= _distance_from_parity(ratio_start),
         "levelling_down": mostly_loss & leader_sure,
         "catching_up": ~mostly_loss & follower_sure,

@@ -46,7 +46,7 @@ def _cluster(
     pairs = pd.Index(places).get_indexer(neighbours.ravel()).reshape(2, -1)
     pairs = pairs[:, (pairs >= 0).all(0)]
     linked, pairs = np.unique(pairs, return_inverse=True)
-    values = adjusted(comparison["ratio"][cells[linked]])
+    values = adjusted(comparison.ratio[cells[linked]])
     if len(linked) < _FEWEST_UNITS or np.ptp(values) == 0:
         return None
     matrix = sparse.csr_matrix((np.ones(pairs.size // 2), tuple(pairs.reshape(2, -1))), (len(linked),) * 2)
@@ -64,7 +64,7 @@ def _cluster(
         )
     p = np.minimum(2 * local.p_sim, 1)
     corrected = stats.false_discovery_control(p)
-    frame = pd.DataFrame({"cell": cells, "ratio": comparison["ratio"][cells], "cluster": "island"})
+    frame = pd.DataFrame({"cell": cells, "ratio": comparison.ratio[cells], "cluster": "island"})
     frame.loc[linked, "cluster"] = np.where(
         corrected <= study.thresholds.false_alarm, _QUADRANTS[local.q], "not_significant"
     )
@@ -72,7 +72,7 @@ def _cluster(
         frame.loc[linked, name] = column
     way = np.select([frame["cluster"] == "low_cluster", frame["cluster"] == "high_cluster"], [-1, 1], 0)
     # A cluster is high or low against the other units; it is one of disadvantage only outside the band.
-    behind = np.where((way != 0) & (way == comparison.side[cells]), (way > 0) * 1, -1)
+    behind = np.where((way != 0) & (way == comparison.band_position[cells]), (way > 0) * 1, -1)
     return frame.assign(
         cluster=pd.Categorical(frame["cluster"], CODES),
         disadvantaged=pd.Categorical.from_codes(

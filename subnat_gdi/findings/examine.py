@@ -36,26 +36,18 @@ def examine(
         rows, units = audit(comparison, panel, study)
         keep(findings.audit, name, rows)
         keep(findings.audit_units, name, units)
-        keep(
-            findings.change,
-            name,
-            change(
-                comparison,
-                panel,
-                study.change,
-                territories.get(chosen_years(comparison, panel, study.change)),
-            ),
-        )
+        if years := chosen_years(comparison, panel, study.change):
+            keep(findings.change, name, [change(comparison, panel, years, territories[years])])
         keep(findings.priorities, name, priorities(comparison, panel, study.seed))
         keep(findings.needs_better_data, name, needing_better_data(comparison, panel))
 
 
 def _territories(
     comparisons: dict[str, Comparison], panel: Panel, study: Study, notes: Notes
-) -> dict[tuple[int, int] | None, Territories]:
+) -> dict[tuple[int, int], Territories]:
     """For each pair of years compared, going by the indicator that counts the most people."""
-    found: dict[tuple[int, int] | None, Territories] = {}
-    for comparison in sorted(comparisons.values(), key=lambda one: -np.nansum(one["population_female"])):
+    found: dict[tuple[int, int], Territories] = {}
+    for comparison in sorted(comparisons.values(), key=lambda one: -np.nansum(one.female.population)):
         years = chosen_years(comparison, panel, study.change)
         if years and years not in found:
             found[years] = find_territories(comparison, panel, years, study, notes)

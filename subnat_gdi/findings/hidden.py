@@ -5,25 +5,23 @@ import numpy as np
 from subnat_gdi.arrays import Array, divide, sum_by
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.messages import Message, Remedy
-from subnat_gdi.panel.model import Indicator, Split
+from subnat_gdi.panel.model import SEXES, Indicator, Split
 
 
 def shortfall(comparison: Comparison, cells: Array) -> Array:
     """How many more of the side that is behind would have to fare well to match the other's rate."""
-    indicator, gap = comparison.indicator, comparison["female"][cells] - comparison["male"][cells]
+    indicator, gap = comparison.indicator, comparison.female.value[cells] - comparison.male.value[cells]
     if not indicator.counts_people:
         return np.full(len(cells), np.nan)
-    people = np.where(gap < 0, *(comparison[f"population_{indicator.behind(way)}"][cells] for way in (-1, 1)))
+    people = np.where(gap < 0, *(comparison.of(indicator.behind(way)).population[cells] for way in (-1, 1)))
     return people * np.abs(gap) / indicator.per
 
 
 def how_much_is_hidden(comparison: Comparison, split: Split, sides: Array) -> dict[str, Array]:
     """Columns for each parent of the split. `sides` has -1 or 1 for the children that count as outside."""
     slot, size = split.slot, len(split.parents)
-    f, m, people_f, people_m = (
-        comparison[name][split.children]
-        for name in ("female", "male", "population_female", "population_male")
-    )
+    f, m = (comparison.of(side).value[split.children] for side in SEXES)
+    people_f, people_m = (comparison.of(side).population[split.children] for side in SEXES)
     known = np.isfinite(f + m + people_f + people_m) & (comparison.indicator.kind != "count")
 
     def total(values: Array, among: Array = known) -> Array:
@@ -56,7 +54,7 @@ def how_much_is_hidden(comparison: Comparison, split: Split, sides: Array) -> di
 
 def people_caveat(indicator: Indicator) -> Message | None:
     """What people were counted on, if it was not the indicator's own denominator or one that was named."""
-    basis = getattr(indicator, "denominator", "")
+    basis = indicator.denominator
     if not indicator.counts_people or basis not in ("population", "half_population"):
         return None
     remedy = Remedy(

@@ -7,11 +7,11 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.estimates.comparison import Comparison
+from subnat_gdi.estimates.intervals import Z, critical_values
 from subnat_gdi.findings.hidden import shortfall
-from subnat_gdi.findings.reliability import TAIL, critical_value, degrees_of_freedom
 from subnat_gdi.findings.shrinkage import FEWEST_AREAS, Posterior, expected_excess, normal_posterior, shrink
 from subnat_gdi.indices.parity import band_side
-from subnat_gdi.panel.model import SEXES, Panel, other
+from subnat_gdi.panel.model import Panel, other
 
 # Stands for the log of a zero ratio that has no sample size to soften it.
 _LOG_OF_ZERO = -50.0
@@ -31,23 +31,27 @@ def priorities(comparison: Comparison, panel: Panel, seed: int) -> list[pd.DataF
 
 
 def needing_better_data(comparison: Comparison, panel: Panel) -> list[pd.DataFrame]:
-    peopled = comparison["population_female"] + comparison["population_male"] != 0
+    peopled = comparison.female.population + comparison.male.population != 0
     cells = np.flatnonzero(comparison.units(panel) & ~comparison.usable & peopled)
-    return [
-        comparison.frame[[*SEXES, "ratio", "low", "high", "stability", "reason"]]
-        .iloc[cells]
-        .assign(cell=cells)
-    ]
+    columns = {
+        "cell": cells,
+        "female": comparison.female.value[cells],
+        "male": comparison.male.value[cells],
+        "ratio": comparison.ratio[cells],
+        "low": comparison.low[cells],
+        "high": comparison.high[cells],
+        "stability": comparison.stability.take(cells),
+        "reason": comparison.reason.take(cells),
+    }
+    return [pd.DataFrame(columns)]
 
 
 def estimate_log_ratios(comparison: Comparison, cells: Array, seed: int) -> LogRatios:
     """Estimates for units that share a level, year and group, shrunk where there are enough of them."""
-    y = comparison["log_ratio"][cells]
+    y = comparison.log_ratio[cells]
     # A variance that rests on few clusters is widened until the normal interval matches Student's.
-    widening = critical_value(TAIL, degrees_of_freedom(comparison)[cells]) / critical_value(
-        TAIL, np.array([np.inf])
-    )
-    variance = comparison["log_variance"][cells] * widening**2
+    widening = critical_values(comparison.degrees_of_freedom[cells]) / Z
+    variance = comparison.own_log_variance[cells] * widening**2
     known = np.isfinite(y + variance)
     can_shrink = known.sum() >= FEWEST_AREAS
     columns = {field.name: np.full(len(cells), np.nan) for field in fields(Posterior)}
@@ -68,7 +72,7 @@ def estimate_log_ratios(comparison: Comparison, cells: Array, seed: int) -> LogR
 
 def leaning(comparison: Comparison, cells: Array) -> Array:
     """-1 where a unit's own ratio is under 1 and 1 where it is over. Shrinkage never changes this."""
-    return band_side(comparison["ratio"][cells], (1, 1))
+    return band_side(comparison.ratio[cells], (1, 1))
 
 
 def ranks(values: Array) -> Array:
@@ -108,21 +112,21 @@ def _rank(comparison: Comparison, cells: Array, seed: int) -> pd.DataFrame:
         "rank_high": np.maximum(np.where(below, estimate.rank_high, size + 1 - estimate.rank_low), rank),
         "ranked_among": size,
         "rank_by_people": _ranks_by_side(need, leans),
-        "female": comparison["female"][cells],
-        "male": comparison["male"][cells],
-        "ratio": comparison["ratio"][cells],
+        "female": comparison.female.value[cells],
+        "male": comparison.male.value[cells],
+        "ratio": comparison.ratio[cells],
         "ratio_shrunk": np.where(estimate.shrunk, np.exp(estimate.mean), np.nan),
         "ratio_shrunk_low": np.where(estimate.shrunk, np.exp(estimate.low), np.nan),
         "ratio_shrunk_high": np.where(estimate.shrunk, np.exp(estimate.high), np.nan),
-        "outside_band": comparison.side[cells] != 0,
+        "outside_band": comparison.band_position[cells] != 0,
         "people": np.where(
             below,
-            comparison[f"population_{behind_below}"][cells],
-            comparison[f"population_{behind_above}"][cells],
+            comparison.of(behind_below).population[cells],
+            comparison.of(behind_above).population[cells],
         ),
         "shortfall": shortfall(comparison, cells),
         "expected_shortfall": need,
-        "stability": comparison.frame["stability"].array.take(cells),
+        "stability": comparison.stability.take(cells),
     }
     is_for_second_side = below != (behind_below == "female")
     return pd.DataFrame(columns).iloc[np.lexsort([rank, is_for_second_side])]
@@ -135,5 +139,5 @@ def expected_shortfall(comparison: Comparison, cells: Array, side: str, estimate
         return np.full(len(cells), np.nan)
     own_over_other = estimate.mean if side == "female" else -estimate.mean
     excess = expected_excess(own_over_other, fill(estimate.sd, 0), 1 if indicator.lower_is_better else -1)
-    other_rate = comparison[other(side)][cells] / indicator.per
-    return comparison[f"population_{side}"][cells] * other_rate * np.maximum(excess, 0)
+    other_rate = comparison.of(other(side)).value[cells] / indicator.per
+    return comparison.of(side).population[cells] * other_rate * np.maximum(excess, 0)

@@ -9,29 +9,6 @@ from subnat_gdi.estimates.intervals import koopman_score_and_skew
 from subnat_gdi.estimates.parity import events
 from subnat_gdi.indices.parity import Band
 
-# The tail beyond each end of a 95% interval.
-TAIL = 0.025
-
-
-def critical_value(tail: Array | float, degrees_of_freedom: Array) -> Array:
-    """Student's t with this chance above it: the normal value at infinite degrees, and missing at none.
-
-    >>> critical_value(0.025, np.array([np.inf, 2, 0])).round(3).tolist()
-    [1.96, 4.303, nan]
-    """
-    critical = np.full(len(degrees_of_freedom), -ndtri(tail))
-    few = np.isfinite(degrees_of_freedom)
-    critical[few] = -stdtrit(degrees_of_freedom[few], np.broadcast_to(tail, few.shape)[few])
-    return critical
-
-
-def degrees_of_freedom(comparison: Comparison) -> Array:
-    return optional(comparison, "degrees_of_freedom", np.inf)
-
-
-def optional(comparison: Comparison, name: str, usual: float) -> Array:
-    return comparison[name] if name in comparison.frame else np.full(len(comparison.frame), usual)
-
 
 class BandTest:
     """Tests one comparison's cells against a band. Scores are kept, since each split asks for them again."""
@@ -44,9 +21,10 @@ class BandTest:
         """-1 reliably below, 1 reliably above, else 0. Cell i is one of `tested_together[slot[i]]` tests."""
         tails = self._tail / np.maximum(tested_together, 1)
         critical = -ndtri(tails)[slot]
-        freedom = degrees_of_freedom(self._comparison)[cells]
+        freedom = self._comparison.degrees_of_freedom[cells]
+        # A variance from few clusters needs Student's t. With one cluster that is missing, and nothing passes.
         few = np.isfinite(freedom)
-        critical[few] = critical_value(tails[slot[few]], freedom[few])
+        critical[few] = -stdtrit(freedom[few], tails[slot[few]])
         if self._comparison.indicator.method == "poisson":
             tail = np.where(few, ndtr(-critical), tails[slot])
             below = self._exact_tail(cells, band[0], upper=False) < tail
@@ -62,8 +40,13 @@ class BandTest:
 
     def _counts(self) -> tuple[Array, Array, Array, Array]:
         found = self._comparison
-        n, k = found["n_female"], found["n_male"]
-        return events(found["female"], n, found.indicator), n, events(found["male"], k, found.indicator), k
+        n, k = found.female.n, found.male.n
+        return (
+            events(found.female.value, n, found.indicator),
+            n,
+            events(found.male.value, k, found.indicator),
+            k,
+        )
 
     def _score(self, edge: float) -> tuple[Array, Array]:
         """Each cell's score against a trial ratio, and the score's skew."""
@@ -78,10 +61,10 @@ class BandTest:
     def _normal_score(self, edge: float) -> Array:
         found = self._comparison
         if found.indicator.method == "log":
-            distance, variance = found["log_ratio"] - np.log(edge), found["log_variance"]
+            distance, variance = found.log_ratio - np.log(edge), found.log_variance
         else:
-            distance = found["female"] - edge * found["male"]
-            variance = found["se_female"] ** 2 + (edge * found["se_male"]) ** 2
+            distance = found.female.value - edge * found.male.value
+            variance = found.female.se**2 + (edge * found.male.se) ** 2
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.round(distance, 12) / np.sqrt(variance)
 
@@ -99,7 +82,7 @@ def reliable_sides(comparison: Comparison, cells: Array, false_alarm: float) -> 
 
     -1 is below the band, 1 above it and 0 neither; a cell that cannot be tested is missing.
     """
-    testable = comparison["testable"][cells]
+    testable = comparison.testable[cells]
     together, slot = np.array([testable.sum()]), np.zeros(len(cells), dtype=int)
     positions = BandTest(comparison, false_alarm).position(cells, comparison.band, together, slot)
     return np.where(testable, positions, np.nan)

@@ -5,12 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import divide
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.estimates.development import input_values
 from subnat_gdi.indices import development
 from subnat_gdi.indices.development import DIMENSIONS, Goalposts
-from subnat_gdi.panel.model import SEXES, Panel
+from subnat_gdi.panel.model import Panel
 from subnat_gdi.study import Study
 
 
@@ -42,22 +40,18 @@ def _scenarios(own: Goalposts) -> dict[str, Goalposts]:
 def sensitivity(comparison: Comparison, panel: Panel, study: Study) -> list[pd.DataFrame]:
     """A frame for each scenario. Rank 1 is the lowest GDI of its level, year and group."""
     cells = np.flatnonzero(comparison.usable)
-    inputs = {side: {name: x[cells] for name, x in input_values(panel, side).items()} for side in SEXES}
+    assert comparison.development is not None
     peers = [panel.layer[cells], panel.depth[cells]]
-    base_rank = pd.Series(comparison["ratio"][cells]).groupby(peers).rank(method="min")
+    base_rank = pd.Series(comparison.ratio[cells]).groupby(peers).rank(method="min")
     frames = []
     for name, goalposts in _scenarios(study.goalposts).items():
-        gdi = divide(
-            *(development.hdi(development.dimensions(inputs[s], s, goalposts), goalposts) for s in SEXES)
-        )
-        group, rank = (
-            development.group(gdi, study.thresholds.gdi_groups),
-            pd.Series(gdi).groupby(peers).rank(method="min"),
-        )
+        gdi = comparison.development.under(goalposts)[cells]
+        group = development.group(gdi, study.thresholds.gdi_groups)
+        rank = pd.Series(gdi).groupby(peers).rank(method="min")
         columns = {"gdi": gdi, "gdi_group": group, "rank": rank}
         shifts = {
-            "gdi_shift": gdi - comparison["ratio"][cells],
-            "group_shift": group - comparison["group"][cells],
+            "gdi_shift": gdi - comparison.ratio[cells],
+            "group_shift": group - comparison.development.group[cells],
             "rank_shift": rank - base_rank,
         }
         frames.append(pd.DataFrame({"cell": cells, "scenario": name, **columns, **shifts}))

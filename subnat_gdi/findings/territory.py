@@ -17,6 +17,8 @@ from subnat_gdi.text.names import plain
 DRAFT_FILE = "suggested_crosswalk.csv"
 # The spread of growth, as a standard deviation of its log, is measured from this many units or assumed.
 _FEWEST_TO_MEASURE, _USUAL_SPREAD = 8, 0.04
+# The share of names that follow the one before in the alphabet; in any other order it is about half.
+_ALPHABETICAL = 0.8
 _JUMP_IN_SPREADS, _LEAST_JUMP = 2.5, 0.05
 # Shares of a parent's people: the most that may be unexplained, and in units paired by their size alone.
 _MOST_UNEXPLAINED, _MOST_GUESSED = 0.05, 0.2
@@ -84,9 +86,9 @@ def find_territories(
 
 def _count(comparison: Comparison, panel: Panel, years: tuple[int, int]) -> _Census:
     year, group = (panel.cells[name].cat.codes.to_numpy() for name in ("year", "group"))
-    given, size = comparison["given"], len(panel.places)
-    people = comparison["population_female"] + comparison["population_male"]
-    has_figures = np.isfinite(comparison["ratio"])
+    given, size = comparison.given, len(panel.places)
+    people = comparison.female.population + comparison.male.population
+    has_figures = np.isfinite(comparison.ratio)
     depth = min(panel.unit_depth(has_figures & (year == one)) for one in years)
     in_year = [given & (panel.depth == max(depth, 1)) & (year == one) for one in years]
     # Everyone's group comes first. Where groups overlap and there is no such group, the first will do.
@@ -100,8 +102,19 @@ def _count(comparison: Comparison, panel: Panel, years: tuple[int, int]) -> _Cen
         present[1] & ~present[0],
         present[0] & ~present[1],
         *counts,
-        np.full(size, np.nan),
+        _listing(comparison, panel, in_year[1] & first_group),
     )
+
+
+def _listing(comparison: Comparison, panel: Panel, chosen: Array) -> Array:
+    """Each chosen cell's place's position in its table. An alphabetical list says nothing of origins."""
+    cells = np.flatnonzero(chosen & (comparison.female.row >= 0))
+    places = panel.place[cells[np.argsort(comparison.female.row[cells], kind="stable")]]
+    names = panel.places["name"].take(places).str.lower().array
+    positions = np.full(len(panel.places), np.nan)
+    if np.sum(names[1:] >= names[:-1]) < _ALPHABETICAL * len(places):
+        positions[places] = np.arange(len(places))
+    return positions
 
 
 def _usual_growth(census: _Census, parent: Array) -> tuple[Array, float]:

@@ -8,7 +8,6 @@ import pandas as pd
 from subnat_gdi.arrays import Array, divide, fill, sum_by
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.estimates.inputs import column
 from subnat_gdi.findings.planning.rules import Claims
 from subnat_gdi.messages import Message, Remedy
 from subnat_gdi.panel.model import SEXES, Panel
@@ -110,7 +109,7 @@ def _prices(budget: Budget, panel: Panel, cells: Array) -> Array:
         return np.full(len(cells), budget.cost or np.nan)
     if slug(budget.cost) not in panel.measures:
         raise InputError(Message("budget.cost_unknown", cost=budget.cost))
-    price = column(panel, slug(budget.cost), "total")[cells]
+    price = panel.figures(slug(budget.cost), "total").value[cells]
     if not (price > 0).all():
         where = panel.describe(cells[~(price > 0)][:1])[0]
         raise InputError(Message("budget.cost_missing", where=where, cost=budget.cost))
@@ -185,10 +184,8 @@ def funded_units(
 def ratios_after(comparison: Comparison, side: str, rows: pd.DataFrame, up_to_parity: bool) -> Array:
     """The ratios if the rows' `shortfall_closed` were closed."""
     cells, indicator = rows["cell"].to_numpy(), comparison.indicator
-    values = {name: comparison[name][cells] for name in SEXES}
-    gain = (
-        divide(rows["shortfall_closed"].to_numpy(), comparison[f"population_{side}"][cells]) * indicator.per
-    )
+    values = {name: comparison.of(name).value[cells] for name in SEXES}
+    gain = divide(rows["shortfall_closed"].to_numpy(), comparison.of(side).population[cells]) * indicator.per
     if up_to_parity:
         # A place's expected need can exceed the gap in its own figures.
         gain = np.minimum(gain, np.abs(values["female"] - values["male"]))

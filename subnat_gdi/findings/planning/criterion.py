@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI, Comparison
+from subnat_gdi.estimates.family import IndexFigures
 from subnat_gdi.layouts.sexes import Vocabulary
 from subnat_gdi.messages import Message, Remedy, Words
 from subnat_gdi.panel.model import SEXES, Panel
@@ -26,7 +26,7 @@ class Evidence:
     study: Study
     panel: Panel
     comparisons: dict[str, Comparison]
-    indices: dict[str, pd.DataFrame]
+    indices: dict[str, IndexFigures]
 
     @property
     def names(self) -> list[str]:
@@ -38,13 +38,13 @@ class Evidence:
         return self.comparisons[name].indicator.label
 
     def level(self, name: str) -> Array:
-        return self.indices[name][name].to_numpy()
+        return self.indices[name].value
 
     def firm_units(self, name: str) -> Array:
         """The cells of the lowest level whose figures are firm enough to rank."""
         if name in self.comparisons:
             return self.comparisons[name].units(self.panel) & self.comparisons[name].usable
-        firm = np.isfinite(self.level(name)) & (self.indices[name]["stability"] != "unstable").to_numpy()
+        firm = np.isfinite(self.level(name)) & (self.indices[name].stability != "unstable")
         return firm & (self.panel.depth == max(self.panel.unit_depth(firm), 1))
 
 

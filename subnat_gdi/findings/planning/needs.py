@@ -9,8 +9,8 @@ from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.findings.planning.criterion import Criterion, Evidence
 from subnat_gdi.findings.priorities import estimate_log_ratios, leaning
 from subnat_gdi.findings.shrinkage import DRAWS, expected_excess
-from subnat_gdi.layouts.layout import POPULATION
-from subnat_gdi.panel.model import SEXES, numbers, other
+from subnat_gdi.layouts.observations import POPULATION
+from subnat_gdi.panel.model import SEXES, other
 
 # Draws times places. It leaves 300,000 places the fewest draws.
 _MOST_DRAWN, _FEWEST_DRAWS = 1_000_000, 20
@@ -73,7 +73,7 @@ def _by_ratio(comparison: Comparison, side: str, cells: Array, noise: Array, see
         # The side's rate, as a multiple of the other's, is exp(worse * severity).
         worse, other_rate = (
             (1 if indicator.lower_is_better else -1),
-            comparison[other(side)][cells] / indicator.per,
+            comparison.of(other(side)).value[cells] / indicator.per,
         )
         need = other_rate * expected_excess(worse * severity, sd, worse)
         drawn_need = other_rate * worse * np.expm1(worse * drawn)
@@ -81,7 +81,7 @@ def _by_ratio(comparison: Comparison, side: str, cells: Array, noise: Array, see
         need, drawn_need = expected_excess(-severity, sd, -1), _relative_gap(drawn)
     return Needs(
         cells,
-        value=comparison["ratio"][cells],
+        value=comparison.ratio[cells],
         severity=severity,
         need=np.maximum(need, 0),
         behind=leaning(comparison, cells) == way,
@@ -117,11 +117,9 @@ def people_planned_for(evidence: Evidence, criterion: Criterion) -> Array:
     """Each cell's people: one indicator's own denominator, and else the side's population."""
     sides = SEXES if criterion.side is None else (criterion.side,)
     sources = [evidence.comparisons[name] for name in criterion.weights if name in evidence.comparisons]
-    candidates = [np.sum([found[f"population_{side}"] for side in sides], axis=0) for found in sources]
-    if POPULATION in evidence.panel.measures:
-        figures = evidence.panel.measures[POPULATION].sides
-        population = np.sum([numbers(figures[side], "value") for side in sides], axis=0)
-        candidates.insert(1 if len(criterion.weights) == 1 else 0, population)
+    candidates = [np.sum([found.of(side).population for side in sides], axis=0) for found in sources]
+    population = np.sum([evidence.panel.figures(POPULATION, side).value for side in sides], axis=0)
+    candidates.insert(1 if len(criterion.weights) == 1 else 0, population)
     people = np.full(len(evidence.panel.cells), np.nan)
     for candidate in candidates:
         people = fill(people, candidate)
