@@ -22,7 +22,7 @@ class BandTest:
         tails = self._tail / np.maximum(tested_together, 1)
         critical = -ndtri(tails)[slot]
         freedom = self._comparison.degrees_of_freedom[cells]
-        # A variance from few clusters needs Student's t. With one cluster that is missing, and nothing passes.
+        # A variance from few clusters needs Student's t. One cluster has none, so nothing passes.
         few = np.isfinite(freedom)
         critical[few] = -stdtrit(freedom[few], tails[slot[few]])
         if self._comparison.indicator.method == "poisson":

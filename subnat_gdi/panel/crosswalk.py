@@ -1,31 +1,43 @@
 """Carries figures across splits and merges, onto the units of another year."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, divide
-from subnat_gdi.errors import InputError, quoted
-from subnat_gdi.layouts.layout import POPULATION
+from subnat_gdi.errors import InputError, Problems
 from subnat_gdi.layouts.numbers import NumberReader
-from subnat_gdi.layouts.reader import Entries
+from subnat_gdi.layouts.observations import POPULATION, Observations
 from subnat_gdi.layouts.sheet import read_list
-from subnat_gdi.messages import Notes
-from subnat_gdi.panel.model import doubted, marks, numbers
+from subnat_gdi.messages import Location, Message, Notes
+from subnat_gdi.panel.figures import CAUTION
 from subnat_gdi.study import Study, Table
 from subnat_gdi.text.names import plain
 
 _ADDITIVE = ("count", "population", "n", "records")
+_SHARE_ROUNDING = 0.005
+
+
+@dataclass(frozen=True)
+class _Parts:
+    """Each part is a `share` of the entry `source`, and goes into the new entry `target`."""
+
+    source: Array
+    target: Array
+    share: Array
+
+    def total(self, values: Array | pd.Series) -> Array:
+        """The sum in each new entry. A part with no figure leaves the whole without one."""
+        return np.bincount(self.target, np.asarray(values, dtype=float))
 
 
 def _read_links(table: Table, notes: Notes) -> pd.DataFrame:
     sheet = read_list(table.crosswalk, "from", "to")
-    optional = {name: sheet.named(None, name) for name in ("from_parent", "to_parent", "to_name", "year")}
-    links = pd.DataFrame(
-        {name: sheet.cells[sheet.column(name)] for name in ("from", "to")}
-        | {name: sheet.cells[column] if column else "" for name, column in optional.items()}
-    )
+    links = pd.DataFrame({name: sheet.cells[sheet.column(name)] for name in ("from", "to")})
+    for name in ("from_parent", "to_parent", "to_name", "year"):
+        column = sheet.named(None, name)
+        links[name] = sheet.cells[column] if column else ""
     links["share"] = 1.0
     if column := sheet.named(None, "share", "weight"):
         reader = NumberReader(
@@ -34,18 +46,15 @@ def _read_links(table: Table, notes: Notes) -> pd.DataFrame:
         shares = reader.read(column, whole_numbers=False)["value"].to_numpy()
         links["share"] = np.nan_to_num(shares / (100 if reader.percent_columns else 1), nan=1)
     links = links[links["from"] != ""]
-    if (links["to"] == "").any():
-        raise InputError(
-            f'{sheet.label}, row {links.index[links["to"] == ""][0]}: "to" is empty. Fill it in.'
-        )
     links["source"] = links["from"].map(plain)
-    sums = links.groupby(["source", "from_parent", "year"])["share"].transform("sum")
-    if (wrong := (sums - 1).abs() > 0.005).any():
-        raise InputError(
-            f"{sheet.label}, row {links.index[wrong][0]}: "
-            f'the shares of "{links["from"][wrong].iloc[0]}" add up '
-            f'to {sums[wrong].iloc[0]:g}, not 1. Give each part its share of the people in a "share" column.'
-        )
+    unit = ["source", "from_parent", "year"]
+    sums = links.groupby(unit)["share"].transform("sum")
+    with Problems() as problems:
+        for row in links.index[links["to"] == ""]:
+            problems.add(Message("crosswalk.no_target", at=Location(sheet.label, row)))
+        for row in links.index[((sums - 1).abs() > _SHARE_ROUNDING) & ~links.duplicated(unit)]:
+            at = Location(sheet.label, row)
+            problems.add(Message("crosswalk.shares", at=at, name=links["from"][row], total=sums[row]))
     return links.assign(share=links["share"] / sums)
 
 
@@ -57,76 +66,92 @@ def merged_units(study: Study) -> pd.DataFrame:
     return pd.concat(whole).drop_duplicates(ignore_index=True) if whole else pd.DataFrame(columns=columns)
 
 
-def carry_across(entries: Entries, table: Table, notes: Notes) -> Entries:
-    links, keys, unit = _read_links(table, notes), entries.keys, len(entries.levels) - 1
-    own = pd.DataFrame({"source": keys[unit].map(plain), "entry": keys.index, "own_year": keys["year"]})
-    own["own_parent"] = keys[unit - 1].map(plain) if unit else ""
-    moves = own.merge(links, on="source")
-    moves = moves[(moves["year"] == "") | (moves["year"] == moves["own_year"])]
-    moves = moves[(moves["from_parent"] == "") | (moves["from_parent"].map(plain) == moves["own_parent"])]
-    if (namesakes := moves.groupby(["source", "from_parent"])["own_parent"].transform("nunique") > 1).any():
-        raise InputError(
-            f'The crosswalk\'s "{moves["from"][namesakes].iloc[0]}" fits units in several parents. '
-            'Add a "from_parent" column.'
-        )
-    # One file may serve the tables of several years.
-    applies = links["year"].isin(["", *keys["year"].unique()])
-    if unused := sorted(set(links["from"][applies]) - set(moves["from"])):
-        notes.warn(f"{entries.label} has no unit {quoted(unused)}, which the crosswalk names.")
-
+def carry_across(observations: Observations, table: Table, notes: Notes) -> Observations:
+    """The table's figures on the units that its crosswalk leads to."""
+    keys, unit = observations.keys, len(observations.levels) - 1
+    moves = _moves(observations, _read_links(table, notes), notes)
     staying = keys.index.difference(moves["entry"])
     moved = keys.loc[moves["entry"]].reset_index(drop=True)
     moved[unit], moved["name"] = moves["to"].to_numpy(), moves["to_name"].to_numpy()
     if unit:
         moved[unit - 1] = np.where(moves["to_parent"] == "", moved[unit - 1], moves["to_parent"])
-    parts = pd.concat([keys.loc[staying], moved], ignore_index=True)
-    source = np.concatenate([staying, moves["entry"]]).astype(int)
-    share = np.concatenate([np.ones(len(staying)), moves["share"]])
-    identity = [*(parts[level].map(plain) for level in range(unit + 1)), "year", *entries.group_keys]
-    target = parts.groupby(identity, sort=False).ngroup().to_numpy()
-    figures = {key: _carry(entries, key, source, target, share) for key in entries.figures}
-    notes.remark(f"{entries.label}: the crosswalk carried {moves['entry'].nunique():,} rows onto new units.")
+    new_keys = pd.concat([keys.loc[staying], moved], ignore_index=True)
+    identity = [*(new_keys[level].map(plain) for level in range(unit + 1)), "year", *observations.group_keys]
+    parts = _Parts(
+        source=np.concatenate([staying, moves["entry"]]).astype(int),
+        target=new_keys.groupby(identity, sort=False).ngroup().to_numpy(),
+        share=np.concatenate([np.ones(len(staying)), moves["share"]]),
+    )
+    notes.remark(
+        Message("crosswalk.carried", at=Location(observations.label), count=moves["entry"].nunique())
+    )
     return replace(
-        entries, keys=parts[~pd.Index(target).duplicated()].reset_index(drop=True), figures=figures
+        observations,
+        keys=new_keys[~pd.Index(parts.target).duplicated()].reset_index(drop=True),
+        figures={key: _carry(observations, key, parts) for key in observations.figures},
     )
 
 
-def _carry(
-    entries: Entries, key: tuple[str, str], source: Array, target: Array, share: Array
-) -> pd.DataFrame:
-    old = entries.figures[key].reindex(source)
+def _moves(observations: Observations, links: pd.DataFrame, notes: Notes) -> pd.DataFrame:
+    """Each link, once for every entry of the table that it applies to."""
+    keys, unit = observations.keys, len(observations.levels) - 1
+    own = pd.DataFrame({"source": keys[unit].map(plain), "entry": keys.index, "own_year": keys["year"]})
+    own["own_parent"] = keys[unit - 1].map(plain) if unit else ""
+    moves = own.merge(links, on="source")
+    moves = moves[(moves["year"] == "") | (moves["year"] == moves["own_year"])]
+    moves = moves[(moves["from_parent"] == "") | (moves["from_parent"].map(plain) == moves["own_parent"])]
+    has_namesakes = moves.groupby(["source", "from_parent"])["own_parent"].transform("nunique") > 1
+    if has_namesakes.any():
+        raise InputError(Message("crosswalk.namesakes", name=moves["from"][has_namesakes].iloc[0]))
+    # One file may serve the tables of several years.
+    applies = links["year"].isin(["", *keys["year"].unique()])
+    if unused := sorted(set(links["from"][applies]) - set(moves["from"])):
+        notes.warn(Message("crosswalk.unused", table=observations.label, names=unused))
+    return moves
 
-    def total(values: Array) -> Array:
-        # A part with no figure leaves the whole without one.
-        return np.bincount(target, values)
 
-    new = old.groupby(target).first().reset_index(drop=True)
+def _carry(observations: Observations, key: tuple[str, str], parts: _Parts) -> pd.DataFrame:
+    old = observations.figures[key].reindex(parts.source)
+    new = old.groupby(parts.target).first().reset_index(drop=True)
     for field in old.columns.intersection(_ADDITIVE):
-        new[field] = total(numbers(old, field) * share)
+        new[field] = parts.total(old[field] * parts.share)
+    if "clusters" in old:
+        new["clusters"] = parts.total(old["clusters"] - 1) + 1
+    if "series_break" in old:
+        new["series_break"] = (parts.total(old["series_break"].eq(1)) > 0) * 1.0
     if key[0] == POPULATION:
-        new["value"] = total(numbers(old, "value") * share)
+        new["value"] = parts.total(old["value"] * parts.share)
     elif "value" in old:
-        weight = np.where(np.bincount(target)[target] == 1, 1, _weights(entries, key, old, source) * share)
-        if (np.isnan(weight) & old["value"].notna()).any() and not np.isfinite(
-            _weights(entries, key, old, source)
-        ).any():
-            raise InputError(
-                f"{entries.label}: {key[0]} cannot be carried across a merge without counts or "
-                "populations. Add them."
-            )
-        new["value"] = divide(total(weight * numbers(old, "value")), total(weight))
+        weight = _weights(observations, key, old, parts)
+        share = divide(weight, parts.total(weight)[parts.target])
+        new["value"] = parts.total(old["value"] * share)
         for field in old.columns.intersection(["se", "moe"]):
-            new[field] = divide(np.sqrt(total((weight * numbers(old, field)) ** 2)), total(weight))
-    new = new.assign(mark=marks(new), doubt=pd.Series(numbers(old, "doubt", 0)).groupby(target).max())
-    new["copied"] = (total(share < 1) > 0) * 1.0
-    new = doubted(
-        new, new["copied"].to_numpy() > 0, "it was carried across a split, as though the parts were alike"
-    )
-    return new[new["given"].notna()]
+            new[field] = np.sqrt(parts.total((old[field] * share) ** 2))
+    return _with_doubts(new, old, parts)[new["given"].notna()]
 
 
-def _weights(entries: Entries, key: tuple[str, str], old: pd.DataFrame, source: Array) -> Array:
-    people = entries.figures.get((POPULATION, key[1]), entries.figures.get((POPULATION, "total")))
-    if "population" in old or people is None:
-        return numbers(old, "population")
-    return numbers(people.reindex(source), "value")
+def _weights(observations: Observations, key: tuple[str, str], old: pd.DataFrame, parts: _Parts) -> Array:
+    """The people of each part, or 1 for one that is alone in its new entry."""
+    figures = observations.figures
+    table_people = figures.get((POPULATION, key[1]), figures.get((POPULATION, "total")))
+    if "population" in old:
+        people = old["population"].to_numpy(dtype=float)
+    elif table_people is not None:
+        people = table_people["value"].reindex(parts.source).to_numpy(dtype=float)
+    else:
+        people = np.full(len(old), np.nan)
+    is_alone = np.bincount(parts.target)[parts.target] == 1
+    if np.isnan(people).all() and old["value"][~is_alone].notna().any():
+        raise InputError(Message("crosswalk.needs_weights", at=Location(observations.label), name=key[0]))
+    return np.where(is_alone, 1, people * parts.share)
+
+
+def _with_doubts(new: pd.DataFrame, old: pd.DataFrame, parts: _Parts) -> pd.DataFrame:
+    """A whole is as doubtful as its worst part, and a figure copied across a split is marked."""
+    doubt = np.zeros(len(new))
+    if "doubt" in old:
+        doubt = old["doubt"].fillna(0).groupby(parts.target).max().to_numpy()
+    copied = parts.total(parts.share < 1) > 0
+    marks = np.array(new["mark"] if "mark" in new else [None] * len(new), dtype=object)
+    marks[copied & (doubt <= CAUTION)] = Message("crosswalk.copied")
+    return new.assign(mark=marks, doubt=np.maximum(doubt, copied * CAUTION), copied=copied * 1.0)
