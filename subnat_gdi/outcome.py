@@ -11,8 +11,8 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.family import IndexFigures
-from subnat_gdi.findings.budget import Allocation
 from subnat_gdi.findings.hidden import people_caveat
+from subnat_gdi.findings.planning.budget import Allocation
 from subnat_gdi.findings.planning.criterion import Evidence
 from subnat_gdi.findings.planning.plan import Plan, make_plan
 from subnat_gdi.findings.reconciliation import statement

@@ -4,12 +4,13 @@ from itertools import combinations
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 from conftest import CASES, counts, one, rows
 from pytest import approx
 
-from subnat_gdi import analyse
+from subnat_gdi import analyse, example
 
 FINDINGS = CASES / "findings"
 
@@ -158,3 +159,72 @@ def test_clusters_are_corrected_for_false_discoveries(grid):
     assert ordered.p_corrected.tolist() == approx([min(scaled[i:]) for i in range(16)])
     assert ((grid.cluster != "not_significant") == (grid.p_corrected <= 0.02)).all()
     assert ((grid.p_value <= 0.02) & (grid.cluster == "not_significant")).any()
+
+
+def test_nothing_is_compared_across_a_break_in_the_series():
+    alder = one(analyse(FINDINGS / "series_break.csv", unit="district").table("change"), unit="Alder")
+    assert (alder.label, alder.why_not) == ("not_comparable", "series_break")
+
+
+@pytest.mark.parametrize(
+    ("flagged", "label"),
+    [(0, "catching_up"), (1, "not_comparable"), (2, "not_comparable"), (3, "catching_up")],
+)
+def test_a_break_counts_after_the_first_year_and_up_to_the_last(read, flagged, label):
+    lines = [
+        f"A,{2010 + i},{50 + 5 * i}.0{' b' * (i == flagged)},80.0\nB,{2010 + i},{50 + 5 * i}.0,80.0"
+        for i in range(4)
+    ]
+    change = read("\n".join(["unit,year,x_female,x_male", *lines]), to_year=2012).table("change")
+    assert (one(change, unit="A").label, one(change, unit="B").label) == (label, "catching_up")
+
+
+def survey(clusters, female=(70.0, 90.0), **columns):
+    errors = {
+        f"x_{sex}_{field}": value
+        for sex in ("female", "male")
+        for field, value in (("se", 2), ("clusters", clusters))
+    }
+    return pd.DataFrame(
+        {"unit": ["A", "B"], "x_female": female, "x_male": 80.0, "population": 9, **errors, **columns}
+    )
+
+
+@pytest.mark.parametrize(("clusters", "outside"), [(40, (1, 1)), (11, (1, 0)), (8, (0, 0))])
+def test_few_clusters_need_students_t(clusters, outside):
+    # The scores are -7.6/2.786 = -2.73 and 7.6/2.871 = 2.65; B's is 2.51 at 89.6. For two tests, t is 2.33
+    # with 39 degrees of freedom, 2.63 with 10 and 2.84 with 7.
+    row = national(survey(clusters, female=(70.0, 89.6)))
+    assert (row.n_below, row.n_above) == outside
+
+
+def test_one_cluster_is_neither_tested_nor_read_as_a_point_estimate():
+    row = national(survey(1))
+    assert (row.verdict, row.n_children, row.n_left_out) == ("not_testable", 0, 2)
+
+
+def test_a_change_from_few_clusters_needs_students_t():
+    frame = pd.concat([survey(30, year=2001), survey(3, female=(80.0, 90.0), year=2011)])
+    row = change_of(frame)
+    assert row.log_change_high - row.log_change == approx(4.302653 * (4 / 70**2 + 12 / 80**2) ** 0.5)
+    assert row.label == "no_clear_change"
+
+
+@pytest.mark.parametrize(
+    ("denominator", "people", "is_warned"), [(None, 5000, True), ("children", 1000, False)]
+)
+def test_a_budget_says_when_it_counts_people_on_the_whole_population(denominator, people, is_warned):
+    frame = pd.DataFrame({"unit": ["A", "B"], "x_female": [60.0, 70.0], "x_male": 80.0})
+    frame = frame.assign(
+        population_female=5000, population_male=5000, children_female=1000, children_male=1000
+    )
+    settings = {"indicator": {"x": {"kind": "proportion", "denominator": denominator}}}
+    results = analyse(frame, indicators="x", budget=1e6, cost=1, settings=settings)
+    assert results.table("allocation").people.tolist() == [people] * 2
+    assert any("whole population" in warning for warning in results.warnings) == is_warned
+
+
+def test_tarfaya_is_listed_for_the_side_that_is_behind_in_it():
+    ranked = analyse(example("morocco")).table("priorities")
+    tarfaya = ranked[(ranked.name == "Tarfaya") & (ranked.ratio.round(3) == 1.039)]
+    assert tarfaya.disadvantaged.tolist() == ["male"]
