@@ -8,13 +8,13 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.family import IndexFigures
-from subnat_gdi.layouts.sexes import Vocabulary
 from subnat_gdi.messages import Message, Remedy, Words
 from subnat_gdi.panel.model import SEXES, Panel
 from subnat_gdi.study import Budget, Study
 from subnat_gdi.study.plan import Shortlist
 from subnat_gdi.text.choices import choose
 from subnat_gdi.text.names import slug
+from subnat_gdi.text.vocabulary import means
 
 WEIGHTED = "weighted"
 
@@ -130,7 +130,8 @@ def _only_choice(evidence: Evidence, budget: Budget | None) -> str:
 def _side(study: Study, target: str | None) -> str:
     if target is None:
         return "female"
-    if study.sides.are_sexes and (usual := Vocabulary().assign([slug(target)], "")):
-        return next(iter(usual.values()))
+    for side in SEXES if study.sides.are_sexes else ():
+        if means(target, side) or slug(target) == side[0]:
+            return side
     names = [study.sides.name(side) for side in SEXES]
     return SEXES[names.index(choose(target, names, Message("plan.side")))]
