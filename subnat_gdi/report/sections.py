@@ -1,139 +1,183 @@
-"""The lines that follow the audit's findings, topic by topic."""
+"""What follows the audit's findings, topic by topic."""
+
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from subnat_gdi.errors import listing
 from subnat_gdi.estimates.comparison import GDI
-from subnat_gdi.findings import budget
-from subnat_gdi.messages.terms import capitalised, counted, ratio_text
+from subnat_gdi.findings.digits import ratio_words
+from subnat_gdi.findings.reconciliation import status_words
+from subnat_gdi.findings.tables import stacked
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import counted, plural
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report.story import opening_cell, overview
+from subnat_gdi.panel.model import SEXES
+from subnat_gdi.report import naming, story
+from subnat_gdi.report.credits import caveats
+from subnat_gdi.report.opening import opening_cell
+from subnat_gdi.report.plan import plan_lines
+
+_EXAMPLES = 3
+_SMALLEST_P = 0.001
 
 
-def join_lines(outcome: Outcome) -> list[str]:
+@dataclass(frozen=True)
+class Section:
+    """`topic` is a code, by which a renderer picks or places it."""
+
+    topic: str
+    lines: list[Words]
+
+    @property
+    def heading(self) -> Message:
+        return Message(f"section.{self.topic}")
+
+
+def all_sections(outcome: Outcome) -> list[Section]:
+    """The topics that have anything to say, in reading order."""
+    names = [*outcome.comparisons, *outcome.indices]
+    changes = [change_line(outcome, name) for name in outcome.findings.change]
+    sections = [
+        Section("overall", [*(story.overview(outcome, name) for name in names), *gdi_lines(outcome)]),
+        Section("direction", [*story.directions(outcome, names)]),
+        Section("modelled", caveats(outcome)),
+        Section("published", _reconciliation_lines(outcome)),
+        Section("change", list(filter(None, changes))),
+        Section("widest", _widest_lines(outcome)),
+        Section("clusters", _cluster_lines(outcome)),
+        Section("plan", plan_lines(outcome)),
+    ]
+    return [section for section in sections if section.lines]
+
+
+def join_lines(outcome: Outcome) -> list[Words]:
     if not outcome.join:
         return []
-    joined, noun = outcome.join, outcome.panel.nouns[outcome.join.depth]
-    total, lacking = int((outcome.panel.places["depth"] == joined.depth).sum()), len(joined.unjoined_units)
-    line = f"{total - lacking:,} of {counted(total, noun)} joined a polygon; {lacking:,} did not join"
-    return [f"{line}, and {counted(joined.unjoined_polygons['polygons'].sum(), 'polygons')} had no data."]
+    joined, panel = outcome.join, outcome.panel
+    total, lacking = int((panel.places["depth"] == joined.depth).sum()), len(joined.unjoined_units)
+    line = Message(
+        "summary.join",
+        joined=total - lacking,
+        places=counted(total, panel.nouns[joined.depth]),
+        lacking=lacking,
+        polygons=counted(joined.unjoined_polygons["polygons"].sum(), "polygons"),
+    )
+    return [line]
 
 
-def _reconciliation_lines(outcome: Outcome) -> list[str]:
-    rows = outcome.stacked("reconciliation")
+def _reconciliation_lines(outcome: Outcome) -> list[Words]:
+    rows = stacked(outcome.findings.reconciliation)
     if rows.empty:
         return []
-    counts = listing(f"{count:,} {status}" for status, count in rows["status"].value_counts().items())
-    return [
-        f"Published totals checked against their parts: {counts}.",
-        *rows["statement"][rows["status"] == "mismatch"][:3],
+    counts = [
+        Message("summary.how_many", number=number, what=status_words(str(status)))
+        for status, number in rows["status"].value_counts().items()
+        if number
     ]
+    mismatches = rows[rows["status"] == "mismatch"][:_EXAMPLES]
+    return [Message("summary.totals_checked", counts=counts), *outcome.statements(mismatches)]
 
 
-def _change_lines(outcome: Outcome) -> list[str]:
-    lines = []
-    for name, rows in outcome.findings.get("change", {}).items():
-        cells = outcome.panel.cells.iloc[rows["cell"]]
-        depth = outcome.panel.depth[rows["cell"]]
-        lowest = depth[rows["log_change"].notna()].max(initial=1)
-        own = rows[
-            (depth == lowest)
-            & (cells["group"] == cells["group"].iloc[cells["group"].cat.codes.argmin()]).to_numpy()
-        ]
-        if counts := [
-            f"{n:,} {label.replace('_', ' ')}" for label, n in own["label"].value_counts().items() if n
-        ]:
-            years = f"{own['start_year'].iloc[0]} to {own['end_year'].iloc[0]}"
-            lines.append(f"{outcome.label(name)}, {outcome.panel.nouns[lowest]}, {years}: {listing(counts)}.")
-    return lines
+def unit_changes(outcome: Outcome, name: str) -> pd.DataFrame:
+    """An indicator's rows of change for the lowest level that was compared, and for everyone."""
+    rows, panel = outcome.findings.change[name], outcome.panel
+    depth = panel.depth[rows["cell"]]
+    group = panel.cells["group"].cat.codes.to_numpy()[rows["cell"]]
+    lowest = depth[rows["log_change"].notna()].max(initial=1)
+    return rows[(depth == lowest) & (group == group.min())]
 
 
-def _priority_lines(outcome: Outcome) -> list[str]:
-    lines, panel = [], outcome.panel
-    for name, rows in outcome.findings.get("priorities", {}).items():
-        rows = rows[
-            (panel.layer[rows["cell"]] == panel.layer[opening_cell(outcome, name)]) & rows["outside_band"]
-        ]
-        parts = [
-            f"for {outcome.study.sides.people(side)}, "
-            f"{listing(panel.places['name'].take(panel.place[own['cell'][:3]]))}"
-            for side in ("female", "male")
-            if len(own := rows[rows["disadvantaged"] == side])
-        ]
-        if parts:
-            lines.append(f"{outcome.label(name)}: {'; '.join(parts)}.")
-    return lines
-
-
-def _p_text(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"= {p:.3f}"
-
-
-def _cluster_lines(outcome: Outcome) -> list[str]:
-    lines = []
-    for name, rows in outcome.findings.get("clusters", {}).items():
-        rows = rows[outcome.panel.layer[rows["cell"]] == outcome.panel.layer[opening_cell(outcome, name)]]
-        if len(rows):
-            lines.append(
-                f"{outcome.label(name)}: Moran's I is {rows['morans_i'].iloc[0]:.2f} "
-                f"(p {_p_text(rows['morans_p'].iloc[0])}); "
-                f"{rows['disadvantaged'].count():,} of {len(rows):,} lie in clusters of disadvantage."
-            )
-    return lines
-
-
-def _budget_lines(outcome: Outcome) -> list[str]:
-    plan = outcome.allocation
-    if not plan:
-        return []
-    noun = outcome.panel.nouns[outcome.panel.unit_depth(plan.units["cell"].to_numpy()) or -1]
-    line = (
-        f"{outcome.label(plan.indicator)}: {plan.units['allocated'].sum():,.0f} of {plan.amount:,.0f} funds "
-        f"{counted(len(plan.units), noun)} and closes {plan.units['shortfall_closed'].sum():,.0f} of "
-        "a shortfall of "
-        f"{plan.need:,.0f} among {outcome.study.sides.people(plan.side)}."
+def change_line(outcome: Outcome, name: str) -> Words:
+    """How many places moved in each way."""
+    rows = unit_changes(outcome, name)
+    if rows.empty:
+        return ""
+    counts = [
+        Message(f"summary.changed.{label}", number=number)
+        for label, number in rows["label"].value_counts().items()
+        if number
+    ]
+    first = rows.iloc[0]
+    return Message(
+        "summary.change",
+        label=outcome.label(name),
+        noun=plural(outcome.panel.nouns[outcome.panel.depth[first["cell"]]]),
+        start=first["start_year"],
+        end=first["end_year"],
+        counts=counts,
     )
-    for row in plan.aggregates[:1].dropna().itertuples():
-        line += (
-            f" The overall ratio would go from {ratio_text(row.ratio_before)} to "
-            f"{ratio_text(row.ratio_after)}."
-        )
-    return [line, budget.CAVEAT]
 
 
-def _gdi_lines(outcome: Outcome) -> list[str]:
-    found = outcome.comparisons.get(GDI)
-    if found is None:
-        return []
-    cell, sides, lines = opening_cell(outcome, GDI), outcome.study.sides, []
-    if np.isfinite(found["gdi_if_driver_closed"][cell]):
-        lines.append(
-            f"Overall the {sides.female} HDI is {found['female'][cell]:.3f} and the {sides.male} HDI "
-            f"{found['male'][cell]:.3f}. "
-            f"{capitalised(found['driver'][cell])} drives the gap: "
-            f"closing it alone gives {found['gdi_if_driver_closed'][cell]:.3f}."
-        )
-    if (moves := outcome.found("sensitivity", GDI)) is not None:
-        changed = (moves["group_shift"] != 0).groupby(moves["scenario"]).mean()
-        lines.append(
-            "Depending on the other weights or goalposts tried, "
-            f"{changed.min():.0%} to {changed.max():.0%} of figures change group, "
-            f"and a rank moves by up to {moves['rank_shift'].abs().max():.0f}."
-        )
+def _in_opening_layer(outcome: Outcome, name: str, rows: pd.DataFrame) -> pd.DataFrame:
+    layer = outcome.panel.layer
+    return rows[layer[rows["cell"]] == layer[opening_cell(outcome, name)]]
+
+
+def _widest_lines(outcome: Outcome) -> list[Words]:
+    lines: list[Words] = []
+    for name, ranked in outcome.findings.priorities.items():
+        rows = _in_opening_layer(outcome, name, ranked[ranked["outside_band"]])
+        parts = []
+        for side in SEXES:
+            cells = rows["cell"][rows["disadvantaged"] == side].to_numpy()[:_EXAMPLES]
+            if len(cells):
+                people, places = outcome.study.sides.people(side), naming.place_names(outcome, cells)
+                parts.append(Message("summary.widest_for", people=people, places=places))
+        if len(parts) == 2:
+            lines.append(
+                Message("summary.widest_both", label=outcome.label(name), first=parts[0], second=parts[1])
+            )
+        elif parts:
+            lines.append(Message("summary.widest", label=outcome.label(name), first=parts[0]))
     return lines
 
 
-def sections(outcome: Outcome) -> dict[str, list[str]]:
-    """What follows the audit's findings, by heading."""
-    found = {
-        "Overall": [
-            *(overview(outcome, name) for name in [*outcome.comparisons, *outcome.indices]),
-            *_gdi_lines(outcome),
-        ],
-        "Published totals": _reconciliation_lines(outcome),
-        "Change": _change_lines(outcome),
-        "Widest gaps": _priority_lines(outcome),
-        "Clusters": _cluster_lines(outcome),
-        "Budget": _budget_lines(outcome),
-    }
-    return {heading: lines for heading, lines in found.items() if lines}
+def _cluster_lines(outcome: Outcome) -> list[Words]:
+    lines: list[Words] = []
+    for name, clusters in outcome.findings.clusters.items():
+        rows = _in_opening_layer(outcome, name, clusters)
+        if rows.empty:
+            continue
+        p = rows["morans_p"].iloc[0]
+        line = Message(
+            "summary.clusters",
+            label=outcome.label(name),
+            moran=rows["morans_i"].iloc[0],
+            sign="<" if p < _SMALLEST_P else "=",
+            p=max(p, _SMALLEST_P),
+            clustered=rows["disadvantaged"].count(),
+            total=len(rows),
+        )
+        lines.append(line)
+    return lines
+
+
+def gdi_lines(outcome: Outcome) -> list[Words]:
+    """What drives the overall GDI, and how far other weights would move it."""
+    if GDI not in outcome.comparisons:
+        return []
+    lines = [driver_line(outcome, opening_cell(outcome, GDI))]
+    moves = outcome.findings.sensitivity.get(GDI)
+    if moves is not None:
+        changed = (moves["group_shift"] != 0).groupby(moves["scenario"]).mean()
+        shift = moves["rank_shift"].abs().max()
+        lines.append(Message("summary.sensitivity", fewest=changed.min(), most=changed.max(), shift=shift))
+    return list(filter(None, lines))
+
+
+def driver_line(outcome: Outcome, cell: int) -> Words:
+    """A place's two HDIs, and the dimension that drives its gap."""
+    gdi, sides = outcome.comparisons[GDI], outcome.study.sides
+    development = gdi.development
+    if development is None or not np.isfinite(development.if_driver_closed[cell]):
+        return ""
+    return Message(
+        "summary.driver",
+        first=sides.label("female"),
+        first_hdi=ratio_words(gdi.female.value[cell]),
+        second=sides.label("male"),
+        second_hdi=ratio_words(gdi.male.value[cell]),
+        dimension=Message(f"audit.dimension.{development.driver[cell]}"),
+        closed=ratio_words(development.if_driver_closed[cell]),
+    )

@@ -1,200 +1,219 @@
-"""What matters most in a run, in words. The terminal, the report and the briefs all tell it from here."""
+"""What matters most in a run. The summary, the page, the briefs and the memo all tell it from here."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array
-from subnat_gdi.errors import listing
 from subnat_gdi.estimates.comparison import GDI
-from subnat_gdi.findings.verdicts import FLAGS, NOTICE, TESTED, TITLES
-from subnat_gdi.messages.terms import band_text, counted, ratio_text
+from subnat_gdi.findings.verdicts import TESTED
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import band_text, counted, plural
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.places.hierarchy import UNNAMED_NATION
+from subnat_gdi.report import naming
+from subnat_gdi.report.opening import findings, lead_indicator, opening_cell, opening_units
 
-BOUNDARY_NOTE = "Boundaries and names imply no position on the status of any territory."
-
-
-def findings(outcome: Outcome) -> pd.DataFrame:
-    """Flags, then notices, the most telling first: recent, about everyone, about large places, tested."""
-    audit, panel = outcome.audit, outcome.panel
-    if audit.empty:
-        return audit.assign(flag=False, cell=0, verdict="")
-    rows = audit[audit["verdict"].isin([*FLAGS, NOTICE])]
-    cells = panel.cells.iloc[rows["cell"]]
-    weight = [
-        ~rows["flag"],
-        -cells["year"].cat.codes,
-        cells["group"] != "",
-        panel.depth[rows["cell"]],
-        rows["evidence"] != TESTED,
-        pd.Index(list(TITLES)).get_indexer(rows["verdict"]),
-        pd.Index(list(outcome.comparisons)).get_indexer(rows["indicator"]),
-        -rows["n_children"],
-    ]
-    return rows.iloc[np.lexsort([np.asarray(key) for key in reversed(weight)])]
+__all__ = [
+    *("direction", "findings", "headline", "hidden_amounts", "lead_indicator"),
+    *("no_findings", "opening_cell", "overview", "tally"),
+]
+LOWER_IS_BETTER_INDICES = ("gii",)
 
 
-def no_findings(outcome: Outcome) -> str:
-    """Why there is no flag, since finding nothing is not the same as being unable to look."""
-    verdicts = set(outcome.audit.get("verdict", []))
-    if not outcome.comparisons:
-        return "These indices are levels, not ratios, so they are not audited against a parity band."
-    if verdicts == {"parity_confirmed"}:
-        return "Parity is confirmed: every interval lies inside the band."
-    if verdicts & {"none_detected", "parity_confirmed"}:
-        return "Nothing hidden was detected. That is not proof of parity: small samples can miss real gaps."
-    if "no_aggregate" in verdicts:
-        return (
-            "There is no average to audit: the tables have no published total and no populations to pool by."
-        )
-    return "No average could be audited: none has two parts with firm figures."
-
-
-def _noun_across(outcome: Outcome, across: str) -> str:
-    return next((split.noun for split in outcome.panel.splits if split.across == across), "dimensions")
-
-
-def _values(outcome: Outcome, name: str) -> Array:
-    if name in outcome.indices:
-        return outcome.indices[name][name].to_numpy()
-    return outcome.comparisons[name]["ratio"]
-
-
-def opening_cell(outcome: Outcome, name: str, place: int = 0) -> int:
-    """The place's cell for everyone, in the latest year in which anything has a figure."""
-    panel, values = outcome.panel, _values(outcome, name)
-    cells = np.flatnonzero(panel.place == place)
-    keys = panel.cells.iloc[cells]
-    has_figures = np.isin(panel.layer[cells], panel.layer[np.isfinite(values)])
-    return int(cells[np.lexsort([keys["group"].cat.codes, -keys["year"].cat.codes, ~has_figures])[0]])
-
-
-def headline(outcome: Outcome, ranked: pd.DataFrame) -> str:
-    """The top finding in a sentence or, with none, where the first indicator's gaps lie."""
+def headline(outcome: Outcome, ranked: pd.DataFrame) -> Words:
+    """The user's own headline; or the top finding; or, with none, where the first indicator's gaps lie."""
+    if outcome.study.output.headline:
+        return outcome.study.output.headline
     if ranked.empty:
-        name = next(iter(outcome.comparisons or outcome.indices))
-        return _tally(outcome, name) or overview(outcome, name)
+        return where_gaps_lie(outcome, lead_indicator(outcome, ranked))
     row: Any = next(ranked.itertuples())
-    return _claim(outcome, row) + ("." if row.evidence == TESTED else ", going by untested figures.")
+    return _sentence(_claim(outcome, row), row.evidence == TESTED)
 
 
-def _claim(outcome: Outcome, row: Any) -> str:
-    indicator, noun = outcome.comparisons[row.indicator].indicator, _noun_across(outcome, row.across)
-    name = outcome.panel.describe([row.cell])[0]
-    where = name.replace(UNNAMED_NATION, "overall") if name.startswith(UNNAMED_NATION) else f"in {name}"
+def _sentence(claim: Message, is_tested: bool) -> Message:
+    return Message("headline.tested" if is_tested else "headline.untested", claim=claim)
+
+
+def _claim(outcome: Outcome, row: Any) -> Message:
+    label, where = outcome.label(row.indicator), _where(outcome, row.cell)
     if row.verdict == "simpson_reversal":
-        return f"{indicator.label}: the average {where} points one way, and all its {noun} point the other"
+        return Message("headline.reversal", label=label, where=where, noun=plural(row.noun))
     if row.verdict == "dimension_offset":
-        return f"{indicator.label} looks equal {where}, but its dimensions pull opposite ways"
+        return Message("headline.offset", label=label, where=where)
     if row.verdict == "counter_gap":
         below, above = (0, row.n_above) if row.ratio < 1 else (row.n_below, 0)
-        behind = outcome.study.sides.people(indicator.behind(row.ratio - 1))
-        against = _against(outcome, row.indicator, below, above, noun)
-        return f"{indicator.label}: the gap runs against {behind} {where}, but {against}"
-    against = _against(outcome, row.indicator, row.n_below, row.n_above, noun)
-    return f"{indicator.label} looks equal {where}, but the gap runs {against}"
+        people = _people_behind(outcome, row.indicator, row.ratio - 1)
+        against = _against(outcome, row.indicator, below, above, row.noun)
+        return Message("headline.counter_gap", label=label, people=people, where=where, against=against)
+    against = _against(outcome, row.indicator, row.n_below, row.n_above, row.noun)
+    return Message("headline.looks_equal", label=label, where=where, against=against)
 
 
-def _against(outcome: Outcome, name: str, below: int, above: int, noun: str) -> str:
-    indicator = outcome.comparisons[name].indicator
-    clauses: list[str] = []
-    for way, count in ((-1, below), (1, above)):
-        if count:
-            places = f"{count:,}" if clauses else counted(count, noun)
-            clauses.append(f"against {outcome.study.sides.people(indicator.behind(way))} in {places}")
-    return " and ".join(clauses)
+def _where(outcome: Outcome, cell: int) -> Words:
+    place = outcome.panel.place[cell]
+    if naming.is_unnamed_nation(outcome, place):
+        return naming.dated(outcome, Message("headline.overall"), cell)
+    return Message("headline.in_place", place=naming.dated(outcome, naming.place_name(outcome, place), cell))
 
 
-def _opening_units(outcome: Outcome, name: str) -> Array:
-    """The firm cells of the lowest level, in the year and group that a report opens on."""
-    panel, index = outcome.panel, outcome.indices.get(name)
-    firm = outcome.comparisons[name].usable if index is None else index[name].notna().to_numpy()
-    known = firm & (panel.layer == panel.layer[opening_cell(outcome, name)])
-    return np.flatnonzero(known & (panel.depth == max(panel.unit_depth(known), 1)))
+def _people_behind(outcome: Outcome, name: str, way: float) -> Message:
+    return outcome.study.sides.people(outcome.comparisons[name].indicator.behind(way))
 
 
-def _dated(outcome: Outcome, name: str) -> str:
-    cell = outcome.panel.cells.iloc[opening_cell(outcome, name)]
-    when = ", ".join(filter(None, cell[["year", "group"]]))
-    return f"{outcome.label(name)} ({when})" if when else outcome.label(name)
+def _against(outcome: Outcome, name: str, below: int, above: int, noun: str) -> Message:
+    people = _people_behind(outcome, name, -1 if below else 1)
+    places = counted(below or above, noun)
+    if below and above:
+        others = _people_behind(outcome, name, 1)
+        return Message("headline.against_both", people=people, places=places, others=others, number=above)
+    return Message("headline.against", people=people, places=places)
 
 
-def _tally(outcome: Outcome, name: str) -> str:
-    units = _opening_units(outcome, name)
+def _dated_label(outcome: Outcome, name: str) -> Words:
+    return naming.dated(outcome, outcome.label(name), opening_cell(outcome, name))
+
+
+def where_gaps_lie(outcome: Outcome, name: str) -> Message:
+    """How many places have each side behind: beyond chance, wherever that can be tested."""
+    units = opening_units(outcome, name)
     if name in outcome.indices or len(units) < 2:
-        return ""
-    sides, noun = outcome.comparisons[name].side[units], outcome.panel.nouns[outcome.panel.depth[units[0]]]
-    against = _against(outcome, name, int((sides < 0).sum()), int((sides > 0).sum()), noun)
-    if not against:
-        return f"{_dated(outcome, name)}: all {len(units):,} {noun} with firm figures lie in the parity band."
-    return f"{_dated(outcome, name)}: the gap runs {against}, out of {len(units):,}."
+        return overview(outcome, name)
+    label, noun = _dated_label(outcome, name), outcome.panel.nouns[outcome.panel.depth[units[0]]]
+    seen, reliable = outcome.comparisons[name].band_position[units], outcome.reliable_sides(name, units)
+    if not seen.any():
+        return Message("headline.all_in_band", label=label, places=counted(len(units), noun))
+    tested = np.isfinite(reliable)
+    # A few places that can be tested must not speak for many that cannot.
+    is_tested = tested.sum() * 2 > len(units)
+    positions = reliable[tested] if is_tested else seen
+    if not positions.any():
+        return _none_beyond_chance(outcome, name, label, counted(len(positions), noun))
+    against = _against(outcome, name, int((positions < 0).sum()), int((positions > 0).sum()), noun)
+    code = "headline.reliable_tally" if is_tested else "headline.tally"
+    return _sentence(Message(code, label=label, against=against, total=len(positions)), is_tested)
 
 
-def overview(outcome: Outcome, name: str) -> str:
+def _none_beyond_chance(outcome: Outcome, name: str, label: Words, places: Message) -> Message:
+    """Places too small to show a gap one by one may still show it together."""
+    overall = outcome.reliable_sides(name, np.array([opening_cell(outcome, name)]))[0]
+    if abs(overall) == 1:
+        people = _people_behind(outcome, name, overall)
+        return Message("headline.only_overall", label=label, people=people, places=places)
+    return Message("headline.all_chance", label=label, places=places)
+
+
+def overview(outcome: Outcome, name: str) -> Message:
     """One indicator or index in a sentence: its overall figure, and the spread of its units."""
-    found, units = outcome.comparisons.get(name), _opening_units(outcome, name)
-    values, parts = _values(outcome, name), []
-    if np.isfinite(overall := values[opening_cell(outcome, name)]):
-        parts.append(f"{ratio_text(overall)} overall")
-    if len(units):
-        ends = units[[values[units].argmin(), values[units].argmax()]]
-        names = outcome.panel.places["name"].take(outcome.panel.place[ends])
-        low, high = (f"{ratio_text(v)} in {place}" for v, place in zip(values[ends], names, strict=True))
-        parts.append(f"from {low} to {high}" if len(units) > 1 else low)
+    label, parts = _dated_label(outcome, name), _overall_and_spread(outcome, name)
     if not parts:
-        return f"{_dated(outcome, name)}: no figure is firm enough to report."
-    what = f"{found.indicator.ratio_name(outcome.study.sides)} " if found and name != GDI else ""
-    return f"{_dated(outcome, name)}: {what}{', '.join(parts)}."
+        return Message("overview.nothing_firm", label=label)
+    if name == GDI or name in outcome.indices:
+        return Message("overview.index", label=label, parts=parts)
+    measure = outcome.comparisons[name].indicator.ratio_name(outcome.study.sides)
+    return Message("overview.ratio", label=label, measure=measure, parts=parts)
 
 
-def _short(value: float) -> str:
-    return f"{value:,.0f}" if value >= 10 else f"{round(value, 4):.2g}"
+def _overall_and_spread(outcome: Outcome, name: str) -> list[Message]:
+    values, nation = naming.values_of(outcome, name), opening_cell(outcome, name)
+    units, parts = opening_units(outcome, name), []
+
+    def in_place(cell: int) -> Message:
+        place = naming.place_name(outcome, outcome.panel.place[cell])
+        return Message("overview.in_place", value=naming.value_words(outcome, name, cell), place=place)
+
+    if np.isfinite(values[nation]):
+        parts.append(Message("overview.overall", value=naming.value_words(outcome, name, nation)))
+    if len(units) == 1:
+        parts.append(in_place(units[0]))
+    elif len(units):
+        lowest, highest = units[values[units].argmin()], units[values[units].argmax()]
+        parts.append(Message("overview.spread", lowest=in_place(lowest), highest=in_place(highest)))
+    return parts
 
 
-def hidden_amounts(outcome: Outcome, row: Any) -> str:
-    """The size of a finding, and whether it depends on the band."""
-    indicator, sides, limits = (
-        outcome.comparisons[row.indicator].indicator,
-        outcome.study.sides,
-        outcome.study.thresholds,
+def lower_is_better(outcome: Outcome, name: str) -> bool:
+    if name in outcome.indices:
+        return name in LOWER_IS_BETTER_INDICES
+    return outcome.comparisons[name].indicator.lower_is_better
+
+
+def direction(outcome: Outcome, name: str) -> Message:
+    """Which way an indicator was taken, and so which side counts as behind."""
+    way = "lower" if lower_is_better(outcome, name) else "higher"
+    if name in outcome.indices:
+        return Message(f"taken.index.{way}")
+    return Message(f"taken.one.{way}")
+
+
+def directions(outcome: Outcome, names: list[str]) -> list[Message]:
+    """Which way each of these was taken, in a sentence for each way."""
+    labels: dict[str, list[Words]] = {"higher": [], "lower": []}
+    for name in names:
+        labels["lower" if lower_is_better(outcome, name) else "higher"].append(outcome.label(name))
+    return [Message(f"taken.several.{way}", labels=own) for way, own in labels.items() if own]
+
+
+def tally(ranked: pd.DataFrame) -> Message:
+    """Such as "3 flags and 1 notice"."""
+    flags = int(ranked["flag"].sum())
+    return Message(
+        "story.tally", flags=counted(flags, "flags"), notices=counted(len(ranked) - flags, "notices")
     )
-    parts = []
-    if row.across != "dimension":
-        if np.isfinite(row.gross_gap):
-            unit = " points" if indicator.per == 100 else ""
-            parts.append(
-                f"The net gap is {_short(abs(row.net_gap))}{unit}, the gross gap {_short(row.gross_gap)}."
-            )
-        sizes = ((row.people_below, indicator.behind(-1)), (row.people_above, indicator.behind(1)))
-        if people := [
-            f"{size:,.0f} {sides.people(side) if sides.are_sexes else f'in {sides.people(side)}'}"
-            for size, side in sizes
-            if size > 0
-        ]:
-            parts.append(f"Living where their side is behind: {listing(people)}.")
-        failing = [
-            str(band_text(b))
-            for b, v in (
-                (limits.narrow_band, row.verdict_narrow_band),
-                (limits.wide_band, row.verdict_wide_band),
-            )
-            if v != row.verdict
-        ]
-        parts.append(
-            f"The verdict changes with a band of {' or '.join(failing)}."
-            if failing
-            else "It holds with a narrower or a wider band."
-        )
-    return " ".join(parts)
 
 
-def credits(outcome: Outcome) -> list[str]:
-    """What every map and page must say of its data."""
-    study = outcome.study
-    files = dict.fromkeys(table.path.name for table in study.table if isinstance(table.path, Path))
-    sources = "; ".join(source.rstrip(".") for source in study.sources) or listing(files)
-    note = study.note or (BOUNDARY_NOTE if outcome.join and not study.invented else "")
-    return list(filter(None, [outcome.disclaimer, sources and f"Source: {sources}.", note]))
+def no_findings(outcome: Outcome, audit: pd.DataFrame | None = None) -> Message:
+    """Why there is no flag, since finding nothing is not the same as being unable to look.
+
+    `audit` is the audit's rows that are in question; all of them unless given.
+    """
+    verdicts = set((outcome.audit if audit is None else audit).get("verdict", []))
+    if not outcome.comparisons:
+        return Message("story.levels_not_audited")
+    if verdicts == {"parity_confirmed"}:
+        return Message("story.parity_confirmed")
+    if verdicts & {"none_detected", "parity_confirmed"}:
+        is_partial = verdicts & {"no_aggregate", "not_testable"}
+        return Message("story.none_where_audited" if is_partial else "story.none_detected")
+    if "no_aggregate" in verdicts:
+        return Message("story.no_aggregate")
+    return Message("story.not_testable")
+
+
+def hidden_amounts(outcome: Outcome, row: Any) -> Words:
+    """The size of a finding, and whether it depends on the band."""
+    if row.verdict == "dimension_offset":
+        return ""
+    sentences = [*_gap_sizes(outcome, row), *_people_affected(outcome, row), _other_bands(outcome, row)]
+    return Message("story.sentences", sentences=sentences)
+
+
+def _gap_sizes(outcome: Outcome, row: Any) -> list[Message]:
+    if not np.isfinite(row.gross_gap):
+        return []
+    code = "story.gaps_in_points" if outcome.comparisons[row.indicator].indicator.per == 100 else "story.gaps"
+    return [Message(code, net=_roughly(abs(row.net_gap)), gross=_roughly(row.gross_gap))]
+
+
+def _roughly(value: float) -> Message:
+    if value >= 10:
+        return Message("name.whole", value=value)
+    return Message("story.two_digits", value=round(value, 4))
+
+
+def _people_affected(outcome: Outcome, row: Any) -> list[Message]:
+    code = "story.people" if outcome.study.sides.are_sexes else "story.people_of_group"
+    people = []
+    for way, number in ((-1, row.people_below), (1, row.people_above)):
+        if number > 0:
+            people.append(Message(code, number=number, people=_people_behind(outcome, row.indicator, way)))
+    if not people:
+        return []
+    caveat = outcome.people_caveat(row.indicator)
+    return [Message("story.living_behind", people=people), *filter(None, [caveat])]
+
+
+def _other_bands(outcome: Outcome, row: Any) -> Message:
+    limits = outcome.study.thresholds
+    tried = ((limits.narrow_band, row.verdict_narrow_band), (limits.wide_band, row.verdict_wide_band))
+    failing = [band_text(band) for band, verdict in tried if verdict != row.verdict]
+    return Message("story.band_matters", bands=failing) if failing else Message("story.band_holds")

@@ -1,46 +1,72 @@
-"""A run in a screenful of plain text, findings first."""
+"""A run in a screenful of plain text: what was read, then the findings."""
+
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from subnat_gdi.estimates.stability import GRADES
-from subnat_gdi.messages.terms import counted
+from subnat_gdi.findings.verdicts import title
+from subnat_gdi.messages import Language, Message, Words
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import story
-from subnat_gdi.report.sections import join_lines, sections
+from subnat_gdi.report.naming import grade_words
+from subnat_gdi.report.sections import Section, all_sections, join_lines
 
 _FINDINGS_SHOWN, _LINES_SHOWN = 5, 8
+# Topics whose every line qualifies the figures, so that none may be dropped.
+_NEVER_SHORTENED = ("modelled", "plan")
 
 
 def summary(outcome: Outcome) -> str:
-    ranked = story.findings(outcome)
-    flags = int(ranked["flag"].sum())
-    heading = f"Audit: {counted(flags, 'flags')} and {counted(len(ranked) - flags, 'notices')}"
-    audit = [f"[{row.verdict}] {row.summary}" for row in ranked[:_FINDINGS_SHOWN].itertuples()]
-    if len(ranked) > _FINDINGS_SHOWN:
-        audit.append(f"... and {len(ranked) - _FINDINGS_SHOWN:,} more in audit.csv.")
-    if audit and "no_aggregate" in set(outcome.audit["verdict"]):
-        audit.append("Some aggregates could not be audited: they have no published row and no populations.")
-    topics = {
-        heading: audit or [story.no_findings(outcome)],
-        **sections(outcome),
-        "Data": [*_stability(outcome), *join_lines(outcome)],
-    }
-    lines = list(filter(None, [outcome.disclaimer, story.headline(outcome, ranked)]))
-    for title, entries in topics.items():
-        if entries:
-            lines += ["", title, *(f"  {entry}" for entry in shortened(entries, _LINES_SHOWN))]
-    return "\n".join(lines)
+    language, ranked = outcome.language, story.findings(outcome)
+    opening = filter(None, [outcome.disclaimer, story.headline(outcome, ranked)])
+    blocks = ["\n".join(map(language.say, opening))]
+    audit_heading = Message("summary.audit", tally=story.tally(ranked))
+    blocks.append(text_block(language, audit_heading, _audit_lines(outcome, ranked)))
+    data = Section("data", [*stability_lines(outcome), *join_lines(outcome)])
+    for section in [*all_sections(outcome), data]:
+        lines = section.lines if section.topic in _NEVER_SHORTENED else shortened(section.lines, _LINES_SHOWN)
+        if lines:
+            blocks.append(text_block(language, section.heading, lines))
+    return "\n\n".join(blocks)
 
 
-def shortened(lines: list[str], most: int) -> list[str]:
-    return lines if len(lines) <= most else [*lines[:most], f"... and {len(lines) - most:,} more."]
+def text_block(language: Language, heading: Words, lines: Iterable[Words]) -> str:
+    """A heading, with its lines indented under it."""
+    indented = ["  " + language.say(line).replace("\n", "\n  ") for line in lines]
+    return "\n".join([language.say(heading), *indented])
 
 
-def _stability(outcome: Outcome) -> list[str]:
-    counts = np.zeros(len(GRADES), dtype=int)
-    for found in outcome.comparisons.values():
-        counts += np.bincount(found.frame["stability"].cat.codes[found["given"]], minlength=len(GRADES))
-    grades = ", ".join(
-        f"{count:,} {grade}" for grade, count in zip(GRADES[::-1], counts[::-1], strict=True) if count
-    )
-    return [f"Ratios: {grades}."] if grades else []
+def shortened(lines: Sequence[Words], most: int) -> list[Words]:
+    if len(lines) <= most:
+        return list(lines)
+    return [*lines[:most], Message("summary.more", number=len(lines) - most)]
+
+
+def _audit_lines(outcome: Outcome, ranked: pd.DataFrame) -> list[Words]:
+    if ranked.empty:
+        return [story.no_findings(outcome)]
+    shown = ranked[:_FINDINGS_SHOWN]
+    lines: list[Words] = []
+    for verdict, text in zip(shown["verdict"], outcome.audit_summaries(shown), strict=True):
+        lines.append(Message("summary.finding", verdict=title(verdict), text=text))
+    if len(ranked) > len(shown):
+        lines.append(Message("summary.more_findings", number=len(ranked) - len(shown)))
+    if "no_aggregate" in set(outcome.audit["verdict"]):
+        lines.append(Message("summary.some_not_audited"))
+    return lines
+
+
+def stability_lines(outcome: Outcome, names: list[str] | None = None) -> list[Words]:
+    """How many ratios have each grade, among these indicators' or among all."""
+    numbers = np.zeros(len(GRADES), dtype=int)
+    for name, comparison in outcome.comparisons.items():
+        if names is None or name in names:
+            numbers += np.bincount(comparison.stability.codes[comparison.given], minlength=len(GRADES))
+    counts = [
+        Message("summary.how_many", number=number, what=grade_words(grade))
+        for grade, number in zip(GRADES[::-1], numbers[::-1], strict=True)
+        if number
+    ]
+    return [Message("summary.grades", counts=counts)] if counts else []

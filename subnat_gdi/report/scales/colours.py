@@ -1,0 +1,46 @@
+"""Every colour that stands for a figure."""
+
+import numpy as np
+
+# Orange against purple stays apart in every common kind of colour blindness. Darkest first.
+BEHIND = {
+    "female": ["#5f2704", "#a34a08", "#dc7a1e", "#f4ad5e", "#fcdcb0"],
+    "male": ["#2a1658", "#52399a", "#7f6cb8", "#ada2d5", "#d8d2ec"],
+}
+PARITY, NO_DATA, NOT_COMPARED = "#f4f1ea", "#c8ccd0", "#8b9097"
+LEVELS = ["#eef6e8", "#c9e8c7", "#94d3bd", "#58b5c3", "#2f8cbb", "#1a5f9f", "#12336f"]
+HARM = ["#fdf0e6", "#fbd3bd", "#f6a98f", "#e9786c", "#ca4a5c", "#982551", "#5a1040"]
+# The last is light enough for borders to show, since a whole country is often in it.
+GDI_GROUPS = [PARITY, *HARM[1:5]]
+DIMENSIONS = {"health": "#2f8cbb", "education": "#f2c14e", "income": "#ca4a5c"}
+GRADES = {
+    "undefined": "#3b3b3b",
+    "unstable": "#b3261e",
+    "caution": "#f2b84b",
+    "unassessed": "#e3dfd3",
+    "stable": "#2f7fb8",
+}
+CHANGE = {
+    "catching_up": "#6aaed6",
+    "levelling_down": "#f2c14e",
+    "narrowed": "#b9dcc9",
+    "widening": "#b8453a",
+    "crossed": "#8a68b8",
+    "no_clear_change": PARITY,
+    "not_comparable": NOT_COMPARED,
+    "only_in_start_year": "#5c6168",
+    "only_in_end_year": "#3b3b3b",
+}
+
+
+def along(ramp: list[str], count: int) -> list[str]:
+    """Colours evenly spaced from one end of a ramp to the other; a lone one is from its middle.
+
+    >>> along(["#000000", "#0000fe"], 3)
+    ['#000000', '#00007f', '#0000fe']
+    """
+    last = len(ramp) - 1
+    positions = np.linspace(0, last, count) if count > 1 else np.array([last / 2])
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in ramp]).T
+    mixed = np.column_stack([np.interp(positions, range(len(ramp)), channel) for channel in channels])
+    return ["#" + colour.tobytes().hex() for colour in mixed.round().astype(np.uint8)]
