@@ -1,126 +1,139 @@
 """A one-page brief on a state, for its own officials."""
 
 import base64
-import io
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from markupsafe import Markup
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages.terms import capitalised, ratio_text
+from subnat_gdi.estimates.comparison import GDI
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import counted, plural
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import story
-from subnat_gdi.report.page.report import render
+from subnat_gdi.report import document, naming, story, tables
+from subnat_gdi.report.changes import change_lines
+from subnat_gdi.report.credits import caveats, credits
+from subnat_gdi.report.document import Part, headed, paragraph
+from subnat_gdi.report.opening import cells_within
+from subnat_gdi.report.plan import chosen_within, share_line
+from subnat_gdi.report.sections import driver_line
 from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import plain
 
-# What fits on one page.
-_INDICATORS, _FINDINGS, _UNITS = 6, 2, 5
+# What fits on one page. The map's height is in inches.
+_INDICATORS, _FINDINGS, _WIDEST, _FUNDED, _MAP_HEIGHT = 6, 2, 5, 8, 3.0
 
 
 def find_places(outcome: Outcome, wanted: str) -> list[int]:
     """The highest place of that key or name; "all" is every place of the top level."""
-    places = outcome.panel.places
-    found = places[
-        (places["unit"].map(plain) == plain(wanted)) | (places["name"].map(plain) == plain(wanted))
-    ]
-    if found.empty and plain(wanted) == "all":
+    places, key = outcome.panel.places, plain(wanted)
+    found = places[(places["unit"].map(plain) == key) | (places["name"].map(plain) == key)]
+    if found.empty and key == "all":
         return list(places.index[places["depth"] == 1])
     if found.empty:
-        raise InputError(
-            f'There is no place "{wanted}" to write a brief on. {did_you_mean(wanted, places["name"])}'
-        )
+        hint = did_you_mean(wanted, places["name"])
+        raise InputError(Message("brief.no_such_place", wanted=wanted, hint=hint))
     found = found[found["depth"] == found["depth"].min()]
     if len(found) > 1:
-        raise InputError(
-            f'Several places are called "{wanted}". Give its code, or ask for a brief on its parent.'
-        )
+        raise InputError(Message("brief.several_places", wanted=wanted))
     return list(found.index)
 
 
 def brief(outcome: Outcome, place: int) -> str:
-    if not outcome.comparisons:
-        raise InputError("A brief needs a GPI or the GDI.")
-    panel, ranked = outcome.panel, story.findings(outcome)
-    own = ranked[panel.place[ranked["cell"].to_numpy(dtype=int)] == place]
-    names = list(dict.fromkeys([*own.get("indicator", [])[:1], *outcome.comparisons]))
-    lead, cell = names[0], story.opening_cell(outcome, names[0], place)
-    inside = (panel.ancestors(panel.depth[cell])[panel.place] == place) & (panel.layer == panel.layer[cell])
-    units = outcome.found("priorities", lead)
-    units = (
-        units[inside[units["cell"]] & units["outside_band"] & (units["cell"] != cell)]
-        if units is not None
-        else None
-    )
-    found = outcome.comparisons[lead]
-    return render(
-        "brief.html",
-        outcome,
-        name=panel.places["name"][place],
-        rows=[_figures(outcome, name, place) for name in names[:_INDICATORS]],
-        rows_left=len(names[_INDICATORS:]),
-        findings=list(own["summary"][:_FINDINGS]) if len(own) else [],
-        lead=outcome.label(lead),
-        noun=panel.nouns[panel.unit_depth(inside)],
-        units=[] if units is None else [_unit(outcome, row) for row in _widest(units).itertuples()],
-        counts_people=found.indicator.counts_people,
-        unsure=int((inside & found.units(panel) & ~found.usable).sum()),
-        picture=_picture(outcome, lead, place, cell),
-        styles=Markup((Path(__file__).parent / "templates" / "brief.css").read_text("utf-8")),
+    """A place's figures, its change, its part in the plan and what its averages hide, as HTML."""
+    folder = FileSystemLoader(Path(__file__).parent / "templates")
+    pages = Environment(loader=folder, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    pages.filters |= {"say": outcome.language.say, "base64": lambda data: base64.b64encode(data).decode()}
+    return pages.get_template("brief.html").render(
+        language=outcome.language,
+        title=outcome.title,
+        invented=outcome.disclaimer,
+        name=naming.place_name(outcome, place),
+        parts=_Brief(outcome, place).parts(),
     )
 
 
-def _widest(units: Any) -> Any:
-    ratio = units["ratio_shrunk"].fillna(units["ratio"])
-    return units.iloc[np.argsort(-np.abs((ratio - 1) / (ratio + 1)).to_numpy(), kind="stable")[:_UNITS]]
+class _Brief:
+    def __init__(self, outcome: Outcome, place: int) -> None:
+        self._outcome, self._place, self._within = outcome, place, cells_within(outcome, place)
+        ranked = story.findings(outcome)
+        self._findings = self._own(ranked) if place else ranked
+        self._lead = document.planned_indicator(outcome) or story.lead_indicator(outcome, self._findings)
+        indices = [name for name in outcome.comparisons if name == GDI] + list(outcome.indices)
+        self._names = list(dict.fromkeys([self._lead, *indices, *outcome.comparisons]))
+        self._cell = document.planned_cell(outcome, self._lead, place)
+        self._inside = self._within & (outcome.panel.layer == outcome.panel.layer[self._cell])
+        self._noun = outcome.panel.nouns[outcome.panel.unit_depth(self._inside)]
 
+    def _own(self, rows: pd.DataFrame) -> pd.DataFrame:
+        if rows.empty:
+            return rows
+        return rows[self._outcome.panel.place[rows["cell"].to_numpy(dtype=int)] == self._place]
 
-def _figures(outcome: Outcome, name: str, place: int) -> dict[str, str]:
-    found, panel = outcome.comparisons[name], outcome.panel
-    cell = story.opening_cell(outcome, name, place)
-    row, year = found.frame.iloc[cell], panel.cells["year"][cell]
-    unit = "%" if found.indicator.unit == "%" else ""
-    digits = 0 if row["male"] >= 1000 else 1 if row["male"] >= 1 else 3
-    gap = (
-        "Parity"
-        if found.side[cell] == 0
-        else capitalised(f"{outcome.study.sides.people(found.indicator.behind(found.side[cell]))} behind")
-    )
-    return {
-        "label": ", ".join(filter(None, [outcome.label(name), year])),
-        **{
-            side: "–" if np.isnan(row[side]) else f"{row[side]:,.{digits}f}{unit}"
-            for side in ("female", "male")
-        },
-        "ratio": ratio_text(row["ratio"]),
-        "interval": f"{ratio_text(row['low'])}–{ratio_text(row['high'])}" if np.isfinite(row["high"]) else "",
-        "gap": gap if found.usable[cell] else capitalised(row["stability"]),
-        "overall": ratio_text(found["ratio"][panel.find(np.array([0]), panel.layer[[cell]])[0]]),
-    }
+    def parts(self) -> list[Part]:
+        outcome, place, plan = self._outcome, self._place, self._outcome.plan
+        return [
+            *paragraph(share_line(outcome, plan, place) if plan else "", style="lead"),
+            tables.indicator_table(outcome, self._names[:_INDICATORS], place),
+            *paragraph(self._driver()),
+            *headed(Message("section.change"), paragraph(*change_lines(outcome, self._lead, place))),
+            *headed(Message("brief.hidden"), self._hidden()),
+            *document.map_of(outcome, self._lead, self._cell, _MAP_HEIGHT),
+            *(self._chosen() if plan else self._widest_gaps()),
+            *paragraph(*self._notes(), style="note"),
+        ]
 
+    def _driver(self) -> Words:
+        if GDI not in self._outcome.comparisons:
+            return ""
+        return driver_line(self._outcome, story.opening_cell(self._outcome, GDI, self._place))
 
-def _unit(outcome: Outcome, row: Any) -> dict[str, str]:
-    return {
-        "name": outcome.panel.places["name"][outcome.panel.place[row.cell]],
-        "behind": capitalised(outcome.study.sides.people(row.disadvantaged)),
-        "ratio": ratio_text(row.ratio),
-        "rank": f"{row.rank:,.0f} of {row.ranked_among:,}",
-        "shortfall": f"{row.shortfall:,.0f}" if np.isfinite(row.shortfall) else "–",
-    }
+    def _hidden(self) -> list[Part]:
+        findings = self._findings
+        if findings.empty:
+            return paragraph(story.no_findings(self._outcome, self._own(self._outcome.audit)))
+        lead_first = findings.iloc[np.argsort(findings["indicator"] != self._lead, kind="stable")]
+        return [document.Paragraph(text) for text in self._outcome.audit_summaries(lead_first[:_FINDINGS])]
 
+    def _chosen(self) -> list[Part]:
+        plan = self._outcome.plan
+        assert plan is not None
+        chosen = chosen_within(self._outcome, plan, self._place)
+        if chosen.empty:
+            return self._widest_gaps()
+        parts: list[Part] = [tables.shortlist_table(self._outcome, plan, chosen[:_FUNDED])]
+        if len(chosen) > _FUNDED:
+            parts += paragraph(Message("document.more_rows", number=len(chosen) - _FUNDED), style="note")
+        return headed(Message("brief.chosen", label=plan.label, noun=plural(self._noun)), parts)
 
-def _picture(outcome: Outcome, name: str, place: int, cell: int) -> str:
-    if not outcome.join:
-        return ""
-    from subnat_gdi.report.figures import maps as figures
-    from subnat_gdi.report.figures.drawing import Canvas
+    def _widest_gaps(self) -> list[Part]:
+        ranked = self._outcome.findings.priorities.get(self._lead)
+        if ranked is None:
+            return []
+        rows = ranked[self._inside[ranked["cell"]] & ranked["outside_band"] & (ranked["cell"] != self._cell)]
+        # Shrinkage may carry an estimate over parity, and then it says nothing of the place's own gap.
+        own, best = rows["ratio"], rows["ratio_shrunk"].fillna(rows["ratio"])
+        width = np.sign(own - 1) * (best - 1) / (best + 1)
+        widest = rows.iloc[np.argsort(-width.to_numpy(), kind="stable")[:_WIDEST]]
+        heading = Message("brief.widest", label=self._outcome.label(self._lead), noun=plural(self._noun))
+        return headed(heading, [tables.widest_gaps_table(self._outcome, self._lead, widest)])
 
-    canvas, image = Canvas(outcome, place), io.BytesIO()
-    if canvas.is_empty:
-        return ""
-    figures.save(
-        figures.figure(outcome, canvas, [name], [outcome.panel.cells["year"][cell]], bare=True), image, "png"
-    )
-    return base64.b64encode(image.getvalue()).decode()
+    def _notes(self) -> list[Words]:
+        outcome, shown = self._outcome, self._names[:_INDICATORS]
+        notes: list[Words] = []
+        if len(self._names) > len(shown):
+            notes.append(Message("document.more_indicators", number=len(self._names) - len(shown)))
+        if comparison := outcome.comparisons.get(self._lead):
+            if unsure := int((self._inside & comparison.units(outcome.panel) & ~comparison.usable).sum()):
+                notes.append(Message("brief.not_ranked", places=counted(unsure, self._noun)))
+            notes.append(outcome.people_caveat(self._lead) or "")
+        return [
+            *notes,
+            *document.how_ratios_read(outcome),
+            *story.directions(outcome, shown),
+            *caveats(outcome, shown),
+            Message("brief.need_not_effect"),
+            *credits(outcome),
+        ]

@@ -2,76 +2,90 @@
 
 import numpy as np
 
-from subnat_gdi.errors import listing
 from subnat_gdi.estimates.comparison import GDI, Comparison
-from subnat_gdi.messages.terms import counted, ratio_text
+from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import counted
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.report import naming
 from subnat_gdi.report.sections import join_lines
-from subnat_gdi.report.summary import shortened
+from subnat_gdi.report.summary import shortened, text_block
 
 _UNJOINED_SHOWN = 15
-_INTERVALS = {"koopman": "Koopman", "poisson": "Poisson", "fieller": "Fieller", "log": "delta-method"}
 
 
 def describe(outcome: Outcome) -> str:
-    panel, notes = outcome.panel, outcome.notes
-    places = []
+    language, notes = outcome.language, outcome.notes
+    indicators = [_indicator(outcome, comparison) for comparison in outcome.comparisons.values()]
+    topics = {
+        "files": notes.remarks,
+        "places": _places(outcome),
+        "indicators": [*indicators, *map(outcome.label, outcome.indices)],
+        "assumptions": notes.assumptions,
+        "join": _join(outcome),
+    }
+    blocks = [
+        text_block(language, Message(f"check.topic.{topic}"), lines)
+        for topic, lines in topics.items()
+        if lines
+    ]
+    ending = language.phrase("check.ending", warnings=counted(len(notes.warnings), "warnings"))
+    return "\n\n".join([*blocks, ending])
+
+
+def _places(outcome: Outcome) -> list[Words]:
+    panel = outcome.panel
+    lines: list[Words] = []
     for depth, level in enumerate(panel.levels[1:], 1):
         names = panel.places["name"][panel.places["depth"] == depth]
-        places.append(f"{level}: {counted(len(names), panel.nouns[depth])} ({listing(names, 3)})")
-    places += [
-        f"{what}: {listing(filter(None, found), 12)}"
-        for what, found in (("years", panel.years), ("groups", panel.groups))
-        if any(found)
-    ]
-    sections = {
-        "Files": notes.remarks,
-        "Places": places,
-        "Indicators": [
-            *(_indicator(found, outcome) for found in outcome.comparisons.values()),
-            *map(outcome.label, outcome.indices),
-        ],
-        "Assumptions": notes.assumptions,
-        "Join": _join(outcome),
-    }
-    lines = [
-        line
-        for title, entries in sections.items()
-        if entries
-        for line in (title, *(f"  {e}" for e in entries), "")
-    ]
-    return "\n".join([*lines, f"{counted(len(notes.warnings), 'warnings')}. Nothing was written."])
+        places = counted(len(names), panel.nouns[depth])
+        lines.append(Message("check.level", level=level, places=places, names=names))
+    if any(panel.years):
+        lines.append(Message("check.years", years=filter(None, panel.years)))
+    if any(panel.groups):
+        lines.append(Message("check.groups", groups=filter(None, panel.groups)))
+    return lines
 
 
-def _indicator(found: Comparison, outcome: Outcome) -> str:
-    indicator, sides = found.indicator, outcome.study.sides
-    units = found.units(outcome.panel)
-    known = np.flatnonzero(units & np.isfinite(found["ratio"]))
+def _indicator(outcome: Outcome, comparison: Comparison) -> Message:
+    indicator, units = comparison.indicator, comparison.units(outcome.panel)
+    known = np.flatnonzero(units & np.isfinite(comparison.ratio))
     traits = [
-        "index" if found.name == GDI else indicator.kind,
-        "lower is better" if indicator.lower_is_better else "higher is better",
-        f"{_INTERVALS[indicator.method]} intervals" if found["precise"].any() else "no precision given",
-        f"{len(known):,} of {units.sum():,} with a ratio",
+        Message(f"check.kind.{'index' if comparison.name == GDI else indicator.kind}"),
+        Message("check.lower_is_better" if indicator.lower_is_better else "check.higher_is_better"),
+        Message(f"check.intervals.{indicator.method if comparison.precise.any() else 'none'}"),
+        Message("check.with_ratio", known=len(known), total=units.sum()),
     ]
-    examples = [
-        f" {outcome.panel.describe([cell])[0]}: {sides.female} {found['female'][cell]:.6g}, {sides.male} "
-        f"{found['male'][cell]:.6g}, ratio {ratio_text(found['ratio'][cell])}."
-        for cell in known[:1]
-    ]
-    return f"{found.name}: {', '.join(traits)}.{''.join(examples)}"
+    sentences = [Message("check.indicator", name=comparison.name, traits=traits)]
+    sentences += [_example(outcome, comparison, cell) for cell in known[:1]]
+    return Message("story.sentences", sentences=sentences)
 
 
-def _join(outcome: Outcome) -> list[str]:
+def _example(outcome: Outcome, comparison: Comparison, cell: int) -> Message:
+    sides = outcome.study.sides
+    return Message(
+        "check.example",
+        place=naming.dated(outcome, naming.place_name(outcome, outcome.panel.place[cell]), cell),
+        top=sides.label("female"),
+        top_value=comparison.female.value[cell],
+        bottom=sides.label("male"),
+        bottom_value=comparison.male.value[cell],
+        ratio=naming.value_words(outcome, comparison.name, cell),
+    )
+
+
+def _join(outcome: Outcome) -> list[Words]:
     if not outcome.join:
         return []
-    account, unjoined = outcome.join.account, outcome.join.unjoined_units
-    methods = account["method"][account["method"] != ""].value_counts()
-    lines = join_lines(outcome)
-    if len(methods):
-        lines.append(f"Matched by: {listing(f'{method} ({count:,})' for method, count in methods.items())}.")
-    problems = [
-        f"{row.name}: {row.note or 'no polygon'}"
-        + (f'; perhaps "{row.suggestion}"' if row.suggestion else "")
-        for row in unjoined.itertuples()
+    lines, methods = join_lines(outcome), outcome.join.account["method"]
+    counts = [
+        Message("name.dated", what=method, details=[Message("name.whole", value=number)])
+        for method, number in methods[methods != ""].value_counts().items()
     ]
+    if counts:
+        lines.append(Message("check.matched_by", methods=counts))
+    problems: list[Words] = []
+    for row in outcome.join.unjoined_units.itertuples():
+        why = row.note or Message("check.no_polygon")
+        code = "check.unjoined_perhaps" if row.suggestion else "check.unjoined"
+        problems.append(Message(code, name=row.name, why=why, suggestion=row.suggestion))
     return lines + shortened(problems, _UNJOINED_SHOWN)

@@ -10,10 +10,11 @@ from subnat_gdi.findings.digits import ratio_words
 from subnat_gdi.findings.reconciliation import status_words
 from subnat_gdi.findings.tables import stacked
 from subnat_gdi.messages import Message, Words
-from subnat_gdi.messages.terms import counted, plural
+from subnat_gdi.messages.terms import counted
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.panel.model import SEXES
 from subnat_gdi.report import naming, story
+from subnat_gdi.report.changes import tally_of_change
 from subnat_gdi.report.credits import caveats
 from subnat_gdi.report.opening import opening_cell
 from subnat_gdi.report.plan import plan_lines
@@ -37,15 +38,15 @@ class Section:
 def all_sections(outcome: Outcome) -> list[Section]:
     """The topics that have anything to say, in reading order."""
     names = [*outcome.comparisons, *outcome.indices]
-    changes = [change_line(outcome, name) for name in outcome.findings.change]
+    changes = [tally_of_change(outcome, name) for name in outcome.findings.change]
     sections = [
         Section("overall", [*(story.overview(outcome, name) for name in names), *gdi_lines(outcome)]),
         Section("direction", [*story.directions(outcome, names)]),
         Section("modelled", caveats(outcome)),
-        Section("published", _reconciliation_lines(outcome)),
+        Section("published", reconciliation_lines(outcome)),
         Section("change", list(filter(None, changes))),
         Section("widest", _widest_lines(outcome)),
-        Section("clusters", _cluster_lines(outcome)),
+        Section("clusters", cluster_lines(outcome)),
         Section("plan", plan_lines(outcome)),
     ]
     return [section for section in sections if section.lines]
@@ -66,7 +67,7 @@ def join_lines(outcome: Outcome) -> list[Words]:
     return [line]
 
 
-def _reconciliation_lines(outcome: Outcome) -> list[Words]:
+def reconciliation_lines(outcome: Outcome) -> list[Words]:
     rows = stacked(outcome.findings.reconciliation)
     if rows.empty:
         return []
@@ -77,36 +78,6 @@ def _reconciliation_lines(outcome: Outcome) -> list[Words]:
     ]
     mismatches = rows[rows["status"] == "mismatch"][:_EXAMPLES]
     return [Message("summary.totals_checked", counts=counts), *outcome.statements(mismatches)]
-
-
-def unit_changes(outcome: Outcome, name: str) -> pd.DataFrame:
-    """An indicator's rows of change for the lowest level that was compared, and for everyone."""
-    rows, panel = outcome.findings.change[name], outcome.panel
-    depth = panel.depth[rows["cell"]]
-    group = panel.cells["group"].cat.codes.to_numpy()[rows["cell"]]
-    lowest = depth[rows["log_change"].notna()].max(initial=1)
-    return rows[(depth == lowest) & (group == group.min())]
-
-
-def change_line(outcome: Outcome, name: str) -> Words:
-    """How many places moved in each way."""
-    rows = unit_changes(outcome, name)
-    if rows.empty:
-        return ""
-    counts = [
-        Message(f"summary.changed.{label}", number=number)
-        for label, number in rows["label"].value_counts().items()
-        if number
-    ]
-    first = rows.iloc[0]
-    return Message(
-        "summary.change",
-        label=outcome.label(name),
-        noun=plural(outcome.panel.nouns[outcome.panel.depth[first["cell"]]]),
-        start=first["start_year"],
-        end=first["end_year"],
-        counts=counts,
-    )
 
 
 def _in_opening_layer(outcome: Outcome, name: str, rows: pd.DataFrame) -> pd.DataFrame:
@@ -133,7 +104,7 @@ def _widest_lines(outcome: Outcome) -> list[Words]:
     return lines
 
 
-def _cluster_lines(outcome: Outcome) -> list[Words]:
+def cluster_lines(outcome: Outcome) -> list[Words]:
     lines: list[Words] = []
     for name, clusters in outcome.findings.clusters.items():
         rows = _in_opening_layer(outcome, name, clusters)

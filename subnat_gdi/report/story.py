@@ -11,7 +11,7 @@ from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import band_text, counted, plural
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
-from subnat_gdi.report.opening import findings, lead_indicator, opening_cell, opening_units
+from subnat_gdi.report.opening import lead_indicator, opening_cell, opening_units
 
 __all__ = [
     *("direction", "findings", "headline", "hidden_amounts", "lead_indicator"),
@@ -20,12 +20,12 @@ __all__ = [
 LOWER_IS_BETTER_INDICES = ("gii",)
 
 
-def headline(outcome: Outcome, ranked: pd.DataFrame) -> Words:
-    """The user's own headline; or the top finding; or, with none, where the first indicator's gaps lie."""
+def headline(outcome: Outcome, ranked: pd.DataFrame, name: str | None = None) -> Words:
+    """The user's own headline; or the top finding; or, with none, where an indicator's gaps lie."""
     if outcome.study.output.headline:
         return outcome.study.output.headline
     if ranked.empty:
-        return where_gaps_lie(outcome, lead_indicator(outcome, ranked))
+        return where_gaps_lie(outcome, name or lead_indicator(outcome, ranked))
     row: Any = next(ranked.itertuples())
     return _sentence(_claim(outcome, row), row.evidence == TESTED)
 

@@ -1,128 +1,177 @@
-"""Shapes in an equal-area projection, and one map of them on a pair of matplotlib axes."""
+"""One map on a pair of axes: fills, hatching, borders, markers, insets and names."""
 
-from itertools import pairwise
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import shapely
+from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.path import Path
-from pyproj import Proj
+from matplotlib.patches import Rectangle
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.geography import display
+from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.report.figures.canvas import NO_PLACE, Canvas, InsetBox
+from subnat_gdi.report.figures.labels import Labeller, centre_of
+from subnat_gdi.report.figures.legends import MARKS
+from subnat_gdi.report.figures.paper import INK, RULE
 from subnat_gdi.report.scales import NO_DATA, Scale
 
-INK = "#1d2330"
-HATCHES = {"Unstable: too little data": "//////", "Uses a stand-in": "\\\\\\\\"}
-FLAGGED = "Flagged by the audit"
-_PRINTED_VERTICES = 100_000
-_MOST_SHAPES_OUTLINED = 5000
+__all__ = ["Canvas", "MapDrawing", "Subject"]
+_MOST_SHAPES_OUTLINED, _MOST_NAMED_INSIDE, _MOST_CALLED_OUT = 5000, 120, 14
+_EXTREMES_NAMED = 3
 
 
-def _paths(geometry: Array) -> list[Path]:
-    xy, ring_starts, shape_starts = display.rings(shapely.orient_polygons(geometry))
-    codes = np.full(len(xy), Path.LINETO)
-    codes[ring_starts[:-1]], codes[ring_starts[1:] - 1] = Path.MOVETO, Path.CLOSEPOLY
-    edges = ring_starts[shape_starts]
-    return [Path(xy[a:b], codes[a:b]) for a, b in pairwise(edges)]
+@dataclass(frozen=True)
+class Subject:
+    """What one map shows. `layer` is the year and group, and `depth` the level."""
+
+    name: str
+    scale: Scale
+    layer: int
+    depth: int
+    when: list[str]
 
 
-class Canvas:
-    """The polygons inside one place (0 for all), ready to be coloured any number of times."""
+class MapDrawing:
+    def __init__(self, outcome: Outcome, canvas: Canvas, subject: Subject) -> None:
+        self._outcome, self._canvas, self._subject = outcome, canvas, subject
+        self._areas = canvas.areas(subject.depth)
+        self._cells = self._cells_of(self._areas.places)
+        self.codes = np.where(self._cells < 0, -1, subject.scale.codes[self._cells])
+        self._fills = np.array([*subject.scale.colours, NO_DATA])[self.codes]
+        self._marked = self._marked_areas()
 
-    def __init__(self, outcome: Outcome, within: int = 0) -> None:
-        assert outcome.join is not None
-        self._outcome, panel, shapes = outcome, outcome.panel, outcome.join.shapes
-        if within:
-            shapes = shapes[
-                (shapes["place"] >= 0)
-                & (panel.ancestors(panel.places["depth"][within])[shapes["place"]] == within)
-            ]
-        self._place = shapes["place"].to_numpy()
-        self.is_empty = shapes.empty
-        if self.is_empty:
-            return
-        geometry = display.simplified(shapes["geometry"].to_numpy(), _PRINTED_VERTICES)
-        west, south, east, north = display.main_frame(geometry)
-        if east - west > 200:
-            project = Proj(proj="eqearth", over=True)
+    def _cells_of(self, places: Array) -> Array:
+        return self._outcome.panel.find(places, np.full(len(places), self._subject.layer))
+
+    def _marked_areas(self) -> dict[str, Array]:
+        name = self._subject.name
+        if name in self._outcome.indices:
+            index = self._outcome.indices[name]
+            grades, stand_in = index.stability, index.stand_in
         else:
-            project = Proj(proj="laea", lon_0=(west + east) / 2, lat_0=(south + north) / 2)
-        self._geometry = shapely.transform(geometry, lambda xy: np.column_stack(project(*xy.T)))
-        framed = shapely.intersects(shapely.envelope(geometry), shapely.box(west, south, east, north))
-        self.bounds, self.left_out = shapely.total_bounds(self._geometry[framed]), int((~framed).sum())
-        self._cache: dict[int, tuple[Array, list[Path]]] = {}
+            comparison = self._outcome.comparisons[name]
+            grades, stand_in = comparison.stability, comparison.hatched_stand_in
+        painted = self.codes >= 0
+        unstable = grades.isin(["unstable", "undefined"])
+        return {"unstable": painted & unstable[self._cells], "stand_in": painted & stand_in[self._cells]}
+
+    def _flagged(self, depth: int) -> Array:
+        """Which of a level's areas have an average that hides opposite gaps, on a map of those gaps."""
+        audit, places = self._outcome.findings.audit.get(self._subject.name), self._canvas.areas(depth).places
+        if audit is None or not self._subject.scale.behind:
+            return np.zeros(len(places), dtype=bool)
+        return np.isin(self._cells_of(places), audit["cell"][audit["flag"]])
 
     @property
-    def aspect(self) -> float:
-        return float((self.bounds[3] - self.bounds[1]) / (self.bounds[2] - self.bounds[0]))
+    def marks(self) -> set[str]:
+        """The extra marks that the legend must explain."""
+        used = {mark for mark, where in self._marked.items() if where.any()}
+        if (self.codes < 0).any():
+            used.add("no_data")
+        if any(self._flagged(depth).any() for depth in range(1, self._subject.depth + 1)):
+            used.add("flagged")
+        return used
 
-    def _areas(self, depth: int) -> tuple[Array, list[Path]]:
-        """The outlines of one level's places, and of the polygons that belong to none (-1)."""
-        if depth not in self._cache:
-            panel, geometry = self._outcome.panel, self._geometry
-            inside = (self._place >= 0) & (panel.places["depth"].to_numpy()[self._place] >= depth)
-            owner = np.where(inside, panel.ancestors(depth)[self._place], -1)
-            places = np.unique(owner[inside])
-            if len(places) < inside.sum():
-                seam = display.typical_size(geometry) / 50
-                merged = [
-                    shapely.union_all(shapely.make_valid(geometry[owner == p], method="structure"))
-                    for p in places
-                ]
-                # Growing and shrinking closes the slivers between borders that were drawn twice.
-                merged = shapely.buffer(
-                    shapely.buffer(merged, seam, join_style="mitre"), -seam, join_style="mitre"
-                )
-                owner, geometry = np.append(places, owner[~inside]), np.append(merged, geometry[~inside])
-            self._cache[depth] = owner, _paths(geometry)
-        return self._cache[depth]
-
-    def draw(self, axes: Any, name: str, scale: Scale, layer: int, depth: int) -> set[str]:
-        """Returns the extra marks that were used, for the legend."""
-        outcome, panel = self._outcome, self._outcome.panel
-        frame = outcome.indices[name] if name in outcome.indices else outcome.comparisons[name].frame
-        places, paths = self._areas(depth)
-        cells = panel.find(places, np.full(len(places), layer))
-        codes = np.where(cells < 0, -1, scale.codes[cells])
-        fine = len(paths) <= _MOST_SHAPES_OUTLINED
-
-        def add(chosen: list[Path], **style: Any) -> None:
-            style.setdefault("facecolors", "none")
-            axes.add_collection(
-                PathCollection(chosen, joinstyle="round", rasterized=not fine, **style), autolim=False
-            )
-
-        colours = np.array([*scale.colours, NO_DATA])[codes]
-        add(
-            paths,
-            facecolors=colours,
-            edgecolors="#7d828a" if fine else colours,
-            linewidths=0.12 if len(paths) > 200 else 0.25,
-        )
-        used = {"No data"} if (codes < 0).any() else set()
-        marks = ((frame["stability"] == "unstable").to_numpy(), frame["stand_in"].to_numpy())
-        for (label, hatch), marked in zip(HATCHES.items(), marks, strict=True):
-            if len(rows := np.flatnonzero((codes >= 0) & marked[cells])):
-                add([paths[row] for row in rows], edgecolors=INK, linewidths=0, hatch=hatch)
-                used.add(label)
-        audit = outcome.found("audit", name)
-        flagged = [] if audit is None else audit["cell"][audit["flag"]].to_numpy()
-        for above in range(1, depth + 1):
-            places, paths = self._areas(above)
-            if above < depth:
-                add(
-                    [path for path, place in zip(paths, places, strict=True) if place >= 0],
-                    edgecolors="#4d535d",
-                    linewidths=0.45,
-                )
-            if len(rows := np.flatnonzero(np.isin(panel.find(places, np.full(len(places), layer)), flagged))):
-                add([paths[row] for row in rows], edgecolors=INK, linewidths=1.3)
-                used.add(FLAGGED)
-        margin = (self.bounds[2:] - self.bounds[:2]) * 0.01
-        (left, bottom), (right, top) = self.bounds[:2] - margin, self.bounds[2:] + margin
+    def draw(self, axes: Axes, width: float, height: float, with_names: bool) -> None:
+        """Fill axes of this size, in inches."""
+        low, high = self._canvas.bounds[:2], self._canvas.bounds[2:]
+        size = np.array([width, height])
+        inch = float(((high - low) / size).max())
+        (left, bottom), (right, top) = (low + high - size * inch) / 2, (low + high + size * inch) / 2
         axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
         axes.set_axis_off()
-        return used
+        self._paint(axes)
+        self._outline(axes)
+        self._draw_markers(axes, 5 if with_names else 3)
+        for inset in self._canvas.insets:
+            corner, sides = inset.bounds[:2], inset.bounds[2:] - inset.bounds[:2]
+            axes.add_patch(Rectangle(tuple(corner), *sides, fill=False, edgecolor=RULE, linewidth=0.4))
+        if with_names:
+            self._write_names(Labeller(axes, self._areas.geometry, inch))
+
+    def _add(self, axes: Axes, paths: list[Any], chosen: Array, **look: Any) -> None:
+        if chosen.any():
+            is_dense = len(self._areas.paths) > _MOST_SHAPES_OUTLINED
+            own = [paths[row] for row in np.flatnonzero(chosen)]
+            axes.add_collection(
+                PathCollection(own, joinstyle="round", rasterized=is_dense, **look), autolim=False
+            )
+
+    def _paint(self, axes: Axes) -> None:
+        paths = self._areas.paths
+        edges = self._fills if len(paths) > _MOST_SHAPES_OUTLINED else RULE
+        everything, thickness = np.ones(len(paths), dtype=bool), 0.12 if len(paths) > 200 else 0.3
+        self._add(axes, paths, everything, facecolor=self._fills, edgecolor=edges, linewidth=thickness)
+        for mark, where in self._marked.items():
+            self._add(axes, paths, where, **MARKS[mark])
+
+    def _outline(self, axes: Axes) -> None:
+        for depth in range(1, self._subject.depth):
+            areas = self._canvas.areas(depth)
+            self._add(
+                axes, areas.paths, areas.places >= 0, facecolor="none", edgecolor="#4d535d", linewidth=0.5
+            )
+        for depth in range(1, self._subject.depth + 1):
+            self._add(axes, self._canvas.areas(depth).paths, self._flagged(depth), **MARKS["flagged"])
+
+    def _draw_markers(self, axes: Axes, size: float) -> None:
+        for place, point in zip(*self._canvas.markers(self._subject.depth), strict=True):
+            row = np.flatnonzero(self._areas.places == place)[0]
+            is_doubted = self._marked["unstable"][row]
+            look = {"markerfacecolor": self._fills[row], "markeredgecolor": INK, "markeredgewidth": 0.5}
+            axes.plot(*point, "X" if is_doubted else "o", markersize=size, zorder=4.5, **look)
+
+    def _write_names(self, labeller: Labeller) -> None:
+        """The insets, the extremes and the markers first; then every other name that fits in its place."""
+        areas, names = self._areas, self._outcome.panel.places["name"]
+        marked, points = self._canvas.markers(self._subject.depth)
+        labeller.keep_clear(points)
+        for inset in self._canvas.insets:
+            if caption := self._inset_name(inset):
+                labeller.caption(self._outcome.language.say(caption), inset.bounds)
+        named = np.flatnonzero(areas.places != NO_PLACE)
+        first = self._extremes()
+        if len(marked) <= _MOST_CALLED_OUT / 2:
+            first = [*first, *named[np.isin(areas.places[named], marked)]]
+        if len(named) <= _MOST_CALLED_OUT:
+            first = [*first, *named]
+        for row in dict.fromkeys(first):
+            name, shape = names[areas.places[row]], areas.geometry[row]
+            if not labeller.inside(name, shape, self._fills[row], stands_out=True):
+                labeller.beside(name, centre_of(shape))
+        if len(named) <= _MOST_NAMED_INSIDE:
+            others = np.setdiff1d(named, first)
+            for row in others[np.argsort(-shapely.area(areas.geometry[others]))]:
+                labeller.inside(names[areas.places[row]], areas.geometry[row], self._fills[row])
+
+    def _extremes(self) -> list[int]:
+        """The areas at each end of the scale, among those firm enough to quote."""
+        scale = self._subject.scale
+        if scale.values is None:
+            return []
+        rows = np.flatnonzero((self.codes >= 0) & ~self._marked["unstable"])
+        rows = rows[np.argsort(scale.values[self._cells[rows]])]
+        lowest, highest = rows[:_EXTREMES_NAMED], rows[::-1][:_EXTREMES_NAMED]
+        if scale.behind:
+            middle = scale.behind.index("")
+            lowest, highest = lowest[self.codes[lowest] < middle], highest[self.codes[highest] > middle]
+        return [*lowest, *highest]
+
+    def _inset_name(self, inset: InsetBox) -> Words:
+        """The one place that is the whole inset, if there is one; and whether it is to scale."""
+        panel, places, name = self._outcome.panel, inset.places[inset.places >= 0], ""
+        for depth in range(1, self._subject.depth + 1):
+            holders = np.unique(panel.ancestors(depth)[places])
+            if len(holders) == 1 and holders[0] != self._canvas.within:
+                name = panel.places["name"][holders[0]]
+                break
+        if inset.is_to_scale:
+            return name
+        return (
+            Message("name.dated", what=name, details=[Message("figure.not_to_scale")])
+            if name
+            else Message("figure.not_to_scale")
+        )

@@ -22,6 +22,7 @@ class Classes:
     codes   each value's class, or -1
     edges   the breaks between classes, for a scheme that has an order
     behind  for a diverging scheme, the side that is behind in each class; "" in the middle one
+    values  the numbers that were classed
     """
 
     codes: Array
@@ -29,6 +30,7 @@ class Classes:
     labels: Sequence[Words]
     edges: Sequence[Words] = ()
     behind: list[str] = field(default_factory=list)
+    values: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Steps:
         codes = np.searchsorted(self.breaks, np.round(fill(values, 0), 12), side="right")
         edges = [edge_words(edge) for edge in self.breaks]
         colours = along(self.ramp, len(edges) + 1)
-        return Classes(np.where(np.isnan(values), -1, codes), colours, _ranges(edges), edges)
+        return Classes(np.where(np.isnan(values), -1, codes), colours, _ranges(edges), edges, values=values)
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Diverging:
         low, high = _shades(self.behind[0], middle), _shades(self.behind[1], len(self.above) + 1)
         edges = [edge_words(edge) for edge in (*self.below, *self.band, *self.above)]
         behind = [self.behind[0]] * len(low) + [""] + [self.behind[1]] * len(high)
-        return Classes(codes, [*low, PARITY, *high[::-1]], _ranges(edges), edges, behind)
+        return Classes(codes, [*low, PARITY, *high[::-1]], _ranges(edges), edges, behind, values)
 
 
 @dataclass(frozen=True)

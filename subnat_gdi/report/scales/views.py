@@ -23,6 +23,7 @@ class Scale:
     """One view's classes, with its legend in the run's language.
 
     codes   each cell's class, or -1
+    values  the number behind each cell's class, unless the classes are categories; it may be infinite
     edges   the breaks between the classes of a stepped scale
     ends    the words for a diverging scale's two arms, and `middle` for the class between them
     behind  the side that is behind in each class of a diverging scale; "" in the middle one
@@ -35,6 +36,7 @@ class Scale:
     colours: list[str]
     labels: list[str]
     codes: Array
+    values: Array | None
     edges: list[str]
     ends: tuple[str, str]
     middle: str
@@ -77,6 +79,7 @@ def _worded(outcome: Outcome, view: _View) -> Scale:
         colours=classes.colours,
         labels=list(map(say, labels)),
         codes=classes.codes,
+        values=classes.values,
         edges=list(map(say, classes.edges)),
         ends=ends,
         middle=say(view.middle),

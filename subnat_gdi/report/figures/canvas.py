@@ -1,0 +1,122 @@
+"""A run's shapes in an equal-area projection, with its insets and markers, ready to be coloured."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from matplotlib.path import Path
+from pyproj import Proj
+
+from subnat_gdi.arrays import Array
+from subnat_gdi.geography import display
+from subnat_gdi.geography.insets import arrange
+from subnat_gdi.outcome import Outcome
+
+_PRINTED_VERTICES = 100_000
+_DEGREES_OF_A_WORLD_MAP = 200
+NO_PLACE = -1
+
+
+@dataclass(frozen=True)
+class Areas:
+    """The shapes of one level. A polygon that belongs to none of its places has `NO_PLACE`."""
+
+    places: Array
+    geometry: Array
+    paths: list[Path]
+
+
+@dataclass(frozen=True)
+class InsetBox:
+    bounds: Array
+    places: Array
+    is_to_scale: bool
+
+
+class Canvas:
+    """The polygons inside one place (0 for all), which can be drawn any number of times."""
+
+    def __init__(self, outcome: Outcome, within: int = 0) -> None:
+        assert outcome.join is not None
+        self._panel, shapes = outcome.panel, outcome.join.shapes
+        if within:
+            holders = self._panel.ancestors(self._panel.places["depth"][within])
+            shapes = shapes[(shapes["place"] >= 0) & (holders[shapes["place"]] == within)]
+        self.within, self.is_empty = within, shapes.empty
+        self._place = shapes["place"].to_numpy()
+        self._areas: dict[int, Areas] = {}
+        if not self.is_empty:
+            self._lay_out(shapes["geometry"].to_numpy())
+
+    def _lay_out(self, degrees: Array) -> None:
+        arranged = arrange(display.simplified(degrees, _PRINTED_VERTICES))
+        west, south, east, north = arranged.frame
+        if east - west > _DEGREES_OF_A_WORLD_MAP:
+            projection = Proj(proj="eqearth", over=True)
+        else:
+            projection = Proj(proj="laea", lon_0=(west + east) / 2, lat_0=(south + north) / 2)
+
+        def project(xy: Array) -> Array:
+            return np.column_stack(projection(*xy.T))
+
+        self._geometry = shapely.transform(arranged.geometry, project)
+        self._specks, self._markers = arranged.specks, project(arranged.markers)
+        parts, owners = shapely.get_parts(arranged.geometry, return_index=True)
+        framed = shapely.intersects(shapely.envelope(parts), shapely.box(*arranged.frame))
+        self.left_out = len(degrees) - len(np.unique(owners[framed]))
+        land = shapely.total_bounds(shapely.get_parts(self._geometry)[framed])
+        padding = 0.008 * (land[2:] - land[:2]).max() * np.array([-1, -1, 1, 1])
+        self.insets = [
+            InsetBox(
+                shapely.total_bounds(self._geometry[inset.rows]) + padding,
+                self._place[inset.rows],
+                bool(np.isclose(inset.scale, 1)),
+            )
+            for inset in arranged.insets
+        ]
+        self.bounds = land + 2.5 * padding
+
+    @property
+    def aspect(self) -> float:
+        """Height over width."""
+        return float((self.bounds[3] - self.bounds[1]) / (self.bounds[2] - self.bounds[0]))
+
+    def _owners(self, depth: int) -> Array:
+        """For each polygon, the place of this level that it is part of."""
+        is_deep_enough = self._panel.places["depth"].to_numpy()[self._place] >= depth
+        return np.where(
+            (self._place >= 0) & is_deep_enough, self._panel.ancestors(depth)[self._place], NO_PLACE
+        )
+
+    def areas(self, depth: int) -> Areas:
+        if depth not in self._areas:
+            owners, geometry = self._owners(depth), self._geometry
+            owned = owners != NO_PLACE
+            places = np.unique(owners[owned])
+            if len(places) < owned.sum():
+                merged = _dissolved([geometry[owners == place] for place in places], geometry)
+                owners, geometry = np.append(places, owners[~owned]), np.append(merged, geometry[~owned])
+            self._areas[depth] = Areas(owners, geometry, _paths(geometry))
+        return self._areas[depth]
+
+    def markers(self, depth: int) -> tuple[Array, Array]:
+        """The places of this level that are too small to see, and a point for each."""
+        owners = self._owners(depth)
+        visible = np.delete(owners, self._specks)
+        is_lost = ~np.isin(owners[self._specks], visible)
+        return owners[self._specks][is_lost], self._markers[is_lost]
+
+
+def _dissolved(groups: list[Array], all_shapes: Array) -> Array:
+    merged = [shapely.union_all(shapely.make_valid(group, method="structure")) for group in groups]
+    # Growing and shrinking closes the slivers between borders that were drawn twice.
+    seam = display.typical_size(all_shapes) / 50
+    return shapely.buffer(shapely.buffer(merged, seam, join_style="mitre"), -seam, join_style="mitre")
+
+
+def _paths(geometry: Array) -> list[Path]:
+    xy, ring_starts, shape_starts = display.rings(shapely.orient_polygons(geometry))
+    codes = np.full(len(xy), Path.LINETO)
+    codes[ring_starts[:-1]], codes[ring_starts[1:] - 1] = Path.MOVETO, Path.CLOSEPOLY
+    return [Path(xy[start:end], codes[start:end]) for start, end in pairwise(ring_starts[shape_starts])]
