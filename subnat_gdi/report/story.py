@@ -14,8 +14,15 @@ from subnat_gdi.report import naming
 from subnat_gdi.report.opening import lead_indicator, opening_cell, opening_units
 
 __all__ = [
-    *("direction", "findings", "headline", "hidden_amounts", "lead_indicator"),
-    *("no_findings", "opening_cell", "overview", "tally"),
+    "direction",
+    "findings",
+    "headline",
+    "hidden_amounts",
+    "lead_indicator",
+    "no_findings",
+    "opening_cell",
+    "overview",
+    "tally",
 ]
 LOWER_IS_BETTER_INDICES = ("gii",)
 

@@ -5,6 +5,14 @@ from subnat_gdi.report.scales.measures import by_cell, dimension_ratio, people_a
 from subnat_gdi.report.scales.views import Scale, main_scale, scales_for
 
 __all__ = [
-    *("BEHIND", "NO_DATA", "PARITY", "Scale", "by_cell", "dimension_ratio"),
-    *("main_scale", "people_affected", "scales_for", "sides_of"),
+    "BEHIND",
+    "NO_DATA",
+    "PARITY",
+    "Scale",
+    "by_cell",
+    "dimension_ratio",
+    "main_scale",
+    "people_affected",
+    "scales_for",
+    "sides_of",
 ]

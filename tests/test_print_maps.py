@@ -1,0 +1,168 @@
+"""Classes, colours and the finish of printed maps."""
+
+import io
+import re
+from itertools import combinations
+from xml.etree import ElementTree
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+from conftest import CASES, counts, gdi_inputs, squares
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
+
+from subnat_gdi import InputError, analyse, example
+from subnat_gdi.report.figures import fonts
+from subnat_gdi.report.figures.paper import Style, text_width, wrap
+from subnat_gdi.report.scales import BEHIND, PARITY, scales_for
+
+JOINS = CASES / "joins"
+
+
+def mapped(female, male, **options):
+    frame = counts(female, male, 1000)
+    return analyse(frame, boundaries=squares(key=frame.unit), boundary_unit="key", **options)
+
+
+def labels_of(results, view, name="x"):
+    outcome = results._outcome
+    scale = scales_for(outcome, name)[view]
+    return [scale.labels[code] for code in scale.codes[outcome.panel.depth == 1]]
+
+
+def texts(figure):
+    return [text.get_text() for text in figure.texts]
+
+
+def rendered(figure):
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.asarray(canvas.buffer_rgba())
+
+
+@pytest.fixture(scope="module")
+def morocco():
+    return analyse(example(), indicators="higher_education")
+
+
+def test_own_breaks_keep_the_edges_of_the_band():
+    results = mapped([300, 640, 780, 900, 1000], [800] * 5, settings={"output": {"breaks": [0.8, 1, 1.2]}})
+    assert labels_of(results, "ratio") == [
+        "Women and girls behind (under 0.8)",
+        "Women and girls behind (0.8 to 0.97)",
+        "Parity (0.97 to 1.03)",
+        "Men and boys behind (1.03 to 1.2)",
+        "Men and boys behind (over 1.2)",
+    ]
+
+
+def test_the_gap_in_points_turns_with_the_indicator():
+    breaks = {"gap": [-1, 1], "x": {"gap": [-10, -2, 2, 10]}}
+    results = mapped([300, 790, 850], [800] * 3, lower_is_better="x", settings={"output": {"breaks": breaks}})
+    assert labels_of(results, "gap") == [
+        "Men and boys behind (under -10)",
+        "Little gap (-2 to 2)",
+        "Women and girls behind (2 to 10)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("breaks", "told"),
+    [([0.9, 0.8], "greater than the one before"), ([0, 2], "greater than 0"), ({"gaps": [1]}, "ratio, gap")],
+)
+def test_wrong_breaks_are_refused(breaks, told):
+    with pytest.raises(InputError, match=told):
+        mapped([300], [800], settings={"output": {"breaks": breaks}})
+
+
+def test_a_gap_against_zero_is_painted_and_hatched():
+    fills, hatched = mapped([300, 800], [0, 800]).figure().axes[0].collections
+    assert list(map(to_hex, fills.get_facecolors())) == [BEHIND["male"][0], PARITY]
+    assert len(hatched.get_paths()) == 1
+
+
+def test_the_gdi_s_groups_show_their_thresholds():
+    assert labels_of(analyse(pd.DataFrame([gdi_inputs()])), "group", "gdi") == ["Group 5: over 10.0%"]
+
+
+def test_the_user_s_title_leads_and_change_has_no_year_of_its_own(morocco):
+    figure = morocco.figure(view="change")
+    largest = max(figure.texts, key=lambda text: text.get_size())
+    assert largest.get_text() == morocco._outcome.study.title
+    assert "Higher education" in texts(figure) and "Change from 2014 to 2024, for provinces" in texts(figure)
+
+
+def test_the_extremes_are_named_and_no_names_touch(morocco):
+    figure = morocco.figure()
+    rendered(figure)
+    names = figure.axes[0].texts
+    assert {"Tinghir", "Médiouna"} <= {name.get_text() for name in names} and len(names) > 12
+    boxes = [name.get_window_extent() for name in names]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_enclave_shows_in_print(order):
+    shapes = gpd.read_file(JOINS / "enclave.geojson")[::order]
+    frame = pd.DataFrame({"unit": ["Berlin", "Brandenburg"], "x_female": [90, 40], "x_male": [80, 80]})
+    shapes = shapes[shapes["name"].isin(frame.unit)]
+    figure = analyse(frame, boundaries=shapes, boundary_unit="name").figure()
+    axes = figure.axes[0]
+    for artist in [*axes.texts, *axes.lines]:
+        artist.remove()
+    berlin = min(axes.collections[0].get_paths(), key=lambda path: path.get_extents().width)
+    pixels = rendered(figure)
+    x, y = axes.transData.transform(berlin.get_extents().get_points().mean(0)).astype(int)
+    assert to_hex(pixels[-y, x] / 255) in BEHIND["male"]
+
+
+def test_the_mainland_fills_the_frame_and_far_places_are_inset():
+    results = analyse(
+        JOINS / "overseas.csv", unit="district", boundaries=JOINS / "overseas.geojson", boundary_unit="name"
+    )
+    axes = results.figure().axes[0]
+    boxes = [shapely.box(*patch.get_bbox().extents) for patch in axes.patches]
+    shapes = [shapely.box(*path.get_extents().extents) for path in axes.collections[0].get_paths()]
+    mainland = [shape for shape in shapes if not any(box.covers(shape) for box in boxes)]
+    west, south, east, north = shapely.total_bounds(mainland)
+    assert boxes and len(mainland) < len(shapes)
+    assert max((east - west) / np.ptp(axes.get_xlim()), (north - south) / np.ptp(axes.get_ylim())) > 0.7
+
+
+def test_a_speck_gets_a_marker_in_its_colour_and_its_name():
+    shapes = squares(key=["U0", "U1", "U2"])
+    shapes.loc[2, "geometry"] = shapely.box(11, 1.01, 11.005, 1.015)
+    axes = (
+        analyse(counts([400, 800, 900], [800] * 3, 1000), boundaries=shapes, boundary_unit="key")
+        .figure()
+        .axes[0]
+    )
+    (marker,) = (line for line in axes.lines if line.get_marker() == "o")
+    assert marker.get_markerfacecolor() in BEHIND["male"] and "U2" in {t.get_text() for t in axes.texts}
+
+
+def test_svg_text_stays_text_however_it_is_saved(morocco):
+    drawing = io.BytesIO()
+    morocco.figure().savefig(drawing, format="svg")
+    found = {node.text for node in ElementTree.fromstring(drawing.getvalue()).findall(".//{*}text")}
+    assert {"Tinghir", "Women and girls behind", "0.97"} <= found
+    assert not re.search(rb'id="(DejaVu|Noto)', drawing.getvalue())
+
+
+def test_long_text_wraps_within_its_width_with_or_without_spaces():
+    style = Style(10)
+    for text in ("many short words " * 12, "x" * 200):
+        lines = wrap(text, style, 2)
+        assert max(text_width(line, style) for line in lines) <= 2
+        assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_font_is_found_for_another_script_or_named_to_install(tmp_path, monkeypatch):
+    assert fonts.fonts_to_install("الرباط") == []
+    monkeypatch.setattr(fonts, "_family_with", lambda letter: None)
+    results = mapped([300], [800], title="साक्षरता", figures="png")
+    results.save(tmp_path)
+    assert any("Install Noto Sans Devanagari" in warning for warning in results.warnings)
