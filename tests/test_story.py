@@ -30,7 +30,7 @@ def morocco():
         name="province",
         parents="region",
         groups="area",
-        indicators=["labour_force", "higher_education"],
+        indicators=["labour_activity", "higher_education"],
         budget=50_000_000,
         cost=40,
         budget_indicator="higher_education",
