@@ -72,11 +72,11 @@ def picture(outcome: Outcome, name: str, cell: int, height: float) -> bytes:
         outcome, canvas, [_subject(outcome, name, keys["year"], None, keys["group"], None)], paper, 0.02
     )
     image = io.BytesIO()
-    save(outcome, paper.finish(sheet.maps(0, height) + 0.02), image, "png")
+    write_figure(outcome, paper.finish(sheet.maps(0, height) + 0.02), image, "png")
     return image.getvalue()
 
 
-def save(outcome: Outcome, page: Figure, target: object, kind: str) -> None:
+def write_figure(outcome: Outcome, page: Figure, target: object, kind: str) -> None:
     """Write a figure, and warn if it has letters that no installed font can draw."""
     if fonts := papers.save(page, target, kind):
         outcome.notes.warn(Message("figure.install_fonts", fonts=fonts))
@@ -226,3 +226,7 @@ class _Sheet:
         for paragraph in (notes, credits(self.outcome)):
             top = self._write(Message("story.sentences", sentences=paragraph), top, _FOOTER) + 0.02
         return top
+
+
+def save(page: Figure, target: object, kind: str) -> bool:
+    return not papers.save(page, target, kind)
