@@ -11,7 +11,7 @@ from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import band_text, counted, plural
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
-from subnat_gdi.report.opening import lead_indicator, opening_cell, opening_units
+from subnat_gdi.report.opening import findings, lead_indicator, opening_cell, opening_units
 
 __all__ = [
     "direction",
@@ -146,10 +146,9 @@ def lower_is_better(outcome: Outcome, name: str) -> bool:
 
 def direction(outcome: Outcome, name: str) -> Message:
     """Which way an indicator was taken, and so which side counts as behind."""
-    way = "lower" if lower_is_better(outcome, name) else "higher"
     if name in outcome.indices:
-        return Message(f"taken.index.{way}")
-    return Message(f"taken.one.{way}")
+        return Message("taken.index.lower" if lower_is_better(outcome, name) else "taken.index.higher")
+    return outcome.comparisons[name].indicator.direction
 
 
 def directions(outcome: Outcome, names: list[str]) -> list[Message]:
