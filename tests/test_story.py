@@ -85,13 +85,13 @@ def test_a_brief_at_the_edge_of_the_band():
 def test_the_summary_says_which_way_every_indicator_was_taken():
     figures = {f"x{n}_{side}": [50, 60] for n in range(12) for side in ("female", "male")}
     summary = analyse(pd.DataFrame({"unit": ["A", "B"], **figures}), lower_is_better="x11").summary()
-    higher = ", ".join(f"X{n}" for n in range(10))
-    assert f"Higher is taken as better: {higher} and X10." in summary
-    assert "Lower is taken as better: X11." in summary
+    higher = ", ".join(f'"X{n}"' for n in range(10))
+    assert f'Higher is taken as better: {higher} and "X10".' in summary
+    assert 'Lower is taken as better: "X11".' in summary
 
 
 def test_a_brief_does_not_clear_a_state_that_could_not_be_audited(read):
-    results = read("state,district,x_female,x_male\nN,A,70,80\nN,B,90,80\nS,C,80,80\nS,D,80,80\n")
+    results = read("parent,unit,x_female,x_male\nN,A,70,80\nN,B,90,80\nS,C,80,80\nS,D,80,80\n")
     brief = text_of(results.brief("N"))
     assert "no average to audit" in brief and "Nothing hidden" not in brief
 

@@ -13,7 +13,7 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report.figures.canvas import NO_PLACE, Canvas, InsetBox
-from subnat_gdi.report.figures.labels import Labeller, centre_of
+from subnat_gdi.report.figures.labels import BOLD, PLAIN, Labeller, centre_of
 from subnat_gdi.report.figures.legends import MARKS
 from subnat_gdi.report.figures.paper import INK, RULE
 from subnat_gdi.report.scales import NO_DATA, Scale
@@ -120,9 +120,11 @@ class MapDrawing:
     def _draw_markers(self, axes: Axes, size: float) -> None:
         for place, point in zip(*self._canvas.markers(self._subject.depth), strict=True):
             row = np.flatnonzero(self._areas.places == place)[0]
-            is_doubted = self._marked["unstable"][row]
             look = {"markerfacecolor": self._fills[row], "markeredgecolor": INK, "markeredgewidth": 0.5}
-            axes.plot(*point, "X" if is_doubted else "o", markersize=size, zorder=4.5, **look)
+            axes.plot(*point, "o", markersize=size, zorder=4.5, **look)
+            if self._marked["unstable"][row]:
+                slash = {"marker": [(-1, -1), (1, 1)], "markeredgewidth": 0.5, "color": INK}
+                axes.plot(*point, markersize=size, zorder=4.6, **slash)
 
     def _write_names(self, labeller: Labeller) -> None:
         """The insets, the extremes and the markers first; then every other name that fits in its place."""
@@ -133,19 +135,20 @@ class MapDrawing:
             if caption := self._inset_name(inset):
                 labeller.caption(self._outcome.language.say(caption), inset.bounds)
         named = np.flatnonzero(areas.places != NO_PLACE)
-        first = self._extremes()
+        first = extremes = self._extremes()
         if len(marked) <= _MOST_CALLED_OUT / 2:
             first = [*first, *named[np.isin(areas.places[named], marked)]]
         if len(named) <= _MOST_CALLED_OUT:
             first = [*first, *named]
         for row in dict.fromkeys(first):
             name, shape = names[areas.places[row]], areas.geometry[row]
-            if not labeller.inside(name, shape, self._fills[row], stands_out=True):
-                labeller.beside(name, centre_of(shape))
+            style = BOLD if row in extremes else PLAIN
+            if not labeller.inside(name, shape, self._fills[row], style):
+                labeller.beside(name, centre_of(shape), style)
         if len(named) <= _MOST_NAMED_INSIDE:
             others = np.setdiff1d(named, first)
             for row in others[np.argsort(-shapely.area(areas.geometry[others]))]:
-                labeller.inside(names[areas.places[row]], areas.geometry[row], self._fills[row])
+                labeller.inside(names[areas.places[row]], areas.geometry[row], self._fills[row], PLAIN)
 
     def _extremes(self) -> list[int]:
         """The areas at each end of the scale, among those firm enough to quote."""

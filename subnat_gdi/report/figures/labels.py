@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgb
 from subnat_gdi.arrays import Array
 from subnat_gdi.report.figures.paper import INK, MUTED, Style, drawable, text_width, wrap
 
-_INSIDE, _CALLED_OUT = Style(6), Style(6.8, weight="bold")
+PLAIN, BOLD = Style(6.2), Style(6.8, weight="bold")
 _LONGEST_LABEL = 1.5
 # How far from its place a name may stand, in inches, and in how many directions.
 _DISTANCES, _DIRECTIONS = (0.1, 0.22, 0.38, 0.6, 0.85), 16
@@ -36,9 +36,8 @@ class Labeller:
         """No name will cover these points."""
         self._taken += list(shapely.buffer(shapely.points(points), 0.045 * self._inch))
 
-    def inside(self, name: str, shape: shapely.Geometry, fill: str, stands_out: bool = False) -> bool:
+    def inside(self, name: str, shape: shapely.Geometry, fill: str, style: Style) -> bool:
         """Write a name within its own shape, on one line or two, if it fits."""
-        style = _CALLED_OUT if stands_out else _INSIDE
         style = Style(style.size, _legible_on(fill), style.weight)
         centre, name = centre_of(shape), drawable(name)
         arrangements = [[name]]
@@ -53,24 +52,24 @@ class Labeller:
                 return True
         return False
 
-    def beside(self, name: str, point: Array) -> None:
+    def beside(self, name: str, point: Array, style: Style) -> None:
         """Write a name near a point with a line to it, off the land if that is close."""
-        lines = wrap(name, _CALLED_OUT, _LONGEST_LABEL)[:2]
+        lines = wrap(name, style, _LONGEST_LABEL)[:2]
         if not lines:
             return
         angles = np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False)
         ways = np.tile(np.column_stack([np.cos(angles), np.sin(angles)]), (len(_DISTANCES), 1))
         distances = np.repeat(_DISTANCES, _DIRECTIONS)
         ends = point + ways * distances[:, None] * self._inch
-        centres = ends + ways / np.abs(ways).max(1, keepdims=True) * self._half_size(lines, _CALLED_OUT)
-        boxes = self._boxes(centres, lines, _CALLED_OUT)
+        centres = ends + ways / np.abs(ways).max(1, keepdims=True) * self._half_size(lines, style)
+        boxes = self._boxes(centres, lines, style)
         leaders = shapely.linestrings(np.stack([point + ways * 0.05 * self._inch, ends], axis=1))
         on_land = np.isin(np.arange(len(boxes)), self._land.query(boxes, "intersects")[0])
         cost = np.where(self._are_free(boxes) & self._are_free(leaders), distances + 0.7 * on_land, np.inf)
         best = cost.argmin()
         if np.isfinite(cost[best]):
             self._axes.plot(*np.column_stack([point, ends[best]]), color=INK, linewidth=0.4, zorder=4)
-            self._write(lines, centres[best], _CALLED_OUT, boxes[best], backed=on_land[best])
+            self._write(lines, centres[best], style, boxes[best], backed=on_land[best])
             self._taken.append(leaders[best])
 
     def caption(self, text: str, frame: Array) -> None:

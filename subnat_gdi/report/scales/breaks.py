@@ -5,7 +5,7 @@ import numpy as np
 from subnat_gdi.arrays import Array
 
 GPI_STEPS, GDI_STEPS = (0.25, 0.5, 0.75, 0.9), (0.8, 0.85, 0.9, 0.95)
-_MOST_BREAKS, _MOST_GAP_BREAKS = 6, 3
+_MOST_BREAKS, _MOST_GAP_BREAKS = 6, 4
 # The middle class of a gap is this part of a step, either side of zero.
 _SMALL_GAP = 0.2
 
@@ -40,7 +40,7 @@ def even_breaks(values: Array) -> list[float]:
 def gap_breaks(gaps: Array) -> list[float]:
     """The same round numbers on both sides of zero."""
     sizes = np.abs(gaps[np.isfinite(gaps)])
-    steps = _round_numbers(0, np.quantile(sizes, 0.98), _MOST_GAP_BREAKS) if len(sizes) else []
+    steps = _round_numbers(0, np.quantile(sizes, 0.95), _MOST_GAP_BREAKS) if len(sizes) else []
     if not steps:
         return [0]
     positive = [round(steps[0] * _SMALL_GAP, 12), *steps]
