@@ -17,7 +17,7 @@ from subnat_gdi.report.word import WordFile
 from subnat_gdi.version import __version__
 
 # What fits on three pages. The map's height is in inches.
-_SHORTLISTED, _CHANGES, _INDICATORS, _ASSUMPTIONS, _MAP_HEIGHT = 15, 5, 8, 4, 4.7
+_SHORTLISTED, _CHANGES, _INDICATORS, _ASSUMPTIONS, _MAP_HEIGHT = 15, 5, 8, 4, 5.2
 
 
 def write_memo(outcome: Outcome, path: Path) -> None:
@@ -64,7 +64,7 @@ def _shortlist(outcome: Outcome, plan: Plan) -> list[Part]:
     if chosen["rank_low"].notna().any():
         notes.append(Message("memo.rank_ranges"))
     return [
-        *paragraph(method, allocation_line(outcome, plan)),
+        *paragraph(allocation_line(outcome, plan), method),
         tables.shortlist_table(outcome, plan, chosen[:_SHORTLISTED]),
         *paragraph(*notes, style="note"),
         *paragraph(*qualifications),

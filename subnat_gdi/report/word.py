@@ -64,7 +64,13 @@ class WordFile:
             self._fill(self._document.add_paragraph(), part.words, part.style)
 
     def save(self, path: Path) -> None:
+        # So that a last page is never a stray line or two.
+        self._keep_with_next(self._document.paragraphs[-4:-1])
         self._document.save(str(path))
+
+    def _keep_with_next(self, paragraphs: list[Any]) -> None:
+        for paragraph in paragraphs:
+            paragraph.paragraph_format.keep_with_next = True
 
     def _text(self, words: Words) -> str:
         return _NOT_IN_XML.sub(" ", self._language.say(words))
@@ -108,12 +114,13 @@ class WordFile:
 
     def _add_picture(self, picture: Picture) -> None:
         shape = self._document.add_picture(io.BytesIO(picture.png), width=Mm(_TEXT_WIDTH))
-        self._document.paragraphs[-1].paragraph_format.keep_with_next = True
+        self._keep_with_next(self._document.paragraphs[-1:])
         shape._inline.docPr.set("descr", self._text(picture.description))
         self.add(Paragraph(picture.description, "note"))
 
     def _add_table(self, table: Table) -> None:
         rows = [tuple(column.heading for column in table.columns), *table.rows]
+        self._keep_with_next(self._document.paragraphs[-1:])
         grid = self._document.add_table(len(rows), len(table.columns))
         grid.autofit = False
         self._rule(grid)
@@ -142,5 +149,5 @@ class WordFile:
         letters = []
         for column in table.columns:
             texts = [*self._text(column.heading).split(), *map(self._text, column.cells)]
-            letters.append(min(max(map(len, texts)), 26) + 4)
+            letters.append(min(max(map(len, texts)), 36) + 4)
         return [Mm(_TEXT_WIDTH * own / sum(letters)) for own in letters]
