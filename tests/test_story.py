@@ -56,8 +56,16 @@ def test_a_headline_on_point_estimates_says_so(read):
 
 @pytest.mark.parametrize(
     ("ratio", "shown"),
-    [(0.9696, "0.9696"), (0.97, "0.970"), (0.9704, "0.970"), (0.9699625, "0.96996"), (1.0304, "1.0304")]
-    + [(1.1625, "1.163"), (0.9699999999, "0.969999"), (np.nan, "–")],
+    [
+        (0.9696, "0.9696"),
+        (0.97, "0.970"),
+        (0.9704, "0.970"),
+        (0.9699625, "0.96996"),
+        (1.0304, "1.0304"),
+        (1.1625, "1.163"),
+        (0.9699999999, "0.969999"),
+        (np.nan, "–"),
+    ],
 )
 def test_digits_agree_with_the_side_of_the_band(ratio, shown):
     assert str(ratio_words(ratio, (0.97, 1.03))) == shown
