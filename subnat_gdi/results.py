@@ -114,7 +114,7 @@ class Results:
         view: str | None = None,
     ) -> Figure:
         """A print-ready map. Several indicators or years give small multiples."""
-        from subnat_gdi.report.figures.drawing import Canvas
+        from subnat_gdi.report.figures.canvas import Canvas
         from subnat_gdi.report.figures.maps import figure
 
         outcome = self._mapped()

@@ -53,6 +53,9 @@ OPTION_KEYS = {
     "cap": ("budget", "cap"),
     "reserve": ("budget", "reserve"),
     "average": ("average",),
+    "memo": ("output", "memo"),
+    "headline": ("output", "headline"),
+    "breaks": ("output", "breaks"),
 }
 _INDICATOR_OPTIONS = {
     "lower_is_better": {"lower_is_better": True},

@@ -99,6 +99,9 @@ Figures = Annotated[
 Briefs = Annotated[
     Texts, _option("Output", "PLACE", 'A one-page brief on this state, or on "all".', "--brief")
 ]
+Memo = Annotated[bool | None, _option("Output", None, "Write memo.docx, to edit in Word.", "--memo")]
+Headline = Annotated[Text, _option("Output", "TEXT", "Your own headline, in place of the top finding.")]
+Breaks = Annotated[Text, _option("Output", "A,B,C", "Your own class breaks for the ratio.")]
 Gis = Annotated[Texts, _option("Output", "KIND", "Results for QGIS: gpkg or geojson; repeatable.")]
 Xlsx = Annotated[bool | None, _option("Output", None, "Always, or never, write results.xlsx.")]
 Basemap = Annotated[Text, _option("Output", "NAME|URL", "Tiles under the map; readers must then be online.")]

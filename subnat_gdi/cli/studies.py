@@ -120,6 +120,9 @@ def run(
     cap: flags.Cap = None,
     reserve: flags.Reserve = None,
     average: flags.Average = None,
+    memo: flags.Memo = None,
+    headline: flags.Headline = None,
+    breaks: flags.Breaks = None,
     fail_on_flag: Annotated[
         bool, typer.Option("--fail-on-flag", help="Exit with 1 if the audit raises a flag.")
     ] = False,

@@ -2,7 +2,15 @@
 
 from subnat_gdi.study.boundaries import Boundaries
 from subnat_gdi.study.fields import Caseless, Kind, Settings, Source, Texts
-from subnat_gdi.study.indicators import Development, IndicatorSettings, Thresholds
+from subnat_gdi.study.indicators import (
+    Component,
+    Development,
+    Dimensions,
+    Estimate,
+    IndicatorSettings,
+    ModelErrors,
+    Thresholds,
+)
 from subnat_gdi.study.model import FORMAT_VERSION, Study
 from subnat_gdi.study.output import Output
 from subnat_gdi.study.plan import Budget, Change, Shortlist
@@ -14,10 +22,14 @@ __all__ = [
     "Budget",
     "Caseless",
     "Change",
+    "Component",
     "Development",
+    "Dimensions",
+    "Estimate",
     "Extract",
     "IndicatorSettings",
     "Kind",
+    "ModelErrors",
     "Output",
     "Settings",
     "Shortlist",

@@ -65,7 +65,7 @@ class Study(Settings):
 
     @cached_property
     def speech(self) -> Language:
-        return Language(self.language, self.phrases)
+        return Language(self.language, self.output.phrases | self.phrases)
 
     @property
     def sides(self) -> Sides:
