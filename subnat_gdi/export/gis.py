@@ -12,9 +12,9 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.geography.boundaries import DEGREES, within_world
+from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.panel.model import SEXES
 
 _FORMATS: dict[str, dict[str, Any]] = {
     "gpkg": {"driver": "GPKG"},
@@ -52,15 +52,11 @@ def geodata(outcome: Outcome) -> gpd.GeoDataFrame:
     }
     for name, found in outcome.comparisons.items():
         ratio, values = (GDI, "hdi") if name == GDI else (f"{name}_gpi", name)
-        names = {
-            "ratio": ratio,
-            "low": f"{ratio}_low",
-            "high": f"{ratio}_high",
-            "stability": f"{name}_stability",
-        }
-        names |= {side: f"{values}_{sides.key(side)}" for side in SEXES}
-        columns |= {new: found[old][cells] for old, new in names.items()}
-    columns |= {name: frame[name].to_numpy()[cells] for name, frame in outcome.indices.items()}
+        columns[ratio] = found.ratio[cells]
+        columns[f"{ratio}_low"], columns[f"{ratio}_high"] = found.low[cells], found.high[cells]
+        columns[f"{name}_stability"] = found.stability[cells].astype("str")
+        columns |= {f"{values}_{sides.key(side)}": found.of(side).value[cells] for side in SEXES}
+    columns |= {name: index.value[cells] for name, index in outcome.indices.items()}
     if outcome.study.invented:
         columns["note"] = outcome.language.phrase("invented")
     return gpd.GeoDataFrame(

@@ -1,50 +1,31 @@
 """The result tables, with the columns that users' scripts rely on."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
 
-import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import relabelled
 from subnat_gdi.errors import InputError
-from subnat_gdi.estimates.comparison import GDI, Comparison
-from subnat_gdi.indices.development import DIMENSIONS, INPUTS
-from subnat_gdi.indices.parity import adjusted
+from subnat_gdi.estimates.comparison import GDI
+from subnat_gdi.export.columns import constant, gdi_rows, gpi_rows, index_rows
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.panel.model import SEXES, other
 
-AUDIT_COLUMNS = [
+_AUDIT_COLUMNS = [
     *("across", "ratio", "verdict", "evidence", "n_children", "n_below", "n_above", "summary", "flag"),
-    *(
-        "n_left_out",
-        "band_low",
-        "band_high",
-        "verdict_narrow_band",
-        "verdict_wide_band",
-        "survives_other_bands",
-    ),
-    *("low_level", "net_gap", "gross_gap", "within", "composition", "cancellation", "standardised_ratio"),
-    *("people_below", "people_above", "shortfall_below", "shortfall_above"),
+    *("n_left_out", "band_low", "band_high", "verdict_narrow_band", "verdict_wide_band"),
+    *("survives_other_bands", "low_level", "net_gap", "gross_gap", "within", "composition", "cancellation"),
+    *("standardised_ratio", "people_below", "people_above", "shortfall_below", "shortfall_above"),
 ]
 _AUDIT_TYPES = {"survives_other_bands": "boolean", "verdict_narrow_band": "str", "verdict_wide_band": "str"}
-_GDI_COLUMNS = {
-    **{"female": "hdi_female", "male": "hdi_male", "ratio": "gdi", "low": "gdi_low", "high": "gdi_high"},
-    "group": "gdi_group",
-    **{f"{name}_{side}": f"{name}_index_{side}" for name in DIMENSIONS for side in SEXES},
-    **{name: name for name in ("stability", "reason", "capped")},
-    "stand_ins": "stand_in",
-    **{name: name for name in (*(f"{d}_contribution" for d in DIMENSIONS), "driver", "gdi_if_driver_closed")},
-    **{f"gdi_if_{name}_closed": f"gdi_if_{name}_closed" for name in DIMENSIONS},
-    **{f"input_{name}_{side}": f"{name}_{side}" for name in INPUTS for side in SEXES},
-}
+# These hold messages, and so are in the study's language.
+_PROSE_COLUMNS = ["reason", "marks", "note"]
 _SIDE_WORD = re.compile(r"(?<![a-z])(?:fe)?male(?![a-z])")
 
-
-def _same(text: str, size: int) -> pd.Categorical:
-    return pd.Categorical.from_codes(np.zeros(size, dtype=np.int8), [text])
+# Rows whose `cell` column points into the panel, and their indicator if the table has that column.
+Body = tuple[str | None, pd.DataFrame]
 
 
 class Tables:
@@ -56,34 +37,23 @@ class Tables:
 
     @property
     def names(self) -> list[str]:
-        outcome = self._outcome
-        present = {
-            "gpi": outcome.has_gpi,
-            GDI: GDI in outcome.comparisons,
-            **dict.fromkeys([*outcome.indices, "audit", *self._findings], True),
-            **dict.fromkeys(["allocation", "allocation_aggregates"], outcome.allocation is not None),
-            "join": outcome.join is not None,
-        }
-        return [name for name, is_present in present.items() if is_present]
+        return [*self._makers, *(["join"] if self._outcome.join else [])]
 
     def whole(self, name: str) -> pd.DataFrame:
-        parts = (
-            part.astype(dict.fromkeys(part.select_dtypes("category"), "str")) for part in self.parts(name)
-        )
+        parts = []
+        for part in self.parts(name):
+            parts.append(part.astype(dict.fromkeys(part.select_dtypes("category"), "str")))
         return pd.concat(parts, ignore_index=True)
 
     def parts(self, name: str) -> Iterator[pd.DataFrame]:
         if name == "join" and self._outcome.join:
-            yield self._outcome.join.account
+            yield self._worded(self._outcome.join.account)
             return
-        for indicator, frame in self._bodies(name):
-            cells = frame["cell"].to_numpy(dtype=int)
-            body = frame.drop(columns=[c for c in frame if c == "cell" or c.startswith("_")]).reset_index(
-                drop=True
-            )
-            keys = self._keys.take(cells).reset_index(drop=True)
+        for indicator, rows in self._makers[name]():
+            keys = self._keys.take(rows["cell"].to_numpy(dtype=int)).reset_index(drop=True)
             if indicator is not None:
-                keys["indicator"] = _same(indicator, len(cells))
+                keys["indicator"] = constant(indicator, len(rows))
+            body = self._worded(rows.drop(columns="cell").reset_index(drop=True))
             part = pd.concat([keys, self._in_sides_words(body)], axis=1)
             if "path" in part:
                 part["path"] = part.pop("path")
@@ -91,6 +61,48 @@ class Tables:
                 twice = part.columns[part.columns.duplicated()][0]
                 raise InputError(Message("export.group_like_column", column=twice))
             yield part
+
+    @cached_property
+    def _makers(self) -> dict[str, Callable[[], Iterable[Body]]]:
+        """What makes each table that this study has, in the order of the workbook's sheets."""
+        outcome = self._outcome
+        makers: dict[str, Callable[[], Iterable[Body]]] = {}
+        if outcome.has_gpi:
+            makers["gpi"] = self._parity
+        if GDI in outcome.comparisons:
+            makers[GDI] = self._development
+        makers |= {name: partial(self._index, name) for name in outcome.indices}
+        makers["audit"] = lambda: self._audits.items()
+        makers |= {name: partial(self._found, name) for name in self._findings if name != "audit"}
+        if plan := outcome.plan:
+            makers["shortlist"] = lambda: [(plan.name, plan.ranking.assign(disadvantaged=plan.side or ""))]
+        if plan and (funds := plan.allocation):
+            side = funds.side or ""
+            makers["allocation"] = lambda: [(funds.indicator, _funded(funds.units, side))]
+            makers["allocation_aggregates"] = lambda: [(funds.indicator, _funded(funds.aggregates, side))]
+        return makers
+
+    def _parity(self) -> Iterator[Body]:
+        for name, found in self._outcome.comparisons.items():
+            if name != GDI:
+                yield name, gpi_rows(found)
+
+    def _development(self) -> Iterator[Body]:
+        found = self._outcome.comparisons[GDI]
+        assert found.development is not None
+        yield None, gdi_rows(found, found.development)
+
+    def _index(self, name: str) -> Iterator[Body]:
+        yield None, index_rows(self._outcome.indices[name])
+
+    def _found(self, table: str) -> Iterator[Body]:
+        frames = self._reconciliations if table == "reconciliation" else self._findings[table]
+        for name, frame in frames.items():
+            yield name, self._naming_aggregates(frame) if "aggregate" in frame else frame
+
+    def _worded(self, rows: pd.DataFrame) -> pd.DataFrame:
+        prose = rows.columns.intersection(_PROSE_COLUMNS)
+        return rows.assign(**{name: relabelled(rows[name], self._outcome.language.say) for name in prose})
 
     @cached_property
     def _keys(self) -> pd.DataFrame:
@@ -120,43 +132,13 @@ class Tables:
             body[column] = body[column].astype("category").cat.rename_categories(reworded)
         return body.rename(columns=reworded)
 
-    def _bodies(self, name: str) -> Iterator[tuple[str | None, pd.DataFrame]]:
-        outcome = self._outcome
-        if name == "gpi":
-            yield from ((key, _gpi(found)) for key, found in outcome.comparisons.items() if key != GDI)
-        elif name == GDI:
-            found = outcome.comparisons[GDI]
-            yield (
-                None,
-                _given(
-                    found, found.frame[list(_GDI_COLUMNS)].rename(columns=_GDI_COLUMNS).assign(**_gap(found))
-                ),
-            )
-        elif name in outcome.indices:
-            frame = outcome.indices[name]
-            rest = frame.drop(columns=["given", "pooled"]).assign(
-                source=_source(frame["pooled"].to_numpy()), cell=frame.index
-            )
-            yield None, rest[frame["given"]]
-        elif name.startswith("allocation") and outcome.allocation:
-            plan = outcome.allocation
-            frame = plan.units if name == "allocation" else plan.aggregates
-            yield plan.indicator, frame.assign(disadvantaged=plan.side)
-        elif name == "audit":
-            yield from self._audits.items()
-        elif name == "reconciliation":
-            yield from self._reconciliations.items()
-        else:
-            for key, frame in self._findings[name].items():
-                yield key, self._naming_aggregates(frame) if "aggregate" in frame else frame
-
     @cached_property
     def _audits(self) -> dict[str, pd.DataFrame]:
         """Kept, since their sentences are slow to word and the workbook needs them again."""
         outcome, audits = self._outcome, {}
         for name, rows in (self._findings.get("audit") or {"": pd.DataFrame()}).items():
             summaries = list(map(outcome.language.say, outcome.audit_summaries(rows.assign(indicator=name))))
-            rows = rows.assign(summary=summaries).reindex(columns=["cell", *AUDIT_COLUMNS])
+            rows = rows.assign(summary=summaries).reindex(columns=["cell", *_AUDIT_COLUMNS])
             audits[name] = rows.sort_values("cell", kind="stable").astype(_AUDIT_TYPES)
         return audits
 
@@ -174,40 +156,8 @@ class Tables:
         return pd.concat([pd.DataFrame(named), frame.drop(columns="aggregate")], axis=1)
 
 
-def _source(pooled: Array) -> pd.Categorical:
-    return pd.Categorical.from_codes(pooled * 1, ["table", "pooled"])
-
-
-def _gap(found: Comparison) -> dict[str, object]:
-    side = np.nan_to_num(found.side, nan=-2).astype(int)
-    behind = found.indicator.behind(-1)
-    return {
-        "gap": pd.Categorical.from_codes(side + 1, ["female_lower", "parity", "male_lower"]),
-        "disadvantaged": pd.Categorical.from_codes(
-            np.select([side == -1, side == 1], [0, 1], -1), [behind, other(behind)]
-        ),
-    }
-
-
-def _given(found: Comparison, frame: pd.DataFrame) -> pd.DataFrame:
-    source = _source(found["pooled"])
-    if not found.indicator.pools_exactly or found.name == GDI:
-        source = source.rename_categories({"pooled": "pooled_approximately"})
-    return frame.assign(
-        low_level=found.low_parity, source=source, coverage=found["coverage"], cell=frame.index
-    )[found["given"]]
-
-
-def _gpi(found: Comparison) -> pd.DataFrame:
-    frame = found.frame
-    columns = {
-        **{side: frame[side] for side in SEXES},
-        **{"gpi": frame["ratio"], "gpi_low": frame["low"], "gpi_high": frame["high"]},
-        "gpi_adjusted": adjusted(found["ratio"]),
-        **_gap(found),
-        **{name: frame[name] for name in ("stability", "reason")},
-        "difference": frame["female"] - frame["male"],
-        "kind": _same(found.indicator.kind, len(frame)),
-        "marks": frame["mark"],
-    }
-    return _given(found, pd.DataFrame(columns, copy=False))
+def _funded(rows: pd.DataFrame, side: str) -> pd.DataFrame:
+    """The side's column keeps its position after the ratios, whatever follows."""
+    rows = rows.copy()
+    rows.insert(rows.columns.get_loc("ratio_after") + 1, "disadvantaged", side)
+    return rows

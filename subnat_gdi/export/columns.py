@@ -1,0 +1,100 @@
+"""The columns of the tables of estimates. Each frame has a row for every cell that the tables speak of."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from subnat_gdi.arrays import Array, categorical
+from subnat_gdi.estimates.comparison import Comparison, Development
+from subnat_gdi.estimates.family import IndexFigures
+from subnat_gdi.indices.development import DIMENSIONS, INPUTS
+from subnat_gdi.indices.parity import SEXES, adjusted
+
+Columns = dict[str, Any]
+
+
+def constant(text: str, size: int) -> pd.Categorical:
+    return categorical(np.zeros(size, dtype=np.int8), [text])
+
+
+def gpi_rows(found: Comparison) -> pd.DataFrame:
+    columns = {
+        "female": found.female.value,
+        "male": found.male.value,
+        "gpi": found.ratio,
+        "gpi_low": found.low,
+        "gpi_high": found.high,
+        "gpi_adjusted": adjusted(found.ratio),
+        **_gap(found),
+        "stability": found.stability,
+        "reason": found.reason,
+        "difference": found.female.value - found.male.value,
+        "kind": constant(found.indicator.kind, len(found)),
+        "marks": found.marks,
+        **_provenance(found, is_exact=found.indicator.pools_exactly),
+    }
+    return _given_rows(columns, found.given)
+
+
+def gdi_rows(found: Comparison, parts: Development) -> pd.DataFrame:
+    columns = {
+        "hdi_female": found.female.value,
+        "hdi_male": found.male.value,
+        "gdi": found.ratio,
+        "gdi_low": found.low,
+        "gdi_high": found.high,
+        "gdi_group": parts.group,
+        **{f"{name}_index_{side}": parts.dimensions[side][name] for name in DIMENSIONS for side in SEXES},
+        "stability": found.stability,
+        "reason": found.reason,
+        "capped": parts.capped,
+        "stand_in": parts.stand_ins,
+        **{f"{name}_contribution": parts.contributions[name] for name in DIMENSIONS},
+        "driver": parts.driver,
+        "gdi_if_driver_closed": parts.if_driver_closed,
+        **{f"gdi_if_{name}_closed": parts.if_closed[name] for name in DIMENSIONS},
+        # These are always there, and blank where an adapted index does without them.
+        **{f"{name}_{side}": parts.inputs[side].get(name, np.nan) for name in INPUTS for side in SEXES},
+        **_gap(found),
+        **_provenance(found, is_exact=False),
+        "adapted": parts.adapted,
+    }
+    for name, origin in parts.origins.items():
+        if name not in INPUTS:
+            columns |= {f"input_{name}_{side}": parts.inputs[side][name] for side in SEXES}
+        columns[f"{name}_origin"] = origin
+    return _given_rows(columns, found.given)
+
+
+def index_rows(index: IndexFigures) -> pd.DataFrame:
+    columns = {
+        **index.parts,
+        "stand_in": index.stand_in,
+        "stability": index.stability,
+        "reason": index.reason,
+        "source": categorical(index.pooled * 1, ["table", "pooled"]),
+    }
+    return _given_rows(columns, index.given)
+
+
+def _gap(found: Comparison) -> Columns:
+    position = np.nan_to_num(found.band_position, nan=-2).astype(int)
+    behind = [found.indicator.behind(-1), found.indicator.behind(1)]
+    return {
+        "gap": categorical(position + 1, ["female_lower", "parity", "male_lower"]),
+        "disadvantaged": categorical(np.select([position == -1, position == 1], [0, 1], -1), behind),
+    }
+
+
+def _provenance(found: Comparison, *, is_exact: bool) -> Columns:
+    return {
+        "low_level": found.low_parity,
+        "source": categorical(found.pooled * 1, ["table", "pooled" if is_exact else "pooled_approximately"]),
+        "coverage": found.coverage,
+    }
+
+
+def _given_rows(columns: Columns, given: Array) -> pd.DataFrame:
+    frame = pd.DataFrame(columns | {"cell": np.arange(len(given))}, copy=False)
+    return frame if given.all() else frame[given]
