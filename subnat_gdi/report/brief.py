@@ -23,7 +23,7 @@ from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import plain
 
 # What fits on one page. The map's height is in inches.
-_INDICATORS, _FINDINGS, _WIDEST, _FUNDED, _MAP_HEIGHT = 6, 2, 5, 8, 3.0
+_INDICATORS, _FINDINGS, _WIDEST, _FUNDED, _MAP_HEIGHT = 6, 2, 5, 8, 3.6
 
 
 def find_places(outcome: Outcome, wanted: str) -> list[int]:

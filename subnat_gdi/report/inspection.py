@@ -16,7 +16,7 @@ _UNJOINED_SHOWN = 15
 def describe(outcome: Outcome) -> str:
     language, notes = outcome.language, outcome.notes
     indicators = [_indicator(outcome, comparison) for comparison in outcome.comparisons.values()]
-    topics = {
+    topics: dict[str, list[Words]] = {
         "files": notes.remarks,
         "places": _places(outcome),
         "indicators": [*indicators, *map(outcome.label, outcome.indices)],

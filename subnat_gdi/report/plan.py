@@ -84,7 +84,7 @@ def _ratio_after(outcome: Outcome, plan: Plan, place: int) -> Words:
         return ""
     band = outcome.comparisons[plan.name].band
     before, after = (ratio_words(own[column].iloc[0], band) for column in ("ratio_before", "ratio_after"))
-    return Message("funding.ratio_after", before=before, after=after)
+    return Message("funding.own_ratio_after" if place else "funding.ratio_after", before=before, after=after)
 
 
 def chosen_within(outcome: Outcome, plan: Plan, place: int) -> pd.DataFrame:

@@ -102,8 +102,8 @@ class WordFile:
         run = paragraph.add_run(self._text(words))
         if self._is_mirrored:
             run.font.rtl = True
-        if is_number:
-            # In a right-to-left paragraph, Word takes "right" as the end of the line.
+        # Digits line up on the right, which is where a right-to-left line already starts.
+        if is_number and not self._is_mirrored:
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
 
     def _number_pages(self, footer: Any) -> None:

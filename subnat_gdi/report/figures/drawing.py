@@ -13,7 +13,7 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report.figures.canvas import NO_PLACE, Canvas, InsetBox
-from subnat_gdi.report.figures.labels import BOLD, PLAIN, Labeller, centre_of
+from subnat_gdi.report.figures.labels import BOLD, PLAIN, Labeller, brightness, centre_of
 from subnat_gdi.report.figures.legends import MARKS
 from subnat_gdi.report.figures.paper import INK, RULE
 from subnat_gdi.report.scales import NO_DATA, Scale
@@ -21,6 +21,9 @@ from subnat_gdi.report.scales import NO_DATA, Scale
 __all__ = ["Canvas", "MapDrawing", "Subject"]
 _MOST_SHAPES_OUTLINED, _MOST_NAMED_INSIDE, _MOST_CALLED_OUT = 5000, 120, 14
 _EXTREMES_NAMED = 3
+_TOO_DARK_FOR_INK, _LIGHT_BORDER, _DARK_BORDER = 0.3, "#ffffff90", INK + "70"
+# A marker is too small for hatching, so it gets one stroke of it.
+_SLASH = [(-1, -1), (1, 1)]
 
 
 @dataclass(frozen=True)
@@ -102,8 +105,10 @@ class MapDrawing:
 
     def _paint(self, axes: Axes) -> None:
         paths = self._areas.paths
-        edges = self._fills if len(paths) > _MOST_SHAPES_OUTLINED else RULE
-        everything, thickness = np.ones(len(paths), dtype=bool), 0.12 if len(paths) > 200 else 0.3
+        edges = self._fills
+        if len(paths) <= _MOST_SHAPES_OUTLINED:
+            edges = np.where(brightness(self._fills) < _TOO_DARK_FOR_INK, _LIGHT_BORDER, _DARK_BORDER)
+        everything, thickness = np.ones(len(paths), dtype=bool), 0.15 if len(paths) > 200 else 0.3
         self._add(axes, paths, everything, facecolor=self._fills, edgecolor=edges, linewidth=thickness)
         for mark, where in self._marked.items():
             self._add(axes, paths, where, **MARKS[mark])
@@ -120,11 +125,10 @@ class MapDrawing:
     def _draw_markers(self, axes: Axes, size: float) -> None:
         for place, point in zip(*self._canvas.markers(self._subject.depth), strict=True):
             row = np.flatnonzero(self._areas.places == place)[0]
-            look = {"markerfacecolor": self._fills[row], "markeredgecolor": INK, "markeredgewidth": 0.5}
-            axes.plot(*point, "o", markersize=size, zorder=4.5, **look)
+            look: dict[str, Any] = {"markersize": size, "markeredgecolor": INK, "markeredgewidth": 0.5}
+            axes.plot(*point, "o", markerfacecolor=self._fills[row], zorder=4.5, **look)
             if self._marked["unstable"][row]:
-                slash = {"marker": [(-1, -1), (1, 1)], "markeredgewidth": 0.5, "color": INK}
-                axes.plot(*point, markersize=size, zorder=4.6, **slash)
+                axes.plot(*point, marker=_SLASH, zorder=4.6, **look)
 
     def _write_names(self, labeller: Labeller) -> None:
         """The insets, the extremes and the markers first; then every other name that fits in its place."""
@@ -164,17 +168,15 @@ class MapDrawing:
         return [*lowest, *highest]
 
     def _inset_name(self, inset: InsetBox) -> Words:
-        """The one place that is the whole inset, if there is one; and whether it is to scale."""
-        panel, places, name = self._outcome.panel, inset.places[inset.places >= 0], ""
-        for depth in range(1, self._subject.depth + 1):
+        """The one or two highest places that the inset shows, and whether it is to scale."""
+        panel, places = self._outcome.panel, inset.places[inset.places > 0]
+        name: Words = ""
+        for depth in range(panel.places["depth"][self._canvas.within] + 1, self._subject.depth + 1):
             holders = np.unique(panel.ancestors(depth)[places])
-            if len(holders) == 1 and holders[0] != self._canvas.within:
-                name = panel.places["name"][holders[0]]
+            if 0 < len(holders) <= 2:
+                name = Message("name.commas", parts=panel.places["name"][holders])
                 break
         if inset.is_to_scale:
             return name
-        return (
-            Message("name.dated", what=name, details=[Message("figure.not_to_scale")])
-            if name
-            else Message("figure.not_to_scale")
-        )
+        rescaled = Message("figure.not_to_scale")
+        return Message("name.dated", what=name, details=[rescaled]) if name else rescaled

@@ -1,9 +1,11 @@
 """Names on a map, none of which touches another."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba_array
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.report.figures.paper import INK, MUTED, Style, drawable, text_width, wrap
@@ -12,7 +14,7 @@ PLAIN, BOLD = Style(6.2), Style(6.8, weight="bold")
 _LONGEST_LABEL = 1.5
 # How far from its place a name may stand, in inches, and in how many directions.
 _DISTANCES, _DIRECTIONS = (0.1, 0.22, 0.38, 0.6, 0.85), 16
-_SHARE_INSIDE = 0.93
+_SHARE_INSIDE, _DARK_FILL = 0.97, 0.52
 
 
 class Labeller:
@@ -38,7 +40,7 @@ class Labeller:
 
     def inside(self, name: str, shape: shapely.Geometry, fill: str, style: Style) -> bool:
         """Write a name within its own shape, on one line or two, if it fits."""
-        style = Style(style.size, _legible_on(fill), style.weight)
+        style = Style(style.size, INK if brightness(fill)[0] > _DARK_FILL else "white", style.weight)
         centre, name = centre_of(shape), drawable(name)
         arrangements = [[name]]
         if " " in name:
@@ -103,9 +105,10 @@ class Labeller:
     ) -> None:
         # A halo would turn the letters into outlines in SVG.
         backing = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.8} if backed else None
-        text = "\n".join(lines)
+        text, (x, y) = "\n".join(lines), centre
         self._axes.text(
-            *centre,
+            x,
+            y,
             text,
             ha="center",
             va="center",
@@ -123,6 +126,6 @@ def centre_of(shape: shapely.Geometry) -> Array:
     return shapely.get_coordinates(radius)[0]
 
 
-def _legible_on(fill: str) -> str:
-    brightness = np.dot(to_rgb(fill), [0.299, 0.587, 0.114])
-    return INK if brightness > 0.52 else "white"
+def brightness(fills: Any) -> Array:
+    """From 0 for black to 1 for white."""
+    return to_rgba_array(fills)[:, :3] @ [0.299, 0.587, 0.114]

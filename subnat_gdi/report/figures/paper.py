@@ -29,7 +29,7 @@ _MISSING_GLYPH = "Glyph .* missing from font"
 class PrintFigure(Figure):
     """A figure whose text stays text, however it is saved."""
 
-    def savefig(self, fname: Any, **options: Any) -> None:  # type: ignore[override]
+    def savefig(self, fname: Any, **options: Any) -> None:
         with mpl.rc_context(_SAVING):
             super().savefig(fname, **options)
 
@@ -66,6 +66,8 @@ def drawable(text: str) -> str:
 
 def wrap(text: str, style: Style, width: float) -> list[str]:
     """Lines no wider than `width`. Text with no spaces, as in Chinese, breaks between its letters."""
+    if text_width(drawable(text), style) <= width:
+        return [drawable(text)] if text else []
     lines, line = [], ""
     for word in filter(None, drawable(text).split(" ")):
         pieces = list(word) if text_width(word, style) > width else [word]
@@ -85,7 +87,8 @@ class Paper:
         self.width, self.language = width, language
         self.is_mirrored = language.direction == "rtl"
         self.figure = PrintFigure((width, 1), facecolor="white")
-        top_left = ScaledTranslation(0, 1, self.figure.transFigure)
+        whole_figure: Any = self.figure.transFigure
+        top_left = ScaledTranslation(0, 1, whole_figure)
         self._inches = Affine2D().scale(1, -1) + self.figure.dpi_scale_trans + top_left
         self._boxes: dict[Axes, tuple[float, float, float, float]] = {}
 
