@@ -8,6 +8,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 from conftest import squares
 
 from subnat_gdi import InputError, analyse, example
@@ -37,6 +38,20 @@ def far_corner(path):
     book.save(path)
 
 
+def one_long_string_repeated(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet, text = book.add_worksheet(), "x" * 32_000
+        for row in range(15_000):
+            sheet.write_row(row, 0, [text] * 4)
+
+
+def one_long_string_merged(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range(0, 0, 15_000, 3, "x" * 32_000)
+        sheet.write(15_001, 4, 1)
+
+
 def one_arc_without_end(path):
     shape = {"type": "Polygon", "arcs": [[0] * 20_000]}
     path.write_text(
@@ -57,6 +72,8 @@ OVERSIZED = {
     "bytes.csv": (sparse, "bytes"),
     "packed.xlsx": (lambda path: unpacks_to_too_much(path, "xl/sharedStrings.xml"), "bytes when unpacked"),
     "corner.xlsx": (far_corner, "cells"),
+    "repeated.xlsx": (one_long_string_repeated, "bytes of text"),
+    "merged.xlsx": (one_long_string_merged, "bytes of text"),
     "packed.zip": (lambda path: unpacks_to_too_much(path, "a.shp"), "bytes when unpacked"),
     "arcs.topojson": (one_arc_without_end, "vertices"),
 }

@@ -166,8 +166,7 @@ class NumberReader:
         if margins:
             is_open = self.cells[margins].isin(publishers.OPEN_BAND_MARGINS).to_numpy()
             frame = _withheld(frame, is_open & frame["value"].notna().to_numpy(), Message("mark.open_band"))
-        frame = self._without_negatives(column, frame, whole_numbers)
-        return frame.assign(mark=frame["mark"].map(str)) if "mark" in frame else frame
+        return self._without_negatives(column, frame, whole_numbers)
 
     def _parse(self, column: str, text: pd.Series, whole_numbers: bool) -> pd.DataFrame:
         arrow = pa.array(text)

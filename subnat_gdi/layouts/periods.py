@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from subnat_gdi.errors import InputError
@@ -55,14 +56,15 @@ class Period(NamedTuple):
 
 @cache
 def _month_names(language: str, widths: tuple[str, ...] = ("wide", "abbreviated")) -> dict[str, int]:
-    from babel import localedata
+    from babel import Locale, localedata
+    from babel.dates import get_month_names
 
     code = {"sh": "hr", "tl": "fil"}.get(language, language)
-    forms = localedata.load(code, merge_inherited=False).get("months", {}) if localedata.exists(code) else {}
-    tables = [form.get(width) for form in forms.values() for width in widths]
-    names = {
-        slug(name): month for table in tables if isinstance(table, dict) for month, name in table.items()
-    }
+    if not localedata.exists(code):
+        return {}
+    forms = product(widths, ("format", "stand-alone"))
+    tables = [get_month_names(width, context, Locale(code)) for width, context in forms]  # type: ignore[arg-type]
+    names = {slug(name): month for table in tables for month, name in table.items()}
     return {name: month for name, month in names.items() if len(name) > 2 or not name.isascii()}
 
 
@@ -85,7 +87,7 @@ def _part_of_year(text: str, language: str | None = None) -> tuple[Part, int] | 
         if found:
             number = _ROMAN.get(found["number"]) or int(found["number"])
             return (part, number) if 0 < number <= _PARTS_IN_YEAR[part] else None
-    month = _month(text, language) if words.count(" ") < 2 else None
+    month = _month(text, language) if re.fullmatch(r"\S+(?: \d+)?", words) else None
     return ("month", month) if month else None
 
 

@@ -1,12 +1,16 @@
 """Checks for the errors that published tables really have."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from subnat_gdi.arrays import divide
+from subnat_gdi.arrays import Array, divide, fill
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages import Notes
-from subnat_gdi.panel.kinds import Locate
-from subnat_gdi.panel.model import SEXES, Measure, numbers
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.messages import Message, Notes, Remedy
+from subnat_gdi.panel.figures import NO_DOUBT, Figures
+from subnat_gdi.panel.model import Measure
+from subnat_gdi.panel.tables import Locate
 from subnat_gdi.study import Study
 
 # Outside these an input of an index is a mistake, not an extreme.
@@ -20,131 +24,250 @@ _POSSIBLE = {
     **dict.fromkeys(("seats", "managers", "professionals"), (0, 100)),
 }
 _NINES = [10**digits - last for digits in range(3, 10) for last in (1, 0.1)]
+# What the American Community Survey shows for a median income in its bottom or top band.
+_BAND_EDGES = (2499, 250_001)
+# A slipped decimal mark moves a ratio tenfold. Half of that is wild, if the other ratios lie close together.
+_WILD_FACTOR, _WILD_DEVIATIONS = 5, 4
+_OTHER_SCALE_FACTOR = 30
+_DEVIATION_IN_MADS = 1.4826
+_FEW_EVENTS = 10
+# Head counts are rounded, and their total may hold people of neither sex.
+_SUM_TOLERANCE, _ROUNDING = 0.05, 10
+_HIGHEST_PERCENTAGE = 300
 
 
 def check(measure: Measure, study: Study, locate: Locate, notes: Notes) -> None:
-    name = measure.indicator.name
-    for frame in measure.sides.values():
-        low, high = _POSSIBLE.get(name, (0, np.inf))
-        # A built life expectancy that wild is already graded unstable.
-        outside = ((frame["value"] < low) | (frame["value"] > high)) & (numbers(frame, "doubt", 0) == 0)
-        if outside.any():
-            raise InputError(
-                f"{locate(frame, outside.to_numpy())}: "
-                f"{name} is {frame['value'][outside].iloc[0]:g}, out of range "
-                f"({low:g} to {high:g}). Correct it; list it under missing if it means no data; or, "
-                "if the whole "
-                "column is in other units, set the indicator's multiply."
-            )
-    if name in ("income", "gni_per_capita"):
-        _check_income(measure, study, notes)
+    """Refuse figures that cannot be right, and warn of those that look wrong."""
+    locate = locate if isinstance(locate, Locate) else locate.__self__._locate
+    _refuse_impossible(measure, locate)
+    warnings: list[Message] = []
+    if measure.indicator.name in ("income", "gni_per_capita"):
+        warnings += _income(measure, study, locate)
     if measure.by_sex:
-        _check_total(measure, locate, notes)
-        _check_published_ratio(measure, notes)
-        _check_fractions(measure, study, locate, notes)
-        _check_codes_for_no_data(measure, locate, notes)
+        warnings += [*_total(measure, locate), *_published_ratio(measure)]
+        misread = [*_fractions(measure, study, locate), *_codes_for_no_data(measure, locate)]
+        warnings += [*(misread or _wild_ratios(measure, locate)), *_zeros(measure, locate)]
+    for warning in warnings:
+        notes.warn(warning)
 
 
-def _check_codes_for_no_data(measure: Measure, locate: Locate, notes: Notes) -> None:
-    for frame in (measure.sides[side] for side in SEXES):
-        values = numbers(frame, "value")
-        nines = np.isin(values, _NINES)
-        if (
-            nines.any()
-            and (rest := values[values < values[nines].min()]).size
-            and rest.max() < values[nines].min() / 3
-        ):
-            notes.warn(
-                f"{locate(frame, nines)}: {measure.indicator.name} is {values[nines][0]:.10g}, far above "
-                "the rest. If that is a code for no data, list it under missing = [...] in a study."
+def _setting(name: str, label: Message, **changes: object) -> Remedy:
+    return Remedy(label, {("indicator", name, key): value for key, value in changes.items()})
+
+
+def _no_data(*cells: str) -> Remedy:
+    return Remedy(Message("sanity.means_no_data"), {"table.missing": list(cells)})
+
+
+def _refuse_impossible(measure: Measure, locate: Locate) -> None:
+    name = measure.indicator.name
+    low, high = _POSSIBLE.get(name, (0, np.inf))
+    for side in measure.sides.values():
+        # A built life expectancy that wild is already graded unstable.
+        outside = ((side.value < low) | (side.value > high)) & (side.doubt == NO_DOUBT)
+        if outside.any():
+            value = side.value[outside][0]
+            remedies = [
+                _no_data(f"{value:.10g}"),
+                _setting(name, Message("sanity.other_units"), multiply=...),
+            ]
+            at, place = locate(side, outside), locate.place(outside)
+            raise InputError(
+                Message(
+                    "sanity.impossible",
+                    at=at,
+                    remedies=remedies,
+                    place=place,
+                    name=name,
+                    value=value,
+                    low=low,
+                    high=high,
+                )
+            )
+
+
+def _income(measure: Measure, study: Study, locate: Locate) -> Iterator[Message]:
+    name, rate = measure.indicator.name, study.gdi.ppp_rate or 1
+    values = np.concatenate([side.value[np.isfinite(side.value)] for side in measure.sides.values()])
+    if not len(values):
+        return
+    typical, (floor, cap) = np.median(values) / rate, study.gdi.income
+    if typical < floor and name not in study.only:
+        remedies = [_setting(name, Message("sanity.in_thousands"), multiply=1000)]
+        raise InputError(
+            Message("sanity.income_low", remedies=remedies, name=name, value=typical, floor=floor)
+        )
+    if typical > cap:
+        yield Message("sanity.income_high", name=name, value=typical, cap=cap)
+    for side in measure.sides.values():
+        tiny = (side.value > 0) & (side.value / rate < min(floor, typical / 100))
+        if tiny.any():
+            at, place, value = locate(side, tiny), locate.place(tiny), side.value[tiny][0]
+            yield Message(
+                "sanity.income_tiny", at=at, place=place, name=name, value=value, typical=typical * rate
             )
             return
 
 
-def _check_income(measure: Measure, study: Study, notes: Notes) -> None:
-    name, values = (
-        measure.indicator.name,
-        np.concatenate([f["value"].dropna() for f in measure.sides.values()]),
-    )
-    if not len(values):
-        return
-    typical, (floor, cap) = np.median(values) / (study.gdi.ppp_rate or 1), study.gdi.income
-    if typical < floor and name not in study.only:
-        raise InputError(
-            f"{name} is typically {typical:g}, "
-            f"under the lower goalpost of {floor:g} PPP dollars a head: it looks "
-            f"to be in thousands or in logs. For thousands, set multiply = 1000 under [indicator.{name}]; "
-            "logs must be turned back into dollars."
-        )
-    if typical > cap:
-        notes.warn(
-            f"{name} is typically {typical:,.0f}, above the upper goalpost of {cap:,.0f}, "
-            "which hides any gap. "
-            "If it is in local currency, give ppp_rate or its own goalposts under [gdi]."
-        )
-
-
-def _check_total(measure: Measure, locate: Locate, notes: Notes) -> None:
+def _total(measure: Measure, locate: Locate) -> Iterator[Message]:
     if "total" not in measure.sides:
         return
-    frames = [measure.sides[side] for side in (*SEXES, "total")]
-    female, male, total = (numbers(frame, "value") for frame in frames)
-    slack = np.max([numbers(frame, "step", 0) for frame in frames], axis=0) + 1e-9
+    name, sides = measure.indicator.name, [measure.sides[side] for side in (*SEXES, "total")]
+    female, male, total = (side.value for side in sides)
+    slack = np.max([fill(side.step, 0) for side in sides], axis=0) + 1e-9
     known = np.isfinite(female + male + total)
-    outside = known & (
-        (total < np.minimum(female, male) - slack) | (total > np.maximum(female, male) + slack)
-    )
-    is_sum = (
-        known & (np.abs(female + male - total) <= 2 * slack) & (total > 0) & (outside | (female * male == 0))
-    )
-    name = measure.indicator.name
-    if is_sum.sum() > 0.9 * (known & (total > 0)).sum():
-        if measure.indicator.kind != "count":
-            notes.warn(
-                f'{name} adds up like a head count, whose ratio is not a ratio of rates. Set kind = "count".'
-            )
-    elif outside.any():
-        first = np.flatnonzero(outside)[0]
-        notes.warn(
-            f"{locate(frames[2], outside)}: "
-            f"the total of {name} ({total[first]:g}) is not between the two sexes "
-            f"({female[first]:g} and {male[first]:g}), in {outside.sum():,} of {known.sum():,} rows. "
-            "The columns may be mislabelled."
+    outside = (total < np.minimum(female, male) - slack) | (total > np.maximum(female, male) + slack)
+    excess = np.abs(female + male - total) - _SUM_TOLERANCE * total
+    is_sum = outside & (excess <= 2 * slack)
+    are_head_counts = is_sum.sum() > (known & (female * male > 0)).sum() / 2
+    if are_head_counts and measure.indicator.kind != "count":
+        remedies = [_setting(name, Message("sanity.is_head_count"), kind="count")]
+        yield Message("sanity.head_count", remedies=remedies, name=name)
+    are_head_counts |= measure.indicator.kind == "count"
+    wrong = excess > _ROUNDING + 2 * slack if are_head_counts else outside
+    if wrong.any():
+        yield Message(
+            f"sanity.total.{'not_sum' if are_head_counts else 'not_between'}",
+            at=locate(sides[2], wrong),
+            place=locate.place(wrong),
+            name=name,
+            total=total[wrong][0],
+            female=female[wrong][0],
+            male=male[wrong][0],
+            wrong=int(wrong.sum()),
+            count=int(known.sum()),
         )
 
 
-def _check_published_ratio(measure: Measure, notes: Notes) -> None:
-    ratio = divide(*(numbers(measure.sides[side], "value") for side in SEXES))
-    for published in (numbers(frame, "gpi") for frame in measure.sides.values() if "gpi" in frame):
+def _ratio(measure: Measure) -> Array:
+    return divide(*(measure.sides[side].value for side in SEXES))
+
+
+def _published_ratio(measure: Measure) -> Iterator[Message]:
+    for published in (side.published_ratio for side in measure.sides.values()):
+        if not np.isfinite(published).any():
+            continue
+        ratio = _ratio(measure)
         telling = np.isfinite(published) & (np.abs(ratio - 1) > 0.02)
         reciprocal = np.abs(published * ratio - 1) < np.abs(divide(published, ratio) - 1)
         if (telling & reciprocal).sum() > telling.sum() / 2:
-            notes.warn(
-                f"The published GPI of {measure.indicator.name} is the reciprocal of ours: "
-                "either it is male over "
-                "female, or the columns of the sexes are swapped."
-            )
+            yield Message("sanity.reciprocal", name=measure.indicator.name)
 
 
-def _check_fractions(measure: Measure, study: Study, locate: Locate, notes: Notes) -> None:
-    indicator, frames = measure.indicator, [measure.sides[side] for side in SEXES]
-    values = np.array([np.where(numbers(f, "step", 0) > 0, numbers(f, "value"), np.nan) for f in frames])
-    known = values[values > 0]
-    if not len(known) or indicator.kind == "count" or known.max() > 300:
+def _printed(measure: Measure) -> Array:
+    """A row for each sex, of the values that were printed rather than worked out from counts."""
+    sides = [measure.sides[side] for side in SEXES]
+    return np.array([np.where(side.step > 0, side.value, np.nan) for side in sides])
+
+
+def _first_side(measure: Measure, where: Array) -> tuple[Figures, Array]:
+    """The first sex that has any of the rows marked, and those rows."""
+    position = int(not where[0].any())
+    return measure.sides[SEXES[position]], where[position]
+
+
+def _fractions(measure: Measure, study: Study, locate: Locate) -> Iterator[Message]:
+    indicator, values = measure.indicator, _printed(measure)
+    name, known = indicator.name, values[values > 0]
+    if not len(known) or indicator.kind == "count" or known.max() > _HIGHEST_PERCENTAGE:
         return
     if known.max() <= 1:
-        if indicator.per == 100 and not study.settings_for(indicator.name).per:
-            notes.warn(
-                f"{indicator.name} never passes 1 but is read as a percentage. If it holds fractions, say so "
-                f"with --fraction {indicator.name} (per = 1), or its intervals will be too wide."
-            )
+        if indicator.per == 100 and not study.settings_for(name).per:
+            yield Message("sanity.fractions", name=name)
         return
-    small, rest = (values > 0) & (values <= 1), known[known > 1]
+    small, least_of_rest = (values > 0) & (values <= 1), known[known > 1].min()
     # Truly small rates shade into the rest; fractions leave a chasm.
-    if small.any() and rest.min() > 10:
-        side = int(small[1].any() and not small[0].any())
-        notes.warn(
-            f"{locate(frames[side], small[side])}: "
-            f"{indicator.name} is {values[side][small[side]][0]:g} while its "
-            f"other values start at {rest.min():g}. Fractions may be mixed with percentages."
+    if small.any() and least_of_rest > 10:
+        side, rows = _first_side(measure, small)
+        at, place, value = locate(side, rows), locate.place(rows), side.value[rows][0]
+        yield Message(
+            "sanity.mixed_fractions", at=at, place=place, name=name, value=value, rest=least_of_rest
         )
+
+
+def _codes_for_no_data(measure: Measure, locate: Locate) -> Iterator[Message]:
+    name, (female, male) = measure.indicator.name, (measure.sides[side] for side in SEXES)
+    for side in (female, male):
+        nines = np.isin(side.value, _NINES)
+        rest = side.value[side.value < side.value[nines].min(initial=np.inf)]
+        if nines.any() and rest.size and rest.max() < side.value[nines].min() / 3:
+            at, place, value = locate(side, nines), locate.place(nines), side.value[nines][0]
+            remedies = [_no_data(f"{value:.10g}")]
+            yield Message("sanity.nines", at=at, remedies=remedies, place=place, name=name, value=value)
+            return
+    edges = np.isin(female.value, _BAND_EDGES) & (female.value == male.value)
+    if edges.any() and measure.indicator.kind != "count":
+        at, place, value = locate(female, edges), locate.place(edges), female.value[edges][0]
+        remedies = [_no_data(*map(str, _BAND_EDGES))]
+        yield Message("sanity.band_edge", at=at, remedies=remedies, place=place, name=name, value=value)
+
+
+def _zeros(measure: Measure, locate: Locate) -> Iterator[Message]:
+    """Real zeros have small figures beside them; zeros that stand for no data have none."""
+    values = _printed(measure)
+    zeros, rest = values == 0, values[values > 0]
+    if not zeros.any() or len(rest) < 3:
+        return
+    steps = max(np.nanmax(measure.sides[side].step, initial=0) for side in SEXES)
+    if rest.min() > max(np.median(rest) / 4, _FEW_EVENTS * steps):
+        side, rows = _first_side(measure, zeros)
+        yield Message(
+            "sanity.zeros",
+            at=locate(side, rows),
+            remedies=[_no_data("0", "0.0", "0.00")],
+            place=locate.place(rows),
+            name=measure.indicator.name,
+            rest=rest.min(),
+        )
+
+
+def _wild_ratios(measure: Measure, locate: Locate) -> Iterator[Message]:
+    name, (female, male) = measure.indicator.name, (measure.sides[side] for side in SEXES)
+    ratio = _ratio(measure)
+    usable = (ratio > 0) & ~_rests_on_few_events(measure)
+    if not usable.any():
+        return
+    logs = np.log(np.where(usable, ratio, np.nan))
+    usual, spread = _centre_and_spread(logs[usable])
+    if abs(usual) > np.log(_OTHER_SCALE_FACTOR):
+        at, place = locate(female, usable), locate.place(usable)
+        yield Message(
+            "sanity.other_scale",
+            at=at,
+            place=place,
+            name=name,
+            female=female.value[usable][0],
+            male=male.value[usable][0],
+        )
+        return
+    distance = np.abs(logs - usual)
+    limit = np.clip(_WILD_DEVIATIONS * spread, np.log(_WILD_FACTOR), np.log(_OTHER_SCALE_FACTOR))
+    if count := int((distance > limit).sum()):
+        wildest = np.arange(len(logs)) == np.nanargmax(distance)
+        yield Message(
+            f"sanity.wild.{'one' if count == 1 else 'several'}",
+            at=locate(female, wildest),
+            place=locate.place(wildest),
+            name=name,
+            female=female.value[wildest][0],
+            male=male.value[wildest][0],
+            ratio=ratio[wildest][0],
+            usual=np.exp(usual),
+            count=count - 1,
+        )
+
+
+def _rests_on_few_events(measure: Measure) -> Array:
+    """A handful of deaths gives any ratio by chance, and its grade says so."""
+    indicator, few = measure.indicator, []
+    for side in (measure.sides[side] for side in SEXES):
+        events = side.value if indicator.kind == "count" else side.value / indicator.per * side.n
+        few.append((side.step == 0) & (events < _FEW_EVENTS))
+    return few[0] | few[1]
+
+
+def _centre_and_spread(logs: Array) -> tuple[float, float]:
+    if len(logs) < 3:
+        return logs[np.argmin(np.abs(logs))], 0
+    centre = float(np.median(logs))
+    return centre, _DEVIATION_IN_MADS * float(np.median(np.abs(logs - centre)))

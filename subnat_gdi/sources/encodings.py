@@ -25,6 +25,10 @@ class Text(NamedTuple):
     content: str
     encoding: str
 
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding.startswith("utf")
+
 
 def decode(data: bytes, label: str, encoding: str | None = None) -> Text:
     """The text in the encoding named or, with none, in the likeliest.
@@ -53,7 +57,7 @@ def _likeliest(data: bytes) -> str | None:
 
 def doubts_about(text: Text, label: str) -> list[Message]:
     """What to tell of a detected encoding. Unicode proves itself; any other is a guess."""
-    if text.encoding.startswith("utf"):
+    if text.is_unicode:
         return []
     examples = list(dict.fromkeys(_FOREIGN_WORD.findall(text.content, 0, _CHARACTERS_SEARCHED)))[:_EXAMPLES]
     at, encoding = Location(label), text.encoding

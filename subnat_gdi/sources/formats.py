@@ -77,8 +77,10 @@ def _read_file(source: Source, sheet: str | None, encoding: str | None, separato
 
 def _read_text(source: Source, encoding: str | None, separator: str | None) -> list[Grid]:
     data, label = source.read_bytes(), source.label
-    stated = encoding or declared_encoding(data)
-    text = decode(data, label, stated)
+    text = decode(data, label, encoding)
+    # A file that was saved again as Unicode still declares its old encoding.
+    if not encoding and not text.is_unicode and (encoding := declared_encoding(data)):
+        text = decode(data, label, encoding)
     del data
     if not text.content.strip():
         return []
@@ -90,7 +92,7 @@ def _read_text(source: Source, encoding: str | None, separator: str | None) -> l
         grids = read_web_tables(text.content, label)
     else:
         grids = [read_delimited(text, label, separator)]
-    doubts = [] if stated else doubts_about(text, label)
+    doubts = [] if encoding else doubts_about(text, label)
     return [replace(grid, encoding=text.encoding, warnings=grid.warnings + doubts) for grid in grids]
 
 

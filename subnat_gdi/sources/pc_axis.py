@@ -28,9 +28,9 @@ def is_pc_axis(text: str) -> bool:
 
 
 def declared_encoding(data: bytes) -> str | None:
-    """The encoding that a file's CODEPAGE names, unless a byte-order mark says that it was saved again."""
+    """The encoding that a file's CODEPAGE names."""
     found = _CODEPAGE.search(data, 0, 5000)
-    if not found or data.startswith(codecs.BOM_UTF8):
+    if not found:
         return None
     try:
         name = codecs.lookup(found[1].decode()).name

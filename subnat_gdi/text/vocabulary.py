@@ -160,7 +160,7 @@ def cut(text: str, start: int, end: int) -> str:
     >>> cut("人口（男）", 3, 4), cut("lit_female_n", 4, 10), cut("Rate, men (%)", 6, 9)
     ('人口', 'lit_n', 'Rate (%)')
     """
-    before, after = text[:start], text[end:]
+    before, after = text[:start], re.sub(r"^['’]s?\b", "", text[end:])
     if before.rstrip().endswith(tuple("([（")) and after.lstrip().startswith(tuple(")]）")):
         before, after = before.rstrip()[:-1], after.lstrip()[1:]
     before = before.rstrip(_EDGE_PUNCTUATION)

@@ -1,0 +1,78 @@
+"""Publishers' flags and stand-in values, and marks that read two ways."""
+
+import math
+
+import pandas as pd
+import pytest
+from conftest import CASES, one
+
+from subnat_gdi import InputError, analyse
+from subnat_gdi.layouts.numbers import NumberReader, read_cell
+from subnat_gdi.messages import Notes
+from subnat_gdi.study import Table
+
+
+def read_column(options, **columns):
+    cells, notes = pd.DataFrame(columns), Notes()
+    reader = NumberReader("t.csv", cells, ["value"], ",", Table(path="t.csv"), notes)
+    frame = reader.read("value", whole_numbers=False, **options)
+    assert not notes.warnings
+    return frame
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "doubt", "series_break"),
+    [
+        ("0 n", 0, 1, False),
+        ("12.3 bdep", 12.3, 0, True),
+        ("62.0 bu", 62, 1, True),
+        ("60 e", 60, 0, False),
+        ("7.5 u@C", 7.5, 1, False),
+        ("7.5 [u]", 7.5, 1, False),
+        ("7.5 (Unreliable)", 7.5, 1, False),
+        ("7.5 1)", 7.5, 0, False),
+        ("7.5^2", 7.5, 0, False),
+    ],
+)
+def test_a_flag_beside_a_number(text, value, doubt, series_break):
+    reading = read_cell(text)
+    assert (reading.value, reading.doubt, reading.series_break) == (value, doubt, series_break)
+    assert reading.mark
+
+
+@pytest.mark.parametrize("text", ["12 bn", "5 m", "3 min", "2 km"])
+def test_a_unit_is_not_a_flag(text):
+    assert read_cell(text).stray
+
+
+@pytest.mark.parametrize("text", ["-666666666", "-999999999.0", ": @C", "[x]", "..C"])
+def test_a_stand_in_for_no_figure(text):
+    reading = read_cell(text)
+    assert math.isnan(reading.value) and not reading.stray and text in str(reading.mark)
+
+
+def test_a_column_of_flags():
+    flags = ["", "A", "B", "u", "bdu", "Low reliability", "p", "Time series break"]
+    frame = read_column({"flags": "OBS_FLAG"}, value=["5"] * 8, OBS_FLAG=flags)
+    assert frame["doubt"].tolist() == [0, 0, 0, 1, 1, 1, 0, 0]
+    assert frame["series_break"].tolist() == [0, 0, 1, 0, 1, 0, 0, 1]
+    assert frame["value"].tolist() == [5] * 8
+
+
+def test_grades_of_quality_are_not_breaks():
+    frame = read_column({"flags": "STATUS"}, value=["5", "6"], STATUS=["B", "E"])
+    assert (frame["doubt"].tolist(), frame["series_break"].tolist()) == ([0, 1], [0, 0])
+
+
+def test_a_median_in_an_open_band_is_not_a_figure():
+    value, margin = ["250001", "250,000+", "2,500-", "41000"], ["-333333333", "***", "***", "-555555555"]
+    frame = read_column({"margins": "margin"}, value=value, margin=margin)
+    assert frame["value"].fillna(-1).tolist() == [-1, -1, -1, 41000]
+    assert "top or bottom band" in str(frame["mark"][0])
+
+
+def test_a_point_among_hundreds_is_asked_about_and_each_answer_works():
+    path = CASES / "reading/thousands_point.tsv"
+    with pytest.raises(InputError, match=r"(?s)1\.150.*It is 1150: give --decimal ,"):
+        analyse(path)
+    assert one(analyse(path, decimal=",").gpi, unit="C").gpi == pytest.approx(870 / 1020)
