@@ -3,37 +3,72 @@
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.places.matching import Matching
-from subnat_gdi.places.suggestions import shape_label
+from subnat_gdi.messages import Message, Notes
+from subnat_gdi.places.pairing import UNPAIRED, Pairing, label_of
 
 
-def account_of(matching: Matching, near: pd.DataFrame) -> pd.DataFrame:
-    paired = np.flatnonzero(matching.unit_of >= 0)
-    paired = paired[np.argsort(matching.unit_of[paired], kind="stable")]
-    lone_units, lone_shapes = matching.unpaired_units().index, matching.unpaired_shapes().index
-    unit = pd.Series(np.concatenate([lone_units, np.full(len(lone_shapes), -1), matching.unit_of[paired]]))
-    shape = pd.Series(np.concatenate([np.full(len(lone_units), -1), lone_shapes, paired]))
-    ours, theirs = (
-        rows.reindex(index).reset_index(drop=True)
-        for rows, index in ((matching.units, unit), (matching.shapes, shape))
-    )
-    note = shape.map(matching.shape_doubts).where(shape >= 0, unit.map(matching.unit_doubts))
+def account_of(pairing: Pairing, near: pd.DataFrame) -> pd.DataFrame:
+    """The columns of join.csv. Each `note` is a message, or empty."""
+    paired = np.flatnonzero(pairing.unit_of != UNPAIRED)
+    paired = paired[np.argsort(pairing.unit_of[paired], kind="stable")]
+    lone_units, lone_targets = pairing.unpaired_units().index, pairing.unpaired_targets().index
+    unit = np.concatenate([lone_units, np.full(len(lone_targets), UNPAIRED), pairing.unit_of[paired]])
+    target = np.concatenate([np.full(len(lone_units), UNPAIRED), lone_targets, paired])
+    ours = pairing.units.reindex(unit).reset_index(drop=True)
+    theirs = pairing.targets.reindex(target).reset_index(drop=True)
     best = near.set_index("unit").reindex(unit).reset_index(drop=True)
-    account = {
+    note = np.where(
+        target == UNPAIRED, _doubts(pairing.unit_doubts, unit), _doubts(pairing.target_doubts, target)
+    )
+    is_matched = (unit != UNPAIRED) & (target != UNPAIRED)
+    statuses = {"matched": is_matched, "ambiguous": note != "", "no_boundary": unit != UNPAIRED}
+    texts = {
         "unit": ours["key"],
         "parent": ours["parent_key"],
         "boundary_unit": theirs["key"],
         "boundary_parent": theirs["parent"],
-        "status": np.select(
-            [(unit >= 0) & (shape >= 0), note.notna(), unit >= 0],
-            ["matched", "ambiguous", "no_boundary"],
-            "no_data",
-        ),
-        "method": np.append(matching.method, "")[shape],
-        "suggestion": shape_label(matching.shapes).reindex(best["shape"]).array,
+        "status": np.select(list(statuses.values()), list(statuses), "no_data"),
+        "method": np.append(pairing.method, "")[target],
+        "suggestion": label_of(pairing.targets).reindex(best["target"]).array,
         "name": ours["name"],
         "boundary_name": theirs["name"],
-        "note": note,
     }
-    frame = pd.DataFrame(account).astype("str").fillna("")
-    return frame.assign(score=best["score"], polygons=theirs["polygons"].fillna(0).astype(int))
+    return (
+        pd.DataFrame(texts)
+        .astype("str")
+        .fillna("")
+        .assign(
+            note=pd.Series(note, dtype=object),
+            score=best["score"],
+            polygons=theirs["polygons"].fillna(0).astype(int),
+            boundary_id=theirs["id"].fillna(""),
+        )
+    )
+
+
+def _doubts(doubts: dict[int, Message], rows: np.ndarray) -> np.ndarray:
+    found = np.full(rows.max(initial=0) + 2, "", dtype=object)
+    for row, doubt in doubts.items():
+        if row < len(found) - 1:
+            found[row] = doubt
+    return found[rows]
+
+
+def report_idle_aliases(idle: pd.DataFrame, pairing: Pairing, notes: Notes) -> None:
+    if idle.empty:
+        return
+    pairs = [
+        Message("aliases.pair", name=a.name, other=a.boundary_name, row=a.row) for a in idle.itertuples()
+    ]
+    # A shared alias file has many rows that a given table does not need.
+    say = notes.warn if len(pairing.unpaired_units()) else notes.remark
+    say(Message("aliases.idle", pairs=pairs))
+
+
+def report_disputed_codes(pairing: Pairing, notes: Notes) -> None:
+    disputes = pairing.disputed_codes.items()
+    if refused := [doubt for target, doubt in disputes if pairing.unit_of[target] == UNPAIRED]:
+        notes.warn(Message("match.disputed_not_painted", count=len(refused), disputes=refused))
+    is_by_code = (pairing.unit_of != UNPAIRED) & (pairing.method != "crosswalk")
+    if painted := [doubt for target, doubt in disputes if is_by_code[target]]:
+        notes.warn(Message("match.disputed_painted", count=len(painted), disputes=painted))

@@ -1,183 +1,157 @@
-"""Opens a boundary file with the one driver that its kind allows, and no way onto the network."""
+"""Opens a boundary file of any kind as a GeoDataFrame."""
 
-import json
 import re
 import shutil
+import struct
 import tempfile
-import warnings
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import geopandas as gpd
+import pandas as pd
 import pyarrow as pa
 import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
 
-from subnat_gdi.errors import InputError, quoted
-from subnat_gdi.messages import Notes
-from subnat_gdi.sources.limits import LIMITS, check_file, enforce
+from subnat_gdi.errors import InputError
+from subnat_gdi.geography.drivers import OPENINGS, offline, pinned_to_driver
+from subnat_gdi.geography.layers import SIDECARS, choose_layer, unpack
+from subnat_gdi.messages import Location, Message, Notes, Remedy
+from subnat_gdi.sources.encodings import decode
+from subnat_gdi.sources.limits import LIMITS, enforce
+from subnat_gdi.sources.source import Source
 from subnat_gdi.study import Boundaries
-from subnat_gdi.text.choices import choose
 
-_JSON = (".geojson", ".json", ".topojson")
-_OPENINGS = {
-    ".shp": rb"\x00\x00\x27\x0a",
-    ".gpkg": rb"SQLite format 3\x00",
-    ".kml": rb"(?s)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--[^<]*-->\s*)*<kml\b",
-    **dict.fromkeys(_JSON, rb"(\xef\xbb\xbf)?\s*\{"),
-}
-_SIDECARS = (".shx", ".dbf", ".prj", ".cpg")
-# GDAL follows links inside some files. A proxy of no known kind fails each request before it is made.
-_OFFLINE = {
-    "GDAL_HTTP_PROXY": "none://offline",
-    "GDAL_HTTPS_PROXY": "none://offline",
-    "CPL_VSIL_CURL_ALLOWED_EXTENSIONS": ".none",
-}
-_LINKED_CRS = re.compile(rb'(?is)"crs"\s*:\s*\{.{0,300}?"(href|url)"\s*:')
-_KINDS = "GeoJSON, TopoJSON, a shapefile (zipped or not), GeoPackage, GeoParquet or KML"
+POLYGON_TYPES = ["Polygon", "MultiPolygon", "GeometryCollection"]
+_READ_ERRORS = (
+    DataSourceError,
+    DataLayerError,
+    zipfile.BadZipFile,
+    pa.ArrowException,
+    ValueError,
+    RuntimeError,
+)
+# pyogrio reads a path as an address, in which these have a meaning.
+_ADDRESS_MARKS = frozenset("!?#;")
+_PACKED_OPENINGS = {".zip": b"PK", ".parquet": b"PAR1"}
+# A .dbf's code page: none, or "ANSI", which programs write whatever the text is.
+_UNSTATED_CODE_PAGES = (0, 0x57)
 
 
 def open_boundaries(settings: Boundaries, notes: Notes) -> gpd.GeoDataFrame:
-    path = settings.path
-    check_file(path)
+    source = Source.of(settings.path)
+    source.check()
+    label, layer = source.label, settings.layer
     try:
-        if path.suffix.lower() in (".parquet", ".geoparquet"):
-            return _read_parquet(path)
-        if path.suffix.lower() not in (".zip", ".kmz"):
-            return _read(path, settings.layer, settings.encoding, notes)
         with tempfile.TemporaryDirectory() as folder:
-            inner, layer = _unpack(path, Path(folder), settings.layer, notes)
-            return _read(inner, layer, settings.encoding, notes)
+            path = source.content if isinstance(source.content, Path) else _saved(source, Path(folder))
+            if path.suffix.lower() in (".parquet", ".geoparquet"):
+                return _read_parquet(path, label)
+            if path.suffix.lower() in (".zip", ".kmz"):
+                path, layer = unpack(path, Path(folder), layer, label, notes)
+            elif not _ADDRESS_MARKS.isdisjoint(str(path.absolute())):
+                path = _copied(path, Path(folder))
+            return _read(path, label, settings.model_copy(update={"layer": layer}), notes)
     except InputError:
         raise
-    except (
-        DataSourceError,
-        DataLayerError,
-        zipfile.BadZipFile,
-        pa.ArrowException,
-        ValueError,
-        RuntimeError,
-    ) as error:
+    except _READ_ERRORS as error:
+        kinds = Message("boundaries.kinds")
         raise InputError(
-            f"{path.name} cannot be read as boundaries ({error}). Export it again as {_KINDS}."
+            Message("boundaries.unreadable", file=label, cause=str(error), kinds=kinds)
         ) from error
 
 
-def _read_parquet(path: Path) -> gpd.GeoDataFrame:
+def _saved(source: Source, folder: Path) -> Path:
+    """A stream as a file. One with no name takes the ending that its content shows."""
+    content = source.read_bytes()
+    endings = (
+        ending for ending, opening in (_PACKED_OPENINGS | OPENINGS).items() if re.match(opening, content)
+    )
+    path = folder / f"stream{source.suffix or next(endings, '')}"
+    path.write_bytes(content)
+    return path
+
+
+def _sidecar(path: Path, ending: str) -> Path | None:
+    return next((own for own in map(path.with_suffix, (ending, ending.upper())) if own.is_file()), None)
+
+
+def _copied(path: Path, folder: Path) -> Path:
+    copy = folder / "".join("_" if letter in _ADDRESS_MARKS else letter for letter in path.name)
+    for own in filter(None, [path, *(_sidecar(path, ending) for ending in SIDECARS)]):
+        shutil.copyfile(own, copy.with_suffix(own.suffix))
+    return copy
+
+
+def _read_parquet(path: Path, label: str) -> gpd.GeoDataFrame:
     import pyarrow.parquet as pq
 
     about = pq.read_metadata(path)
-    enforce(path.name, "polygons", about.num_rows)
-    enforce(
-        path.name,
-        "bytes when unpacked",
-        sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)),
-    )
+    enforce(label, "polygons", about.num_rows)
+    unpacked = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+    enforce(label, "bytes when unpacked", unpacked)
     return gpd.read_parquet(path)
 
 
-def _first_of(names: list[str], wanted: str | None, source: str, notes: Notes) -> str:
-    if not names:
-        raise InputError(f"{source} holds no boundaries. Give {_KINDS}.")
-    if not wanted and len(names) > 1:
-        notes.warn(
-            f'{source}: read layer "{names[0]}", not {quoted(names[1:])}. Choose with --layer (layer).'
-        )
-    return choose(wanted, names, f"layer in {source}") if wanted else names[0]
+def _read(path: Path, label: str, settings: Boundaries, notes: Notes) -> gpd.GeoDataFrame:
+    source, ending, layer = pinned_to_driver(path, label), path.suffix.lower(), settings.layer
+    is_geojson = source.startswith("GeoJSON:")
+    with offline():
+        if ending == ".kml" and not layer:
+            return _read_folders(source, label, notes)
+        if layer or not (is_geojson or ending == ".shp"):
+            layer = choose_layer(_polygon_layers(source), layer, label, notes)
+        if ending in (".shp", ".gpkg"):
+            enforce(label, "polygons", pyogrio.read_info(source, layer=layer)["features"])
+        encoding = settings.encoding or (_dbf_encoding(path, label, notes) if ending == ".shp" else None)
+        frame = _read_layer(source, layer, encoding)
+    # GDAL takes a GeoJSON feature's numeric id for its row number.
+    is_numbered_as_read = frame.index.equals(pd.RangeIndex(len(frame)))
+    if is_geojson and "id" not in frame and (settings.unit == "id" or not is_numbered_as_read):
+        frame["id"] = frame.index
+    return frame.reset_index(drop=True)
 
 
-def _unpack(path: Path, folder: Path, layer: str | None, notes: Notes) -> tuple[Path, str | None]:
-    """Copy out the one data set, under a name of our own. Returns it and the layer still to choose."""
-    with zipfile.ZipFile(path) as archive:
-        members = {name: PurePosixPath(name) for name in archive.namelist() if "__MACOSX" not in name}
-        found = {member.stem: member for member in members.values() if member.suffix.lower() in _OPENINGS}
-        own_layers = len(found) == 1 and next(iter(found.values())).suffix.lower() != ".shp"
-        main = found[_first_of(list(found), None if own_layers else layer, path.name, notes)]
-        for name, member in members.items():
-            if member == main or (
-                member.with_suffix("") == main.with_suffix("") and member.suffix.lower() in _SIDECARS
-            ):
-                with (
-                    archive.open(name) as source,
-                    (folder / f"boundaries{member.suffix.lower()}").open("wb") as copy,
-                ):
-                    shutil.copyfileobj(source, copy)
-    return folder / f"boundaries{main.suffix.lower()}", layer if own_layers else None
+def _polygon_layers(source: str) -> list[str]:
+    layers = pyogrio.list_layers(source)
+    return [name for name, kind in layers if kind and "Point" not in kind and "Line" not in kind]
 
 
-def _pinned_to_driver(path: Path) -> str:
-    """GDAL picks a driver by content, and some fetch other files, so content must fit the name."""
-    suffix = path.suffix.lower()
-    with path.open("rb") as file:
-        head = file.read(20_000)
-    if suffix not in _OPENINGS or not re.match(_OPENINGS[suffix], head) or b"<OGRVRT" in head:
-        raise InputError(
-            f"{path.name} is not {_KINDS}, or its ending does not match its content. Export it again."
-        )
-    if suffix not in _JSON:
-        return str(path.resolve())
-    # JSON may spell a letter as an escape, which GDAL would read as the letter.
-    content = re.sub(
-        rb"\\u00([46-7][0-9a-fA-F]|5[0-9aA])",
-        lambda found: bytes.fromhex(found[1].decode()),
-        path.read_bytes(),
+def _read_layer(source: str, layer: str | None, encoding: str | None = None) -> gpd.GeoDataFrame:
+    return pyogrio.read_dataframe(
+        source,
+        layer=layer,
+        encoding=encoding,
+        force_2d=True,
+        fid_as_index=True,
+        on_invalid="fix",
+        max_features=LIMITS["polygons"] + 1,
     )
-    if _LINKED_CRS.search(content):
-        raise InputError(f'{path.name} links to its CRS elsewhere. Remove its "crs" member and give --crs.')
-    if not re.search(rb'"type"\s*:\s*"Topology"', content):
-        return f"GeoJSON:{path.resolve()}"
-    enforce(path.name, "vertices", _topology_vertices(json.loads(content)))
-    return f"TopoJSON:{path.resolve()}"
 
 
-def _topology_vertices(topology: dict) -> int:
-    """A small TopoJSON file can use one long arc without end."""
-
-    def size(part: object) -> int:
-        if isinstance(part, dict):
-            return size(part.get("geometries", part.get("arcs")))
-        if isinstance(part, list):
-            return sum(map(size, part))
-        return len(topology["arcs"][part if part >= 0 else ~part]) if isinstance(part, int) else 0
-
-    try:
-        return sum(map(size, topology["objects"].values()))
-    except (LookupError, TypeError, AttributeError) as error:
-        raise ValueError("its arcs are damaged") from error
+def _read_folders(source: str, label: str, notes: Notes) -> gpd.GeoDataFrame:
+    """A KML file's folders are parts of one map, often a folder for each state."""
+    names = _polygon_layers(source)
+    if len(names) < 2:
+        return _read_layer(source, choose_layer(names, None, label, notes)).reset_index(drop=True)
+    folders = [_read_layer(source, name).assign(folder=name) for name in names]
+    frame = pd.concat(folders, ignore_index=True)
+    notes.remark(Message("boundaries.all_folders", at=Location(label), count=len(names)))
+    return frame[frame.geom_type.isin(POLYGON_TYPES)].reset_index(drop=True)
 
 
-@contextmanager
-def _offline() -> Iterator[None]:
-    before = {name: pyogrio.get_gdal_config_option(name) for name in _OFFLINE}
-    pyogrio.set_gdal_config_options(_OFFLINE)
-    try:
-        with warnings.catch_warnings():
-            # Unclosed rings and the like are mended and reported later.
-            warnings.simplefilter("ignore", RuntimeWarning)
-            yield
-    finally:
-        pyogrio.set_gdal_config_options(before)
-
-
-def _read(path: Path, layer: str | None, encoding: str | None, notes: Notes) -> gpd.GeoDataFrame:
-    source = _pinned_to_driver(path)
-    with _offline():
-        if layer or not (source.startswith("GeoJSON:") or path.suffix.lower() == ".shp"):
-            layers = [
-                name
-                for name, kind in pyogrio.list_layers(source)
-                if kind and not re.search("Point|Line", kind)
-            ]
-            layer = _first_of(layers, layer, path.name, notes)
-        if path.suffix.lower() in (".shp", ".gpkg"):
-            enforce(path.name, "polygons", pyogrio.read_info(source, layer=layer)["features"])
-        return pyogrio.read_dataframe(
-            source,
-            layer=layer,
-            encoding=encoding,
-            force_2d=True,
-            on_invalid="fix",
-            max_features=LIMITS["polygons"] + 1,
-        )
+def _dbf_encoding(path: Path, label: str, notes: Notes) -> str | None:
+    """The encoding of a shapefile that states none, which GDAL would take for Latin-1."""
+    table = _sidecar(path, ".dbf")
+    content = table.read_bytes() if table and not _sidecar(path, ".cpg") else b""
+    if len(content) < 32 or content[29] not in _UNSTATED_CODE_PAGES:
+        return None
+    records = content[struct.unpack_from("<H", content, 8)[0] :]
+    if records.isascii():
+        return None
+    encoding = decode(re.sub(rb"[\x00-\x20]+", b" ", records), label).encoding
+    remedy = Remedy(Message("boundaries.name_encoding"), {"boundaries.encoding": ...})
+    # Bytes are not valid UTF-8 by chance; any other finding is a guess.
+    say = notes.remark if encoding == "utf-8" else notes.warn
+    say(Message("boundaries.encoding_taken", at=Location(label), remedies=[remedy], encoding=encoding))
+    return encoding

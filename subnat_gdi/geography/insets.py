@@ -15,7 +15,7 @@ from subnat_gdi.geography.display import Bounds, typical_size
 # Gaps that still join shapes into one territory, as shares of the side of a square as large as all the land.
 _NEAR_GAP, _FAR_GAP = 0.15, 0.5
 # A territory stays where it is if the frame grows little, or if it is a large part of the country.
-_SLIGHT_GROWTH, _LARGE_SHARE, _GROWTH_FOR_LARGE_SHARE = 1.3, 0.25, 6
+_SLIGHT_GROWTH, _LARGE_SHARE, _GROWTH_FOR_LARGE_SHARE = 1.3, 0.25, 12
 _WIDTH_OF_A_WORLD_MAP = 150
 _MOST_INSETS = 8
 # As shares of the longer side of the mainland's frame.
@@ -162,7 +162,7 @@ def _far_territories(cores: Array, areas: Array) -> list[Array]:
         return []
     territories = _territories(cores, np.concatenate(far), _FAR_GAP * side)
     # A country of scattered islands has no mainland to favour.
-    is_scattered = len(territories) > _MOST_INSETS or sum(map(len, far)) > 0.6 * len(cores)
+    is_scattered = len(territories) > _MOST_INSETS or sum(map(len, far)) >= len(cores) / 2
     return [] if is_scattered else sorted(territories, key=lambda rows: -_size(_around(cores[rows])))
 
 

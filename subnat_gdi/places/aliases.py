@@ -1,86 +1,138 @@
-"""The alias file: pairings that the user has confirmed."""
+"""The alias file: pairings that the user has confirmed.
+
+A row pairs `name` with a polygon (`boundary_name`), or with another table's name for the place (`same_as`).
+"""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.layouts.sheet import read_list
-from subnat_gdi.places.matching import Matching
-from subnat_gdi.text.names import plain, unpadded
+from subnat_gdi.messages import Location, Message
+from subnat_gdi.places import forms
+from subnat_gdi.places.pairing import Pairing, label_of
+from subnat_gdi.sources.formats import read_grids
+from subnat_gdi.sources.source import Source
+from subnat_gdi.study import Study
+from subnat_gdi.text.names import plain, slug, unpadded
 
-COLUMNS = ["name", "boundary_name", "parent", "boundary_parent"]
+COLUMNS = ["name", "boundary_name", "parent", "boundary_parent", "score", "boundary_id", "same_as"]
+_TEXT_COLUMNS = [column for column in COLUMNS if column != "score"]
+_ROWS_SEARCHED = 50
+
+
+def alias_rows(**columns: Any) -> pd.DataFrame:
+    """Rows for an alias file, with the columns that are not given left blank."""
+    given = pd.DataFrame({name: pd.Series(values).array for name, values in columns.items()})
+    return (
+        given.reindex(columns=COLUMNS)
+        .astype(dict.fromkeys(_TEXT_COLUMNS, "str"))
+        .fillna(dict.fromkeys(_TEXT_COLUMNS, ""))
+    )
+
+
+def study_aliases(study: Study) -> pd.DataFrame:
+    """The rows of the study's alias files, with `row` their numbers there."""
+    sources = [getattr(study, "aliases", None), study.boundaries and study.boundaries.aliases]
+    files = [read_aliases(source) for source in sources if source is not None]
+    if not files:
+        return alias_rows().assign(row=0)
+    return pd.concat(files).drop_duplicates(_TEXT_COLUMNS, ignore_index=True)
 
 
 def read_aliases(source: Any) -> pd.DataFrame:
-    """The rows that name a boundary, indexed by row number; a blank one is a suggestion turned down."""
-    if source is None:
-        return pd.DataFrame(columns=COLUMNS, dtype="str")
-    sheet = read_list(source, *COLUMNS[:2])
-    columns = {
-        name: sheet.column(name) if name in COLUMNS[:2] else sheet.named(None, name) for name in COLUMNS
-    }
-    aliases = pd.DataFrame({name: sheet.cells[found] if found else "" for name, found in columns.items()})
+    """The rows that pair a name with something. One left blank is a suggestion turned down."""
+    grid = read_grids(Source.of(source))[0]
+    cells = _under_header(grid.cells, grid.has_names)
+    if cells is None:
+        raise InputError(Message("aliases.columns", at=Location(grid.label)))
     # A suggestions file guards text that a spreadsheet would run with an apostrophe.
-    aliases = aliases.replace(r"^'([=+\-@])", r"\1", regex=True)
-    aliases = aliases[aliases["boundary_name"] != ""]
-    if (nameless := aliases["name"] == "").any():
-        raise InputError(f'{sheet.label}, row {aliases.index[nameless][0]}: "name" is empty. Fill it in.')
+    cells = cells.replace(r"^'([=+\-@])", r"\1", regex=True)
+    aliases = alias_rows(**{name: cells[name] for name in _TEXT_COLUMNS if name in cells})
+    aliases = aliases.assign(row=cells.index)[(aliases["boundary_name"] != "") | (aliases["same_as"] != "")]
+    if nameless := aliases["row"][aliases["name"] == ""].tolist():
+        raise InputError(Message("aliases.no_name", at=Location(grid.label, nameless[0])))
     return aliases
 
 
-class _Directory:
-    """Finds rows by key or name, as typed if possible."""
+def _under_header(cells: pd.DataFrame, has_names: bool) -> pd.DataFrame | None:
+    """The rows below the one that names an alias file's columns, if any does."""
+    headers = [(-1, cells.columns)] if has_names else cells[:_ROWS_SEARCHED].iterrows()
+    for number, texts in headers:
+        names = pd.Index([slug(text) for text in texts])
+        if "name" in names and names.isin(["boundary_name", "same_as"]).any():
+            return cells.set_axis(names, axis=1).loc[cells.index > number, ~names.duplicated()]
+    return None
 
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self._forms: list[tuple[Any, dict[str, set[int]]]] = [
-            (form, defaultdict(set)) for form in (unpadded, plain)
-        ]
-        for form, found in self._forms:
-            for row, key, name in rows[["key", "name"]].itertuples():
-                found[form(key)].add(row)
-                found[form(name)].add(row)
+
+def suggested_rows(pairing: Pairing, near: pd.DataFrame) -> pd.DataFrame:
+    """Suggested polygons, as rows for an alias file."""
+    ours, theirs = pairing.units.loc[near["unit"]], pairing.targets.loc[near["target"]]
+    return alias_rows(
+        name=ours["name"],
+        boundary_name=label_of(theirs),
+        parent=ours["parent"],
+        boundary_parent=theirs["parent"],
+        score=near["score"],
+        boundary_id=theirs["id"],
+    )
+
+
+class _Directory:
+    """Finds rows by any of their texts, as typed if possible."""
+
+    def __init__(self, *columns: pd.Series) -> None:
+        texts = pd.concat(columns)
+        self._rows: list[tuple[Callable[[str], str], dict[str, set[int]]]] = []
+        for form, column_form in ((unpadded, forms.unpadded), (plain, forms.plain)):
+            rows = defaultdict(set)
+            for row, text in column_form(texts[texts != ""]).items():
+                rows[text].add(row)
+            self._rows.append((form, rows))
 
     def find(self, text: str) -> list[int]:
-        return next((sorted(found[form(text)]) for form, found in self._forms if form(text) in found), [])
+        return next((sorted(rows[form(text)]) for form, rows in self._rows if form(text) in rows), [])
 
 
-def apply_aliases(matching: Matching, aliases: pd.DataFrame) -> set[int]:
-    """Pair what the aliases name. Returns the rows that were of use.
+def apply_aliases(pairing: Pairing, aliases: pd.DataFrame) -> set[int]:
+    """Pair the units and polygons that the aliases name. Returns the aliases that were of use.
 
-    `matching.units` needs `ancestors`: the plain forms of every key and name above each unit.
+    `pairing.units` needs `ancestors`: the plain forms of every key and name above each unit.
     """
     if aliases.empty:
         return set()
-    units, shapes = matching.units, matching.shapes
-    unit_rows, shape_rows = _Directory(units), _Directory(shapes)
-    found: list[tuple[int, int, int]] = []
-    unclear: list[tuple[int, int, int]] = []
+    units, targets = pairing.units, pairing.targets
+    unit_rows = _Directory(units["key"], units["name"])
+    target_rows = _Directory(targets["key"], targets["name"])
+    further_rows = _Directory(targets["id"], pairing.other_names)
+    found = []
     for alias in aliases.itertuples():
-        ours = [
-            row
-            for row in unit_rows.find(alias.name)
-            if not alias.parent
-            or not units["ancestors"][row]
-            or plain(alias.parent) in units["ancestors"][row]
-        ]
-        theirs = shapes.loc[shape_rows.find(alias.boundary_name)]
-        if alias.boundary_parent and theirs["parent"].any():
-            theirs = theirs[theirs["parent"].map(plain) == plain(alias.boundary_parent)]
+        ours = [row for row in unit_rows.find(alias.name) if _lies_in(alias.parent, units["ancestors"][row])]
+        rows = target_rows.find(alias.boundary_name) or further_rows.find(alias.boundary_name)
+        theirs = _narrowed(targets.loc[rows], alias)
         for unit in ours:
             own = theirs[theirs["scope"] == units["scope"][unit]]
             fitting = theirs if own.empty and len(ours) == 1 else own
-            several = fitting["parent"].nunique() > 1 or fitting["key"].map(unpadded).nunique() > 1
-            (unclear if several else found).extend((unit, shape, alias.Index) for shape in fitting.index)
-    pairs = pd.DataFrame(found, columns=["unit", "shape", "row"], dtype=int)
-    shared = pairs.groupby("shape")["unit"].transform("nunique") > 1
-    matching.refuse(
-        pairs[shared], "the aliases give this shape to several units; if they are one place, use rename"
-    )
-    matching.refuse(
-        pd.DataFrame(unclear, columns=list(pairs), dtype=int),
-        "the alias fits several shapes; give its boundary_parent",
-    )
-    matching.pair(pairs[~shared], "alias")
-    return {row for _, _, row in found + unclear}
+            is_unclear = fitting["parent"].nunique() > 1 or forms.unpadded(fitting["key"]).nunique() > 1
+            found += [(unit, target, alias.Index, is_unclear) for target in fitting.index]
+    pairs = pd.DataFrame(found, columns=["unit", "target", "alias", "is_unclear"], dtype=int)
+    clear = pairs[pairs["is_unclear"] == 0]
+    is_shared = clear.groupby("target")["unit"].transform("nunique") > 1
+    pairing.refuse(clear[is_shared], Message("aliases.shared_target"))
+    pairing.refuse(pairs[pairs["is_unclear"] == 1], Message("aliases.several_targets"))
+    pairing.pair(clear[~is_shared], "alias")
+    return set(pairs["alias"])
+
+
+def _lies_in(parent: str, ancestors: set[str]) -> bool:
+    return not parent or not ancestors or plain(parent) in ancestors
+
+
+def _narrowed(targets: pd.DataFrame, alias: Any) -> pd.DataFrame:
+    """The targets that have the parent and the id that the alias gives, where they have any."""
+    for column, wanted in (("parent", alias.boundary_parent), ("id", alias.boundary_id)):
+        if wanted and targets[column].any():
+            targets = targets[forms.plain(targets[column]) == plain(wanted)]
+    return targets

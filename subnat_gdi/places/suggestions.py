@@ -5,84 +5,115 @@ import pandas as pd
 from rapidfuzz import fuzz, process
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.places.matching import Matching
-from subnat_gdi.text.names import bare, words
+from subnat_gdi.places import forms
+from subnat_gdi.places.pairing import Pairing, label_of
+from subnat_gdi.text.names import DESIGNATORS, bare, city_name, words
 
 _LOWEST_SCORE = 50
+# The last unit and the last target of a parent are often one place under an old and a new name.
+_LOWEST_SCORE_OF_LAST = 35
 # Outside its own parent a name must be all but the same.
 _LOWEST_SCORE_ELSEWHERE = 90
 _MOST_COMPARISONS = 4_000_000
+# A name cannot tell which of two namesakes is meant, so neither scores in full.
+_TWIN_PENALTY, _WRONG_TWIN_PENALTY = 10, 25
 _DIRECTIONS = {
     word: spellings[0]
     for spellings in (
-        ("east", "eastern", "est", "este", "leste", "purba", "purbi"),
-        ("west", "western", "ouest", "oeste", "paschim", "pashchim", "pashchimi"),
-        ("north", "northern", "nord", "norte", "uttar"),
-        ("south", "southern", "sud", "sur", "sul", "dakshin"),
+        ("east", "eastern", "est", "este", "leste", "purba", "purbi", "timur"),
+        ("west", "western", "ouest", "oeste", "paschim", "pashchim", "pashchimi", "barat"),
+        ("north", "northern", "nord", "norte", "uttar", "utara"),
+        ("south", "southern", "sud", "sur", "sul", "dakshin", "selatan"),
         *((word,) for word in ("upper", "lower", "central", "rural", "urban")),
     )
     for word in spellings
 }
 
+# The score of each pair of a unit and a target.
+Scores = dict[tuple[int, int], int]
 
-def _scores(ours: list[str], theirs: list[str]) -> Array:
-    spelling = process.cdist(ours, theirs, scorer=fuzz.ratio, processor=bare)
-    wording = process.cdist(
-        ours, theirs, scorer=fuzz.token_set_ratio, processor=lambda text: " ".join(words(text))
-    )
-    return np.maximum(spelling, 0.8 * wording + 0.1 * spelling)
+
+def suggest(pairing: Pairing, *, across_parents: bool = True) -> pd.DataFrame:
+    """At most one target for each unpaired unit: columns unit, target and score (0 to 100).
+
+    Of targets that differ only in `id`, the first is offered to a county and the others to a city.
+    """
+    units, targets = pairing.unpaired_units(), pairing.unpaired_targets()
+    ours, theirs = _comparable(units, pairing.units), _comparable(targets, pairing.targets)
+    nearby = dict(list(theirs.groupby("likely_scope")))
+    found: Scores = {}
+    for scope, own in ours.groupby("likely_scope"):
+        if scope in nearby:
+            best = _best_pairs(own, nearby[scope], _LOWEST_SCORE)
+            last = _left_over(own, nearby[scope], best)
+            found |= best
+            if len(last[0]) == len(last[1]) == 1:
+                found |= _best_pairs(*last, _LOWEST_SCORE_OF_LAST)
+    if across_parents:
+        found |= _best_pairs(*_left_over(ours, theirs, found), _LOWEST_SCORE_ELSEWHERE)
+    rows = [(*pair, score) for pair, score in found.items()]
+    return pd.DataFrame(rows, columns=["unit", "target", "score"], dtype=int)
+
+
+def _comparable(unpaired: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+    """The unpaired rows that have a name. Codes that are near each other are no sign of anything."""
+    if unpaired.empty:
+        return unpaired.assign(label="")
+    labels = forms.without_qualifiers(forms.without_codes(label_of(places)))
+    is_twin = places["id"] != ""
+    is_later_twin = is_twin & places.duplicated(["key", "name", "parent"])
+    rows = places.assign(label=labels, is_twin=is_twin, is_later_twin=is_later_twin).loc[unpaired.index]
+    return rows[(rows["label"] != "") & ~forms.looks_like_code(rows["label"])]
+
+
+def _left_over(ours: pd.DataFrame, theirs: pd.DataFrame, found: Scores) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return ours.drop([unit for unit, _ in found]), theirs.drop([target for _, target in found])
+
+
+def _scores(ours: pd.DataFrame, theirs: pd.DataFrame) -> Array:
+    names, labels = ours["label"].tolist(), theirs["label"].tolist()
+    spelling = process.cdist(names, labels, scorer=fuzz.ratio, processor=bare)
+    wording = process.cdist(names, labels, scorer=fuzz.token_set_ratio, processor=_spaced)
+    scores = np.maximum(spelling, 0.8 * wording + 0.1 * spelling)
+    is_city = np.array([bool(city_name(name)) for name in names])
+    is_wrong_twin = is_city[:, None] != theirs["is_later_twin"].to_numpy()
+    return scores - theirs["is_twin"].to_numpy() * np.where(is_wrong_twin, _WRONG_TWIN_PENALTY, _TWIN_PENALTY)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(words(text))
 
 
 def _opposed(one: str, another: str) -> bool:
-    """East Siang is never a spelling of West Siang."""
-    first, second = (
-        {_DIRECTIONS[word] for word in words(text) if word in _DIRECTIONS} for text in (one, another)
-    )
-    return bool(first and second) and first != second
+    """East Siang is never a spelling of West Siang, nor Kota Bogor of Kabupaten Bogor."""
+    first, second = _directions(one), _directions(another)
+    if first and second and first != second:
+        return True
+    return {_kind(one), _kind(another)} == {"city", "area"}
 
 
-def _best_pairs(units: pd.Series, shapes: pd.Series, lowest: float) -> list[tuple[int, int, int]]:
-    if not 0 < len(units) * len(shapes) <= _MOST_COMPARISONS:
-        return []
-    scores = _scores(units.tolist(), shapes.tolist())
+def _directions(name: str) -> set[str]:
+    return {_DIRECTIONS[word] for word in words(name) if word in _DIRECTIONS}
+
+
+def _kind(name: str) -> str:
+    if not DESIGNATORS.isdisjoint(words(name)):
+        return "area"
+    return "city" if city_name(name) else ""
+
+
+def _best_pairs(ours: pd.DataFrame, theirs: pd.DataFrame, lowest: float) -> Scores:
+    if not 0 < len(ours) * len(theirs) <= _MOST_COMPARISONS:
+        return {}
+    scores = _scores(ours, theirs)
+    names, labels = ours["label"].tolist(), theirs["label"].tolist()
     rows, columns = np.nonzero(scores >= lowest)
-    pairs, taken_rows, taken_columns = [], set(), set()
+    found, taken_rows, taken_columns = {}, set(), set()
     for best in np.argsort(-scores[rows, columns], kind="stable"):
         row, column = rows[best], columns[best]
-        if (
-            row not in taken_rows
-            and column not in taken_columns
-            and not _opposed(units.iloc[row], shapes.iloc[column])
-        ):
-            pairs.append((units.index[row], shapes.index[column], round(scores[row, column])))
-            taken_rows.add(row)
-            taken_columns.add(column)
-    return pairs
-
-
-def shape_label(shapes: pd.DataFrame) -> pd.Series:
-    return shapes["name"].where(shapes["name"] != "", shapes["key"])
-
-
-def suggest(matching: Matching) -> pd.DataFrame:
-    """At most one shape for each unpaired unit: columns unit, shape and score (0 to 100)."""
-    units, shapes = matching.unpaired_units(), matching.unpaired_shapes()
-    names, labels = units["name"], shape_label(shapes)
-    # Codes that are near each other are no sign of anything.
-    names, labels = (texts[~texts.str.fullmatch(r"\S*\d\S*|")] for texts in (names, labels))
-    scopes = shapes["home"][labels.index]
-    pairs = []
-    for scope, own in names.groupby(units["home"]):
-        nearby = labels[scopes == scope]
-        pairs += _best_pairs(own, nearby, _LOWEST_SCORE)
-        own, nearby = (
-            own.drop([p[0] for p in pairs], errors="ignore"),
-            nearby.drop([p[1] for p in pairs], errors="ignore"),
-        )
-        if len(own) == len(nearby) == 1:
-            # The last of each is often one place under an old and a new name.
-            pairs += _best_pairs(own, nearby, 0)
-    pairs += _best_pairs(
-        names.drop([p[0] for p in pairs]), labels.drop([p[1] for p in pairs]), _LOWEST_SCORE_ELSEWHERE
-    )
-    return pd.DataFrame(pairs, columns=["unit", "shape", "score"], dtype=int)
+        if row in taken_rows or column in taken_columns or _opposed(names[row], labels[column]):
+            continue
+        found[ours.index[row], theirs.index[column]] = round(scores[row, column])
+        taken_rows.add(row)
+        taken_columns.add(column)
+    return found

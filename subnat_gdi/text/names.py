@@ -6,9 +6,14 @@ import unicodedata
 DESIGNATORS = frozenset(
     """district distt dist county parish borough province provincia prefecture region regiao state
     estado department departement departamento governorate municipality municipio distrito division
-    oblast wilaya जिला ज़िला जनपद область район محافظة ولاية إقليم""".split()  # noqa: SIM905
+    oblast wilaya kabupaten kab provinsi provincie regency regione landkreis kreis comunidad
+    wojewodztwo powiat kraj okres जिला ज़िला जनपद область район محافظة ولاية إقليم""".split()  # noqa: SIM905
 )
-_LINKING_WORDS = frozenset({"of", "the", "de", "du", "d", "do", "da", "del"})
+# These are never ignored, since a city often bears the name of the county around it.
+CITY_WORDS = frozenset({"city", "kota", "kotamadya", "ciudad", "cidade", "ville", "stadt", "город", "مدينة"})
+LINKING_WORDS = frozenset({"of", "the", "de", "di", "du", "d", "do", "da", "del"})
+# Chinese and Japanese end a name with its designator. 北海道 and 京都 are names as they stand.
+DESIGNATOR_ENDINGS, CITY_ENDINGS = "県府都省州县縣", "市"
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ـ": None})
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\ufeff\u00ad]")
 # Accents on Latin and Greek letters, and the optional vowels of Arabic and Hebrew. In other scripts a
@@ -74,15 +79,31 @@ def plain(text: str) -> str:
 def bare(text: str) -> str:
     """Also ignore a word such as "District" at either end.
 
-    >>> bare("Province de Taza"), bare("Wake County"), bare("Kanpur Dehat")
-    ('taza', 'wake', 'kanpurdehat')
+    >>> bare("Province de Taza"), bare("Wake County"), bare("Kanpur Dehat"), bare("沖縄県"), bare("北海道")
+    ('taza', 'wake', 'kanpurdehat', '沖縄', '北海道')
     """
+    return _without(text, DESIGNATORS, DESIGNATOR_ENDINGS) or plain(text)
+
+
+def city_name(text: str) -> str:
+    """The plain name of a place that is called a city, or nothing for any other.
+
+    >>> city_name("Kota Bogor"), city_name("City of Manila"), city_name("Kabupaten Bogor"), city_name("Kota")
+    ('bogor', 'manila', '', '')
+    """
+    return _without(text, CITY_WORDS, CITY_ENDINGS)
+
+
+def _without(text: str, titles: frozenset[str], endings: str) -> str:
+    """The plain name that is left when a title is cut from either end, or nothing if it has no title."""
     parts = words(text)
-    if len(parts) > 1 and parts[0] in DESIGNATORS:
-        return _run_together(parts[2:] if len(parts) > 2 and parts[1] in _LINKING_WORDS else parts[1:])
-    if len(parts) > 1 and parts[-1] in DESIGNATORS:
+    if len(parts) > 1 and parts[0] in titles:
+        return _run_together(parts[2:] if len(parts) > 2 and parts[1] in LINKING_WORDS else parts[1:])
+    if len(parts) > 1 and parts[-1] in titles:
         return _run_together(parts[:-1])
-    return plain(text)
+    if len(parts) == 1 and len(parts[0]) > 2 and parts[0][-1] in endings:
+        return parts[0][:-1]
+    return ""
 
 
 def slug(text: str) -> str:

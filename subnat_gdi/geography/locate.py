@@ -1,0 +1,107 @@
+"""Gets a study's boundaries, whether from a file, the bundle or a download, and joins them."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from subnat_gdi.errors import InputError
+from subnat_gdi.geography.boundaries import Features, Provenance, features_of, read_boundaries
+from subnat_gdi.geography.bundled import Fit, best_fit, find_country
+from subnat_gdi.geography.coordinates import in_one_piece
+from subnat_gdi.geography.join import Join, join
+from subnat_gdi.geography.offer import download_remedy, likely_level
+from subnat_gdi.geography.units import levels_of
+from subnat_gdi.layouts.sheet import Sheet
+from subnat_gdi.messages import Message, Notes, Remedy
+from subnat_gdi.messages.terms import plural
+from subnat_gdi.panel.crosswalk import merged_units
+from subnat_gdi.panel.model import Panel
+from subnat_gdi.places.aliases import study_aliases
+from subnat_gdi.places.gazetteer import country_name
+from subnat_gdi.study import Boundaries, Study
+
+
+def join_boundaries(panel: Panel, study: Study, notes: Notes) -> Join:
+    """Join the study's boundaries. In a table of codes alone, the panel's places take their names."""
+    settings = study.boundaries
+    assert settings is not None
+    aliases, merges = study_aliases(study), merged_units(study)
+    if settings.is_auto:
+        joined = _join_bundled(panel, study, settings, aliases, merges, notes)
+    elif settings.is_download:
+        joined = _join_download(panel, settings, aliases, merges, notes)
+    else:
+        joined = join(panel, read_boundaries(settings, notes), settings, notes, aliases, merges)
+    if len(joined.names):
+        panel.places.loc[joined.names.index, "name"] = joined.names
+    return joined
+
+
+def _join_download(
+    panel: Panel, settings: Boundaries, aliases: pd.DataFrame, merges: pd.DataFrame, notes: Notes
+) -> Join:
+    from subnat_gdi.geography.geoboundaries import fetch_boundaries, parse_request
+
+    request = parse_request(settings.path)
+    assert request is not None
+    found = fetch_boundaries(request, notes)
+    joined = join(
+        panel, features_of(found.frame, str(request), settings, notes), settings, notes, aliases, merges
+    )
+    return replace(
+        joined,
+        provenance=Provenance(found.source, found.licence, found.year, found.url),
+        credit=Message("credit.geoboundaries", source=found.source, year=found.year, licence=found.licence),
+    )
+
+
+def _join_bundled(
+    panel: Panel,
+    study: Study,
+    settings: Boundaries,
+    aliases: pd.DataFrame,
+    merges: pd.DataFrame,
+    notes: Notes,
+) -> Join:
+    from subnat_gdi.places.gazetteer_outlines import SOURCE
+
+    fit = _good_fit(panel, study, settings, aliases)
+    outlines = fit.outlines
+    attributes = Sheet(SOURCE, pd.DataFrame({"name": outlines.names}))
+    features = Features(attributes, in_one_piece(outlines.geometry), outlines.other_names)
+    own = Boundaries(path=settings.path, unit="name", name="name", level=panel.levels[fit.depth])
+    joined = join(panel, features, own, notes, aliases, merges)
+    download = download_remedy(fit.country, likely_level(levels_of(panel)))
+    if len(lacking := joined.unjoined_units["name"]):
+        notes.warn(Message("auto.lacking", count=len(lacking), names=lacking))
+    if fit.depth < panel.places["depth"].max():
+        mapped, lowest = plural(panel.nouns[fit.depth]), plural(panel.nouns[-1])
+        notes.warn(Message("auto.parents_only", remedies=[download], mapped=mapped, lowest=lowest))
+    return replace(
+        joined,
+        provenance=Provenance(SOURCE, "public domain", url="https://www.naturalearthdata.com"),
+        credit=Message("credit.natural_earth"),
+        caveat=Message("auto.caveat"),
+    )
+
+
+def _good_fit(panel: Panel, study: Study, settings: Boundaries, aliases: pd.DataFrame) -> Fit:
+    levels = levels_of(panel)
+    give_file = Remedy(Message("auto.give_file"), {"boundaries.path": ...})
+    country = find_country(levels, study.country or panel.places["name"][0])
+    if country is None:
+        remedies = [Remedy(Message("auto.name_country"), {"country": ...}), give_file]
+        raise InputError(Message("auto.no_country", remedies=remedies, names=levels[0]["name"][:3]))
+    depth = max(1, panel.depth_of(settings.level)) if settings.level else None
+    fit = best_fit(country, levels, depth, aliases)
+    if fit is None or not fit.is_good:
+        raise InputError(
+            Message(
+                "auto.bad_fit",
+                remedies=[download_remedy(country, likely_level(levels)), give_file],
+                country=country_name(country, study.language),
+                joined=fit.joined if fit else 0,
+                count=fit.places if fit else len(levels[-1]),
+            )
+        )
+    return fit

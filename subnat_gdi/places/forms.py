@@ -1,0 +1,131 @@
+"""The forms of `text.names` for whole columns, and the other ways in which a name can be written.
+
+ASCII text, which codes and most long lists are, takes a few passes over the column. The rest goes through
+`text.names` one distinct text at a time.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from subnat_gdi.arrays import Array
+from subnat_gdi.text import names
+
+Form = Callable[[pd.Series], pd.Series]
+
+_WHOLE_NUMBER = r"^0*(\d+?)(?:\.0+)?$"
+_LEADING_CODE = r"^[A-Z]{0,3}\d[\dA-Z.]*[\s.:_–-]+(\D.*)$"
+_QUALIFIED = r"^(.+),\s*([^,]+)$"
+_MOST = 0.8
+# Below this, the passes cost more than they save.
+_SHORT_COLUMN = 300
+
+
+def _by_column(texts: pd.Series, for_ascii: Form, for_one: Callable[[str], str]) -> pd.Series:
+    texts = texts.astype("str")
+    if len(texts) < _SHORT_COLUMN:
+        return texts.map(for_one).astype("str")
+    codes, distinct = pd.factorize(texts)
+    spellings = pd.Series(distinct)
+    forms = for_ascii(spellings)
+    is_other = ~spellings.str.fullmatch(r"[ -~]*")
+    if is_other.any():
+        forms[is_other] = spellings[is_other].map(for_one)
+    return forms.take(codes).set_axis(texts.index)
+
+
+def _fold_ascii(texts: pd.Series) -> pd.Series:
+    return texts.str.lower().str.replace(" +", " ", regex=True).str.strip()
+
+
+def _unpad_ascii(texts: pd.Series) -> pd.Series:
+    return _fold_ascii(texts.str.replace(_WHOLE_NUMBER, r"\1", regex=True))
+
+
+def _plain_ascii(texts: pd.Series) -> pd.Series:
+    spaced = (
+        texts.str.lower().str.replace("&", " and ").str.replace("[^a-z0-9]+", " ", regex=True).str.strip()
+    )
+    joined = spaced.str.replace("([a-z]) ", r"\1", regex=True).str.replace(" ([a-z])", r"\1", regex=True)
+    return joined.mask((joined == "") | texts.str.fullmatch(_WHOLE_NUMBER), _unpad_ascii(texts))
+
+
+def exact(texts: pd.Series) -> pd.Series:
+    return texts
+
+
+def fold(texts: pd.Series) -> pd.Series:
+    return _by_column(texts, _fold_ascii, names.fold)
+
+
+def unpadded(texts: pd.Series) -> pd.Series:
+    return _by_column(texts, _unpad_ascii, names.unpadded)
+
+
+def plain(texts: pd.Series) -> pd.Series:
+    return _by_column(texts, _plain_ascii, names.plain)
+
+
+def _may_have(texts: pd.Series, titles: frozenset[str]) -> pd.Series:
+    return texts.str.lower().str.contains("|".join(["[^ -~]", *sorted(titles)]))
+
+
+def bare(texts: pd.Series) -> pd.Series:
+    def for_ascii(spellings: pd.Series) -> pd.Series:
+        titled = spellings[_may_have(spellings, names.DESIGNATORS)]
+        return titled.map(names.bare).reindex(spellings.index).astype("str").fillna(_plain_ascii(spellings))
+
+    return _by_column(texts, for_ascii, names.bare)
+
+
+def looks_like_code(texts: pd.Series) -> pd.Series:
+    return texts.str.fullmatch(r"\S*\d\S*")
+
+
+def natural_order(texts: pd.Series) -> Array:
+    """The positions of the texts in an order that puts 9 before 10. Texts that tie go by their spelling."""
+    folded = fold(texts)
+    if not folded.str.fullmatch(r"[ -/:-~]*[0-9]{0,18}").all():
+        keys = [(names.natural_order(text), text) for text in texts.tolist()]
+        return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.int64)
+    stem = folded.str.replace(r"\d+$", "", regex=True)
+    number = folded.str.replace(r"^\D+", "", regex=True).replace("", "-1").astype("int64")
+    keyed = pd.DataFrame({"stem": stem, "number": number, "text": texts}).reset_index(drop=True)
+    return keyed.sort_values(list(keyed)).index.to_numpy()
+
+
+def without_codes(texts: pd.Series) -> pd.Series:
+    """The names in a column of cells such as "02 Albacete". Other columns are left as they are."""
+    if texts.str.fullmatch(_LEADING_CODE).mean() < _MOST:
+        return texts
+    shortened = texts.str.replace(_LEADING_CODE, r"\1", regex=True)
+    # In "1 Ward" and "2 Ward", the number is the name.
+    return shortened if shortened.nunique() >= _MOST * texts.nunique() else texts
+
+
+def qualifiers(texts: pd.Series) -> pd.Series | None:
+    """The parents in a column of cells such as "Erie County, NY", or nothing if it is not one."""
+    is_qualified = texts.str.fullmatch(_QUALIFIED)
+    if texts.empty or is_qualified.mean() < _MOST:
+        return None
+    return texts.str.replace(_QUALIFIED, r"\2", regex=True).where(is_qualified, "")
+
+
+def without_qualifiers(texts: pd.Series) -> pd.Series:
+    return texts if qualifiers(texts) is None else texts.str.replace(_QUALIFIED, r"\1", regex=True)
+
+
+def variants(texts: pd.Series) -> pd.Series:
+    """Every bare form that each text can stand for, under its own index.
+
+    >>> found = variants(pd.Series(["Coruña, A", "Alicante/Alacant", "Kota Bogor"]))
+    >>> found.groupby(level=0).agg(sorted).tolist()
+    [['acoruna', 'corunaa'], ['alacant', 'alicante', 'alicantealacant'], ['city:bogor', 'kotabogor']]
+    """
+    halves = texts[texts.str.contains(r"\D{3}/\D{3}")].str.split("/").explode().astype("str")
+    written = pd.concat([texts, halves])
+    inverted = written[written.str.fullmatch(_QUALIFIED)].str.replace(_QUALIFIED, r"\2 \1", regex=True)
+    written = pd.concat([written, inverted])
+    cities = written[_may_have(written, names.CITY_WORDS)].map(names.city_name).astype("str")
+    return pd.concat([bare(written), "city:" + cities[cities != ""]])
