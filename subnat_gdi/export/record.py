@@ -20,4 +20,5 @@ def run_record(outcome: Outcome, inputs: dict[Path, str]) -> dict[str, Any]:
         "warnings": list(map(say, notes.warnings)),
         "assumptions": list(map(say, notes.assumptions)),
         "remarks": list(map(say, notes.remarks)),
+        "layouts": [layout.as_dict() for layout in outcome.panel.layouts if layout],
     }

@@ -10,13 +10,13 @@ from subnat_gdi.export.record import run_record
 from subnat_gdi.export.tables import Tables
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import story
 from subnat_gdi.report.brief import brief, find_places
+from subnat_gdi.report.credits import credits
 from subnat_gdi.report.page.report import report
 from subnat_gdi.report.summary import summary
 from subnat_gdi.text.names import slug
 
-REPORT, WORKBOOK = "report.html", "results.xlsx"
+REPORT, WORKBOOK, MEMO = "report.html", "results.xlsx", "memo.docx"
 _LONGEST_NAME = 60
 
 
@@ -35,6 +35,11 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
             path.write_bytes(brief(outcome, place).encode())
         if output.figures:
             _write_figures(outcome, staging)
+        if output.memo:
+            from subnat_gdi.report.memo import write_memo
+
+            outcome.notes.progress(Message("progress.writing", name=MEMO))
+            write_memo(outcome, staging / MEMO)
         if output.gis:
             from subnat_gdi.export.gis import write_gis
 
@@ -59,7 +64,7 @@ def _write_tables(outcome: Outcome, folder: Path) -> None:
 def _about(outcome: Outcome) -> list[str]:
     # The credits already say that invented data is invented.
     findings = summary(outcome).splitlines()[outcome.study.invented :]
-    return [*map(outcome.language.say, [outcome.title, *story.credits(outcome)]), "", *findings]
+    return [*map(outcome.language.say, [outcome.title, *credits(outcome)]), "", *findings]
 
 
 def _write_drafts(outcome: Outcome, folder: Path) -> None:
@@ -81,5 +86,4 @@ def _write_figures(outcome: Outcome, folder: Path) -> None:
     outcome.notes.progress(Message("progress.drawing"))
     for title, page in figures.standard_figures(outcome).items():
         for kind in dict.fromkeys(outcome.study.output.figures):
-            if not figures.save(page, _fresh_path(folder, title, kind), kind):
-                outcome.notes.warn(Message("export.font_lacks_letters"))
+            figures.write_figure(outcome, page, _fresh_path(folder, title, kind), kind)
