@@ -3,17 +3,29 @@
 import numpy as np
 import pandas as pd
 
+from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.places.pairing import UNPAIRED, Pairing, label_of
 
 
-def account_of(pairing: Pairing, near: pd.DataFrame) -> pd.DataFrame:
-    """The columns of join.csv. Each `note` is a message, or empty."""
+def _in_order(pairing: Pairing) -> tuple[Array, Array]:
+    """The unit and the target of each row of the account."""
     paired = np.flatnonzero(pairing.unit_of != UNPAIRED)
     paired = paired[np.argsort(pairing.unit_of[paired], kind="stable")]
     lone_units, lone_targets = pairing.unpaired_units().index, pairing.unpaired_targets().index
     unit = np.concatenate([lone_units, np.full(len(lone_targets), UNPAIRED), pairing.unit_of[paired]])
-    target = np.concatenate([np.full(len(lone_units), UNPAIRED), lone_targets, paired])
+    return unit, np.concatenate([np.full(len(lone_units), UNPAIRED), lone_targets, paired])
+
+
+def rows_of_targets(pairing: Pairing) -> Array:
+    """Each target's row in the account."""
+    _, target = _in_order(pairing)
+    return np.argsort(target)[np.sum(target == UNPAIRED) :]
+
+
+def account_of(pairing: Pairing, near: pd.DataFrame) -> pd.DataFrame:
+    """The columns of join.csv. Each `note` is a message, or empty."""
+    unit, target = _in_order(pairing)
     ours = pairing.units.reindex(unit).reset_index(drop=True)
     theirs = pairing.targets.reindex(target).reset_index(drop=True)
     best = near.set_index("unit").reindex(unit).reset_index(drop=True)
@@ -46,12 +58,8 @@ def account_of(pairing: Pairing, near: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _doubts(doubts: dict[int, Message], rows: np.ndarray) -> np.ndarray:
-    found = np.full(rows.max(initial=0) + 2, "", dtype=object)
-    for row, doubt in doubts.items():
-        if row < len(found) - 1:
-            found[row] = doubt
-    return found[rows]
+def _doubts(doubts: dict[int, Message], rows: Array) -> Array:
+    return pd.Series(doubts, dtype=object).reindex(rows, fill_value="").to_numpy()
 
 
 def report_idle_aliases(idle: pd.DataFrame, pairing: Pairing, notes: Notes) -> None:

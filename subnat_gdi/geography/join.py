@@ -8,7 +8,12 @@ import shapely
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.geography import columns, twins
-from subnat_gdi.geography.account import account_of, report_disputed_codes, report_idle_aliases
+from subnat_gdi.geography.account import (
+    account_of,
+    report_disputed_codes,
+    report_idle_aliases,
+    rows_of_targets,
+)
 from subnat_gdi.geography.boundaries import Features, Provenance
 from subnat_gdi.geography.display import typical_size
 from subnat_gdi.geography.merges import pair_merged_units
@@ -32,7 +37,7 @@ class Join:
     depth       the level that the polygons are of
     rows        join.csv, with each note a message
     aliases     the aliases given and those suggested, or nothing if there is nothing to suggest
-    shapes      geometry, label, joined, and place: the unit or, for a polygon with no data, its parent or -1
+    shapes      geometry, label, joined, row (in `rows`), and place: the unit or else its parent or -1
     names       for a table of codes, the boundaries' name for each place
     provenance  for boundaries that are bundled or downloaded
     credit      their source, to show under a map
@@ -110,7 +115,9 @@ def join(
     twins.report_merges(pairing, ids_are_telling, confirmed, notes)
     near = suggest(pairing)
     proposed = pd.concat([aliases[COLUMNS], scoped.suggested_aliases, suggested_rows(pairing, near)])
-    shapes = shapes_of(pairing, features.geometry, target_of, panel.places["parent"].to_numpy())
+    shapes = shapes_of(
+        pairing, features.geometry, target_of, panel.places["parent"].to_numpy(), rows_of_targets(pairing)
+    )
     names = _display_names(pairing, features.attributes, key, target_of, settings)
     return Join(
         depth,

@@ -26,8 +26,10 @@ def dissolved(geometry: Array, group: Array) -> tuple[Array, Array]:
     return merged, first
 
 
-def shapes_of(pairing: Pairing, geometry: Array, target_of: Array, parent_of_place: Array) -> pd.DataFrame:
-    """Columns geometry, label, joined, and place: the unit or, with no data, its parent or NO_PLACE."""
+def shapes_of(
+    pairing: Pairing, geometry: Array, target_of: Array, parent_of_place: Array, account_rows: Array
+) -> pd.DataFrame:
+    """`Join.shapes`. `account_rows` has the row of each target in the account."""
     targets, is_joined = pairing.targets, pairing.unit_of != UNPAIRED
     unit_places = np.append(pairing.units["place"], NO_PLACE)[pairing.unit_of]
     owner = np.where(is_joined, pairing.unit_of, len(pairing.units) + targets.index)
@@ -38,13 +40,14 @@ def shapes_of(pairing: Pairing, geometry: Array, target_of: Array, parent_of_pla
             "joined": is_joined,
             "label": label_of(targets),
             "key": targets["key"],
+            "row": account_rows,
         }
     )
     shapes = about.take(target_of[first]).assign(geometry=merged)[~shapely.is_empty(merged)]
     shapes = shapes.reset_index(drop=True)
     if not targets["parent"].any():
         shapes["place"] = _with_likely_parents(shapes, parent_of_place)
-    return shapes[["geometry", "place", "joined", "label"]]
+    return shapes[["geometry", "place", "joined", "label", "row"]]
 
 
 def _with_likely_parents(shapes: pd.DataFrame, parent_of_place: Array) -> pd.Series:

@@ -42,6 +42,14 @@ def study_aliases(study: Study) -> pd.DataFrame:
     return pd.concat(files).drop_duplicates(_TEXT_COLUMNS, ignore_index=True)
 
 
+def draft_aliases(study: Study, *suggested: pd.DataFrame | None) -> pd.DataFrame:
+    """The study's aliases and those suggested, as one file to confirm; empty with nothing to suggest."""
+    new = [rows for rows in suggested if rows is not None and len(rows)]
+    if not new:
+        return alias_rows()
+    return pd.concat([study_aliases(study)[COLUMNS], *new]).drop_duplicates(_TEXT_COLUMNS, ignore_index=True)
+
+
 def read_aliases(source: Any) -> pd.DataFrame:
     """The rows that pair a name with something. One left blank is a suggestion turned down."""
     grid = read_grids(Source.of(source))[0]

@@ -66,9 +66,13 @@ def _match_variants(pairing: Pairing) -> None:
     if pairing.is_finished():
         return
     ours, theirs = forms.without_codes(pairing.units["name"]), forms.without_codes(pairing.targets["key"])
-    # "Erie, NY" is not "Erie, PA".
-    if forms.qualifiers(ours) is None or forms.qualifiers(theirs) is None:
-        ours, theirs = forms.without_qualifiers(ours), forms.without_qualifiers(theirs)
+    _match_written_otherwise(pairing, ours, theirs)
+    # A parent within the name is ignored only if one list has them, since "Erie, NY" is not "Erie, PA".
+    if (forms.qualifiers(ours) is None) != (forms.qualifiers(theirs) is None):
+        _match_written_otherwise(pairing, forms.without_qualifiers(ours), forms.without_qualifiers(theirs))
+
+
+def _match_written_otherwise(pairing: Pairing, ours: pd.Series, theirs: pd.Series) -> None:
     for form in (forms.plain, forms.variants):
         for texts in (theirs, pairing.other_names):
             pairs = _of_one_unit(pairing, pairing.candidates(ours, texts, form))
