@@ -102,10 +102,10 @@ class ModelErrors(Settings):
     mean_schooling_anchored: NonNegativeFloat = 0.17
     expected_schooling_borrowed: NonNegativeFloat = 0.09
     expected_schooling_anchored: NonNegativeFloat = 0.08
-    income_borrowed: NonNegativeFloat = 0.4
-    wage_ratio_borrowed: NonNegativeFloat = 0.2
+    income_borrowed: NonNegativeFloat = 0.46
+    wage_ratio_borrowed: NonNegativeFloat = 0.35
     # An error in the level, which moves both sexes alike.
-    income_per_head_borrowed: NonNegativeFloat = 0.4
+    income_per_head_borrowed: NonNegativeFloat = 0.49
 
 
 class Development(Settings):
