@@ -7,7 +7,7 @@ from subnat_gdi.findings.planning.plan import plan_asked_for
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.panel.assembly import read_panel
-from subnat_gdi.study import Boundaries, Study
+from subnat_gdi.study import Study
 
 
 def run_study(study: Study, notes: Notes) -> Outcome:
@@ -25,18 +25,18 @@ def run_study(study: Study, notes: Notes) -> Outcome:
     outcome.plan = plan_asked_for(outcome.evidence, notes)
     outcome.allocation = outcome.plan and outcome.plan.allocation
     if study.boundaries:
-        _locate(outcome, study.boundaries)
+        _locate(outcome)
     return outcome
 
 
-def _locate(outcome: Outcome, boundaries: Boundaries) -> None:
+def _locate(outcome: Outcome) -> None:
     # An auditor without boundaries need not wait for the geospatial libraries.
-    from subnat_gdi.geography.boundaries import read_boundaries
-    from subnat_gdi.geography.join import join, neighbours
+    from subnat_gdi.geography.join import neighbours
+    from subnat_gdi.geography.locate import join_boundaries
 
     study, panel, notes = outcome.study, outcome.panel, outcome.notes
     notes.progress(Message("stage.joining"))
-    outcome.join = join(panel, read_boundaries(boundaries, notes), boundaries, notes)
+    outcome.join = join_boundaries(panel, study, notes)
     if study.clusters:
         notes.progress(Message("stage.clusters"))
         pairs, shapes = neighbours(outcome.join), outcome.join.shapes

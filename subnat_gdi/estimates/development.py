@@ -233,7 +233,3 @@ def _parts(female: _Side, male: _Side, ratio: Array, adaptation: Adaptation, stu
 def _origins(female: Figures, male: Figures) -> pd.Categorical:
     codes = np.where(np.isfinite(female.value + male.value), np.maximum(female.origin, male.origin), -1)
     return pd.Categorical.from_codes(codes, ORIGINS)
-
-
-def input_values(panel: Panel, side: str) -> dict[str, Array]:
-    return {name: panel.figures(name, side).value for name in development.INPUTS}

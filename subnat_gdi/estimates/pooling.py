@@ -36,8 +36,6 @@ def _unless_constant(values: Array, usual: float, pool_them: Callable[[], Array]
 
 def pool(sides: list[Figures], split: Split, indicator: Indicator) -> list[Figures]:
     """For each side, the figures of the split's parents. Only children with every side's value count."""
-    if isinstance(sides[0], dict):
-        return [one.arrays() for one in pool([Figures(**side) for side in sides], split, indicator)]
     parts = [side.take(split.children) for side in sides]
     summed = indicator.kind == "count"
     weights = [np.ones(len(part)) if summed else part.population for part in parts]
@@ -138,10 +136,6 @@ def _weighing_as_parts(side: Figures, pooled: Figures, split: Split) -> Figures:
     population = np.array(side.population)
     population[split.parents] = fill(population[split.parents], pooled.full)
     return replace(side, population=population)
-
-
-def working_columns(figures: Figures) -> dict[str, Array]:
-    return figures.arrays() | {"value": figures.value.copy()}
 
 
 def coverage(sides: list[Figures]) -> Array:

@@ -16,12 +16,12 @@ from subnat_gdi.panel import life_tables, sanity
 from subnat_gdi.panel.builders import build_input
 from subnat_gdi.panel.cells import build_cells
 from subnat_gdi.panel.crosswalk import carry_across
-from subnat_gdi.panel.figures import Rows
 from subnat_gdi.panel.kinds import Given, measure_of
 from subnat_gdi.panel.merge import BySide, Merger, people_by_side
-from subnat_gdi.panel.model import NATIONAL, Denominator, Measure, Panel
+from subnat_gdi.panel.model import Denominator, Measure, Panel
 from subnat_gdi.panel.tables import Locate, TypedTable, typed
-from subnat_gdi.places.hierarchy import build_places, level_names
+from subnat_gdi.places.hierarchy import build_hierarchy
+from subnat_gdi.places.levels import NATIONAL, fullest, level_names
 from subnat_gdi.sources.limits import enforce
 from subnat_gdi.study import IndicatorSettings, Study, Table
 from subnat_gdi.text.choices import choose
@@ -58,15 +58,22 @@ def _frame(tables: list[TypedTable], study: Study, notes: Notes) -> tuple[Panel,
     """The panel's places and cells, and the cell of each table's entries."""
     observed = [table.observations for table in tables]
     levels = level_names(observed, study)
-    name_column = max(observed, key=lambda one: len(one.levels)).name_column
+    name_column = observed[fullest(observed)].name_column
     nouns = ["countries", *map(plural_noun, levels[:-1]), plural_noun(levels[-1], name_column)]
     levels = [NATIONAL, *levels]
-    places, place = build_places(observed, study, notes)
+    places, place, suggested = build_hierarchy(observed, study, notes)
     names = list(zip(levels, nouns, strict=True))
     cells, splits, cell = build_cells(observed, study, places, np.concatenate(place), names, notes)
     layouts = [one.layout for one in observed if one.layout]
     panel = Panel(
-        levels, nouns, places, cells, splits, layouts=layouts, averaged=bool(getattr(study, "average", []))
+        levels,
+        nouns,
+        places,
+        cells,
+        splits,
+        layouts=layouts,
+        averaged=bool(study.average),
+        suggested_aliases=suggested,
     )
     return panel, np.split(cell, np.cumsum([len(own) for own in place])[:-1])
 
@@ -115,12 +122,8 @@ class _MeasureMaker:
             denominator_name=self._denominators[name],
         )
         measure = replace(measure, indicator=indicator)
-        sanity.check(measure, self._study, self._legacy_locate, self._notes)
+        sanity.check(measure, self._study, self._locate, self._notes)
         return _without_empty_years(measure, self._locate.panel)
-
-    def _legacy_locate(self, figures: "Rows", rows: Array) -> str:
-        at = self._locate(figures, rows)
-        return f"{at.source}, row {at.row}, {self._locate.place(rows)}"
 
     def _declared(self, name: str) -> dict[str, object]:
         return self._study.settings_for(name).model_dump(exclude_unset=True)

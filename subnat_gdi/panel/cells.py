@@ -74,7 +74,7 @@ def build_cells(
     axes = _group_axes(tables, study)
     typed_years = pd.concat([entries.keys["year"] for entries in tables])
     years, position = order_periods(typed_years.unique(), notes)
-    if getattr(study, "average", []):
+    if study.average:
         codes, labels = pd.factorize(np.array(averaged_labels(years, study.average, notes), dtype=object))
         years, position = list(labels), {typed: codes[number] for typed, number in position.items()}
     entry = pd.DataFrame(

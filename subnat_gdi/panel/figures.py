@@ -80,14 +80,6 @@ class Rows:
         """These rows at their positions among `size` blank ones."""
         return self.blank(size).put(positions, self)
 
-    def __getitem__(self, name: str) -> Any:
-        import pandas as pd
-
-        return pd.Series(getattr(self, "published_ratio" if name == "gpi" else name))
-
-    def __contains__(self, name: str) -> bool:
-        return name == "gpi" or hasattr(self, name)
-
     def put(self, rows: Array, source: Self) -> Self:
         """A copy with the source's rows at these positions."""
         if not len(rows):

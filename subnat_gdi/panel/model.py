@@ -24,7 +24,6 @@ from subnat_gdi.text.choices import choose
 Method = Literal["koopman", "poisson", "fieller", "log"]
 # Whom an indicator's populations count: its own denominator, one that the study names, or a fallback.
 Denominator = Literal["own", "named", "population", "half_population", ""]
-NATIONAL = "national"
 
 
 def other(side: str) -> str:
@@ -140,6 +139,7 @@ class Panel:
     splits  bottom up, so that pooling them in order finds every child ready
     layouts how each table was read
     averaged  whether some of its years are averages of several periods
+    suggested_aliases  near names between the tables, for the user to confirm
     """
 
     levels: list[str]
@@ -150,6 +150,7 @@ class Panel:
     measures: dict[str, Measure] = field(default_factory=dict)
     layouts: list[Any] = field(default_factory=list)
     averaged: bool = False
+    suggested_aliases: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def figures(self, name: str, side: str) -> Figures:
         """One side of an indicator, all missing if the tables lack it."""
