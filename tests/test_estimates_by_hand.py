@@ -109,7 +109,8 @@ def test_log_ratios_of_counts_take_half_an_event():
 
 
 def test_a_borrowed_figure_is_not_tested():
-    text = "parent,unit,x_female,x_male,x_female_se,x_male_se\nS,,40,80,1,1\nS,A,,,,\nS,B,88,80,1,1\nS,C,88,80,1,1\n"
+    text = "parent,unit,x_female,x_male,x_female_se,x_male_se\n"
+    text += "S,,40,80,1,1\nS,A,,,,\nS,B,88,80,1,1\nS,C,88,80,1,1\n"
     outcome = outcome_of(text, gdi={"stand_in_from_parent": "x"})
     found, a = outcome.comparisons["x"], cell(outcome, "A")
     assert (found.ratio[a], found.stability[a], found.stand_in[a]) == (0.5, "caution", True)

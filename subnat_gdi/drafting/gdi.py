@@ -1,4 +1,4 @@
-"""Which of the GDI's inputs a study's tables have, which can be estimated from what, and which are missing."""
+"""Which of the GDI's inputs a study has, which can be estimated from what, and which are missing."""
 
 from dataclasses import dataclass
 from itertools import chain
