@@ -62,7 +62,10 @@ class Results:
     @property
     def unjoined(self) -> pd.DataFrame:
         """The rows of the join for units that got no polygon."""
-        return self._outcome.join.unjoined_units.copy() if self._outcome.join else pd.DataFrame()
+        join = self._outcome.join
+        return (
+            join.account_in(self._outcome.language).loc[join.unjoined_units.index] if join else pd.DataFrame()
+        )
 
     @property
     def warnings(self) -> list[str]:

@@ -56,6 +56,8 @@ OPTION_KEYS = {
     "memo": ("output", "memo"),
     "headline": ("output", "headline"),
     "breaks": ("output", "breaks"),
+    "boundary_encoding": ("boundaries", "encoding"),
+    "swap_axes": ("boundaries", "swap_axes"),
 }
 _INDICATOR_OPTIONS = {
     "lower_is_better": {"lower_is_better": True},
@@ -77,6 +79,9 @@ def build_study(source: Any, options: Mapping[str, Any], settings: Mapping[str, 
     if set(raw.get("budget") or ()) == {"target"}:
         # With no budget, the side is the shortlist's.
         _merge(raw, {"shortlist": raw.pop("budget")})
+    if set(raw.get("boundaries") or ()) == {"aliases"}:
+        # With no boundaries, the aliases are between tables.
+        raw |= raw.pop("boundaries")
     return _validate(raw, None)
 
 

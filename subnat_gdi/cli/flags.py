@@ -45,6 +45,8 @@ BoundaryParent = Annotated[Text, _option("Boundaries", "COL", "The attribute tha
 BoundaryName = Annotated[Text, _option("Boundaries", "COL", "The attribute to check matched codes against.")]
 Aliases = Annotated[File, _option("Boundaries", "FILE", "A CSV of name, boundary_name and parent.")]
 Crs = Annotated[Text, _option("Boundaries", "CRS", "The true CRS, such as EPSG:3857.", "--crs")]
+BoundaryEncoding = Annotated[Text, _option("Boundaries", "NAME", "A shapefile's text encoding.")]
+SwapAxes = Annotated[bool | None, _option("Boundaries", None, "The file has latitude first.", "--swap-axes")]
 Layer = Annotated[Text, _option("Boundaries", "NAME", "The layer of a file that has several.")]
 Indicators = Annotated[
     Texts, _option("Analysis", "NAME", "Give a GPI for this indicator only; repeatable.", "--indicator")

@@ -123,6 +123,8 @@ def run(
     memo: flags.Memo = None,
     headline: flags.Headline = None,
     breaks: flags.Breaks = None,
+    boundary_encoding: flags.BoundaryEncoding = None,
+    swap_axes: flags.SwapAxes = None,
     fail_on_flag: Annotated[
         bool, typer.Option("--fail-on-flag", help="Exit with 1 if the audit raises a flag.")
     ] = False,
@@ -158,6 +160,8 @@ def check(
     compare: flags.Compare = None,
     indices: flags.Indices = None,
     language: flags.Language = None,
+    boundary_encoding: flags.BoundaryEncoding = None,
+    swap_axes: flags.SwapAxes = None,
 ) -> None:
     """Show how the files are read and joined, and write nothing."""
     with narrated() as notes:

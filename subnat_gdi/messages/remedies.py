@@ -14,7 +14,9 @@ FLAGS: dict[SettingPath, str] = {
     ("table", "parents"): "--parent",
     ("table", "groups"): "--group",
     ("boundaries", "path"): "--boundaries",
-    **{("boundaries", key): f"--boundary-{key}" for key in ("unit", "parent", "name")},
+    **{("boundaries", key): f"--boundary-{key}" for key in ("unit", "parent", "name", "encoding")},
+    ("boundaries", "swap_axes"): "--swap-axes",
+    ("aliases",): "--aliases",
     **{("boundaries", key): f"--{key}" for key in ("aliases", "crs", "layer")},
     ("only",): "--indicator",
     ("country",): "--country",
@@ -44,7 +46,10 @@ def as_flags(remedy: Remedy) -> str:
     for path, value in remedy.changes:
         if path[0] == "indicator" and (path[-1], value) in INDICATOR_FLAGS:
             flag, value = INDICATOR_FLAGS[path[-1], value], path[1]
-        elif path in FLAGS and value not in ([], ""):
+        elif path in FLAGS and value is True:
+            typed.append(FLAGS[path])
+            continue
+        elif path in FLAGS and value not in ([], "") and value is not False:
             flag = FLAGS[path]
         else:
             return ""

@@ -15,7 +15,7 @@ from subnat_gdi.indices.development import Goalposts
 from subnat_gdi.messages import ENGLISH, Language, Message
 from subnat_gdi.messages.terms import Sides
 from subnat_gdi.study.boundaries import Boundaries
-from subnat_gdi.study.fields import Caseless, Index, Settings, Texts, as_list
+from subnat_gdi.study.fields import Caseless, Index, Settings, Source, Texts, as_list
 from subnat_gdi.study.indicators import Development, IndicatorSettings, Thresholds
 from subnat_gdi.study.language import LanguageCode, Phrases
 from subnat_gdi.study.output import Output
@@ -52,6 +52,7 @@ class Study(Settings):
     phrases: Phrases = {}
     shortlist: Shortlist | None = None
     average: Texts = []
+    aliases: Source | None = None
 
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:
