@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
@@ -22,6 +23,7 @@ from subnat_gdi.findings.verdicts import Summariser
 from subnat_gdi.messages import Language, Message, Notes, Words
 from subnat_gdi.messages.terms import INVENTED
 from subnat_gdi.panel.model import Panel
+from subnat_gdi.places.hierarchy import UNNAMED_NATION
 from subnat_gdi.study import Study
 from subnat_gdi.study.plan import Shortlist
 
@@ -29,39 +31,6 @@ if TYPE_CHECKING:
     from subnat_gdi.geography.join import Join
 
 _USUAL_SHORTLIST = 10
-
-
-class _ByName(Findings):
-    """Findings for callers that still ask by a table's name."""
-
-    outcome: Outcome
-
-    def setdefault(self, table: str, _: Any) -> Any:
-        return getattr(self, table)
-
-    def get(self, table: str, usual: Any = None) -> Any:
-        return self[table] or usual
-
-    def __iter__(self) -> Any:
-        return (name for name, _ in self.tables())
-
-    def __getitem__(self, table: str) -> Any:
-        frames, outcome = getattr(self, table), self.outcome
-        if table == "audit":
-            return {
-                name: rows.assign(
-                    summary=list(map(str, outcome.audit_summaries(rows.assign(indicator=name))))
-                )
-                for name, rows in frames.items()
-            }
-        if table == "reconciliation":
-            return {
-                name: rows.assign(
-                    statement=list(map(str, outcome.statements(rows.assign(indicator=name))))
-                ).drop(columns=["side", "noun", "label"])
-                for name, rows in frames.items()
-            }
-        return frames
 
 
 @dataclass
@@ -76,41 +45,48 @@ class Outcome:
     notes: Notes
     comparisons: dict[str, Comparison]
     indices: dict[str, IndexFigures]
-    findings: _ByName = field(default_factory=_ByName)
+    findings: Findings = field(default_factory=Findings)
     allocation: Allocation | None = None
     join: Join | None = None
     plan: Plan | None = None
 
-    def __post_init__(self) -> None:
-        self.findings.outcome = self
-
     def found(self, table: str, indicator: str) -> pd.DataFrame | None:
         return getattr(self.findings, table).get(indicator)
-
-    def stacked(self, table: str) -> pd.DataFrame:
-        return stacked(self.findings[table])
 
     @cached_property
     def audit(self) -> pd.DataFrame:
         """Every indicator's audit rows."""
-        return self.stacked("audit")
+        rows = stacked(self.findings.audit)
+        return rows.assign(summary=list(map(str, self.audit_summaries(rows))))
 
     def audit_summaries(self, rows: pd.DataFrame) -> list[Message]:
         """Audit rows in plain words. They need an `indicator` column."""
         if rows.empty:
             return []
-        sides = self.study.sides
-        writers = {name: Summariser(found.indicator, sides) for name, found in self.comparisons.items()}
-        return [writers[row.indicator].summary(row, where) for row, where in self._located(rows)]
+        summaries = np.empty(len(rows), dtype=object)
+        for name, positions in rows.groupby("indicator").indices.items():
+            found, own = self.comparisons[str(name)], rows.iloc[positions]
+            summariser = Summariser(found.indicator, found.band, self.study.sides)
+            summaries[positions] = summariser.summaries(own, self._places(own))
+        return summaries.tolist()
 
     def statements(self, rows: pd.DataFrame) -> list[Message]:
         """Reconciliation rows in plain words."""
         if rows.empty:
             return []
-        return [statement(row, where, self.study.sides) for row, where in self._located(rows)]
+        located = zip(rows.itertuples(), self._places(rows), strict=True)
+        return [statement(row, where, self.study.sides) for row, where in located]
 
-    def _located(self, rows: pd.DataFrame) -> list[tuple[Any, Words]]:
-        return list(zip(rows.itertuples(), self.panel.describe(rows["cell"].to_numpy()), strict=True))
+    def _places(self, rows: pd.DataFrame) -> list[Words]:
+        """Each row's place, year and group in words."""
+        cells = rows["cell"].to_numpy(dtype=int)
+        places: list[Words] = list(self.panel.describe(cells))
+        if self.panel.places["name"][0] == UNNAMED_NATION:
+            for position in np.flatnonzero(self.panel.place[cells] == 0):
+                details = list(filter(None, self.panel.cells.loc[cells[position], ["year", "group"]]))
+                nation = Message("name.all_areas")
+                places[position] = Message("name.dated", what=nation, details=details) if details else nation
+        return places
 
     @property
     def evidence(self) -> Evidence:

@@ -32,9 +32,6 @@ def why_not_words(reason: str) -> Message:
     return Message(f"change.why_not.{reason}")
 
 
-LABELS = {code: str(label_words(code)) for code in CODES if code != "narrowed"}
-
-
 @dataclass(frozen=True)
 class _Pairs:
     """Each place and group's cell in the first year and in the last; -1 where it has none."""

@@ -23,9 +23,6 @@ def label_words(label: str) -> Message:
     return Message(f"clusters.label.{label}")
 
 
-LABELS = {code: str(label_words(code)) for code in CODES}
-
-
 def clusters(
     comparison: Comparison, panel: Panel, neighbours: Array, mapped: Array, study: Study
 ) -> list[pd.DataFrame]:

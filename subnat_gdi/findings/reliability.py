@@ -9,13 +9,15 @@ from subnat_gdi.estimates.intervals import koopman_score_and_skew
 from subnat_gdi.estimates.parity import events
 from subnat_gdi.indices.parity import Band
 
+_BLOCK = 20_000
+
 
 class BandTest:
     """Tests one comparison's cells against a band. Scores are kept, since each split asks for them again."""
 
     def __init__(self, comparison: Comparison, false_alarm: float) -> None:
         self._comparison, self._tail = comparison, false_alarm / 2
-        self._scores: dict[float, tuple[Array, Array]] = {}
+        self._scores: dict[tuple[float, int], tuple[Array, Array]] = {}
 
     def position(self, cells: Array, band: Band, tested_together: Array, slot: Array) -> Array:
         """-1 reliably below, 1 reliably above, else 0. Cell i is one of `tested_together[slot[i]]` tests."""
@@ -30,33 +32,33 @@ class BandTest:
             below = self._exact_tail(cells, band[0], upper=False) < tail
             above = self._exact_tail(cells, band[1], upper=True) < tail
         else:
-            low, low_skew = (part[cells] for part in self._score(band[0]))
-            high, high_skew = (part[cells] for part in self._score(band[1]))
             # Without the skew term, small samples beside large ones raise false alarms nearly always.
-            skew_weight = ndtri(tails)[slot] ** 2 - 1
-            below = low < -critical + skew_weight * np.minimum(low_skew, 0)
-            above = high > critical + skew_weight * np.maximum(high_skew, 0)
+            skew_weight = (ndtri(tails) ** 2 - 1)[slot]
+            score, skew = self._excess(band[0], -1)
+            below = score[cells] > critical + skew_weight * skew[cells]
+            score, skew = self._excess(band[1], 1)
+            above = score[cells] > critical + skew_weight * skew[cells]
         return above.astype(np.int8) - below
 
-    def _counts(self) -> tuple[Array, Array, Array, Array]:
-        found = self._comparison
-        n, k = found.female.n, found.male.n
-        return (
-            events(found.female.value, n, found.indicator),
-            n,
-            events(found.male.value, k, found.indicator),
-            k,
-        )
+    def _counts(self, cells: Array) -> tuple[Array, Array, Array, Array]:
+        female, male, indicator = self._comparison.female, self._comparison.male, self._comparison.indicator
+        n, k = female.n[cells], male.n[cells]
+        return events(female.value[cells], n, indicator), n, events(male.value[cells], k, indicator), k
 
-    def _score(self, edge: float) -> tuple[Array, Array]:
-        """Each cell's score against a trial ratio, and the score's skew."""
-        if edge not in self._scores:
-            if self._comparison.indicator.method == "koopman":
-                self._scores[edge] = koopman_score_and_skew(*self._counts(), edge)
+    def _excess(self, edge: float, way: int) -> tuple[Array, Array]:
+        """Each cell's score past an edge, below it for way -1 and above it for 1, and its skew that way."""
+        if (edge, way) not in self._scores:
+            found = self._comparison
+            score, skew = np.zeros((2, len(found)))
+            if found.indicator.method == "koopman":
+                past = np.flatnonzero(way * (found.female.value - edge * found.male.value) > 0)
+                # Blocks that fit the processor's cache run several times faster.
+                for block in np.array_split(past, len(past) // _BLOCK + 1):
+                    score[block], skew[block] = koopman_score_and_skew(*self._counts(block), edge)
             else:
                 score = self._normal_score(edge)
-                self._scores[edge] = score, np.zeros(len(score))
-        return self._scores[edge]
+            self._scores[edge, way] = way * score, np.maximum(way * skew, 0)
+        return self._scores[edge, way]
 
     def _normal_score(self, edge: float) -> Array:
         found = self._comparison
@@ -70,7 +72,7 @@ class BandTest:
 
     def _exact_tail(self, cells: Array, edge: float, upper: bool) -> Array:
         """The chance of a female count this extreme, given the two counts' sum."""
-        a, n, b, k = (values[cells] for values in self._counts())
+        a, n, b, k = self._counts(cells)
         with np.errstate(divide="ignore", invalid="ignore"):
             share = edge * n / (edge * n + k)
         own, rest, chance = (a, b, share) if upper else (b, a, 1 - share)

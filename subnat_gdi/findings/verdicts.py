@@ -4,6 +4,10 @@ from functools import lru_cache
 from math import isnan
 from typing import Any
 
+import pandas as pd
+
+from subnat_gdi.findings.digits import shown_ratios
+from subnat_gdi.indices.parity import Band
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import Sides, band_text, counted, plural
 from subnat_gdi.panel.model import Indicator
@@ -13,7 +17,6 @@ NOTICE = "one_sided"
 # In the order in which a report presents them.
 VERDICTS = (*FLAGS, NOTICE, "no_aggregate", "parity_confirmed", "none_detected", "not_testable")
 TESTED, POINT_ESTIMATES = "tested", "point_estimates"
-_DIGITS = (3, 4, 5, 6)
 
 
 def title(verdict: str) -> Message:
@@ -26,26 +29,34 @@ TITLES = {verdict: str(title(verdict)) for verdict in VERDICTS}
 class Summariser:
     """Words one indicator's audit rows. Clauses that many rows share are made once."""
 
-    def __init__(self, indicator: Indicator, sides: Sides) -> None:
-        self._indicator, self._sides = indicator, sides
+    def __init__(self, indicator: Indicator, band: Band, sides: Sides) -> None:
+        self._indicator, self._band, self._sides = indicator, band, sides
+        self._band_words = band_text(band)
         self._behind = {way: sides.people(indicator.behind(way)) for way in (-1, 1)}
         self._measure = Message("audit.ratio") if indicator.method == "log" else indicator.ratio_name(sides)
 
-    def summary(self, row: Any, where: Words) -> Message:
-        """One audit row, as `itertuples` gives it, in plain words."""
+    def summaries(self, rows: pd.DataFrame, places: list[Words]) -> list[Message]:
+        """Audit rows in plain words. `places` names the aggregate of each."""
+        values, decimals = shown_ratios(rows["ratio"].to_numpy(dtype=float), self._band)
+        ratios = [
+            Message(f"audit.digits.{digits}", ratio=value)
+            for value, digits in zip(values.tolist(), decimals, strict=True)
+        ]
+        return list(map(self._summary, rows.itertuples(), places, ratios))
+
+    def _summary(self, row: Any, where: Words, ratio: Message) -> Message:
         if row.verdict == "dimension_offset":
-            sentences = [self._offset(row)]
+            sentences = [self._offset(row, ratio)]
         else:
-            sentences = [self._aggregate(row), *self._children(row)]
+            sentences = [self._aggregate(row, ratio), *self._children(row)]
         if row.evidence != TESTED:
             sentences.append(Message("audit.untested"))
         return Message("audit.summary", where=where, label=self._indicator.label, sentences=sentences)
 
-    def _aggregate(self, row: Any) -> Message:
-        band = _band(row.band_low, row.band_high)
+    def _aggregate(self, row: Any, ratio: Message) -> Message:
+        band, measure = self._band_words, self._measure
         if isnan(row.ratio):
             return Message("audit.no_ratio", band=band)
-        measure, ratio = self._measure, _ratio(row)
         if row.position:
             people = self._behind[row.position]
             return Message("audit.outside", measure=measure, ratio=ratio, band=band, people=people)
@@ -94,10 +105,10 @@ class Summariser:
             other_places=second,
         )
 
-    def _offset(self, row: Any) -> Message:
+    def _offset(self, row: Any, ratio: Message) -> Message:
         return Message(
             "audit.offset",
-            ratio=row.ratio,
+            ratio=ratio,
             people=self._sides.people("female"),
             lower=[Message(f"audit.dimension.{name}") for name in row.named_below],
             others=self._sides.people("male"),
@@ -108,19 +119,5 @@ class Summariser:
 _counted = lru_cache(maxsize=1024)(counted)
 
 
-@lru_cache
-def _band(low: float, high: float) -> Message:
-    return band_text((low, high))
-
-
 def _named(places: Message, names: tuple[str, ...]) -> Message:
     return Message("audit.named", places=places, names=names) if names else places
-
-
-def _ratio(row: Any) -> Message:
-    """The ratio, with as many digits as it takes to show on which side of the band's edge it lies."""
-    for digits in _DIGITS:
-        looks_inside = row.band_low <= round(row.ratio, digits) <= row.band_high
-        if looks_inside == (row.position == 0):
-            break
-    return Message(f"audit.digits.{digits}", ratio=row.ratio)

@@ -1,5 +1,0 @@
-"""The budget's caveat, in English."""
-
-from subnat_gdi.messages import Message
-
-CAVEAT = str(Message("budget.caveat"))

@@ -1,0 +1,180 @@
+"""Shortlists and budgets, on cases worked by hand."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import counts, gdi_inputs, one
+from pytest import approx
+
+from subnat_gdi import InputError, analyse
+
+# Women are short of parity by 40, 20, 10 and 5 in a hundred, and ahead in E: 400, 600, 100 and 200 people.
+PLACES = pd.DataFrame(
+    {
+        "unit": list("ABCDE"),
+        "parent": ["North", "North", "South", "South", "South"],
+        "x_female": [40.0, 60, 70, 75, 90],
+        "x_male": 80.0,
+        "x_female_population": [1000, 3000, 1000, 4000, 1000],
+        "x_male_population": 1000,
+    }
+)
+
+
+def planned(frame=PLACES, shortlist=None, budget=None, **options):
+    settings = {key: value for key, value in {"shortlist": shortlist, "budget": budget}.items() if value}
+    percent = {"percent": "x"} if "x_female" in frame else {}
+    return analyse(frame, settings=settings, **percent, **options)
+
+
+def allocated(shortlist=None, frame=PLACES, **budget):
+    return planned(frame, shortlist, budget).table("allocation").set_index("unit").allocated.to_dict()
+
+
+def shortlist_of(frame, **shortlist):
+    return planned(frame, shortlist).table("shortlist").set_index("unit")
+
+
+def notes(results):
+    return " ".join(map(str, results._outcome.plan.notes))
+
+
+def test_the_worst_places_for_either_side():
+    found = shortlist_of(PLACES, worst=2)
+    assert found["rank"].to_dict() == {"A": 1, "B": 2, "C": 3, "D": 4}
+    assert found.shortlisted.tolist() == [True, True, False, False]
+    assert found.need.tolist() == approx([0.4, 0.2, 0.1, 0.05]) and found.value["A"] == 0.5
+    assert set(found.certainty) == {"unassessed"} and found.rank_low.isna().all()
+    assert shortlist_of(PLACES, worst=2, target="boys").index.tolist() == ["E"]
+
+
+def test_where_lower_is_better_the_higher_side_is_in_need():
+    found = planned(shortlist={"worst": 2}, lower_is_better="x").table("shortlist")
+    assert (found.unit.tolist(), found.need.tolist()) == (["E"], approx([0.1]))
+
+
+def test_places_tied_for_the_last_place_all_get_in():
+    found = shortlist_of(PLACES.assign(x_female=[40.0, 60, 60, 75, 90]), worst=2)
+    assert found.index[found.shortlisted].tolist() == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize(
+    ("budget", "expected"),
+    [
+        ({"amount": 1300}, [400, 600, 100, 200]),
+        ({"amount": 1500, "rule": "need"}, [800, 400, 200, 100]),
+        ({"amount": 900, "rule": "population"}, [100, 300, 100, 400]),
+        ({"amount": 1000, "rule": "equal"}, [250] * 4),
+        # B is held to the cap, and the other 800 is shared 4:1:2.
+        ({"amount": 1300, "cap": 500}, [3200 / 7, 500, 800 / 7, 1600 / 7]),
+        # C is raised to the floor, and the other 1,140 is shared 4:6:2.
+        ({"amount": 1300, "floor": 160}, [380, 570, 160, 190]),
+        ({"amount": 1300, "floor": 160, "cap": 450}, [450, 450, 160, 240]),
+        # The South would get 300 of 1,300. Its 520 is shared 1:2, and the North's 780 is shared 2:3.
+        ({"amount": 1300, "reserve": 0.4}, [312, 468, 520 / 3, 1040 / 3]),
+        ({"amount": 1300, "reserve": {"south": 0.4}}, [312, 468, 520 / 3, 1040 / 3]),
+        ({"amount": 1300, "reserve": 0.1}, [400, 600, 100, 200]),
+        # Nobody gets more than it costs to reach everyone: A is full at 1,000.
+        ({"amount": 4600, "cost": 1, "rule": "need_and_population"}, [1000, 2400, 400, 800]),
+        ({"amount": 2000, "cost": 1}, [1000, 1000]),
+        ({"amount": 2000, "cost": 1, "cap": 800}, [800, 800, 400]),
+        ({"amount": 2000, "cost": 1, "floor": 100}, [1000, 800, 100, 100]),
+        ({"amount": 2000, "cost": 1, "reserve": 0.25}, [1000, 500, 500]),
+        ({"amount": 2000, "cap": 900, "rule": "greatest_need"}, [900, 900, 200]),
+    ],
+)
+def test_rules_for_sharing_a_budget(budget, expected):
+    assert allocated(**budget) == approx(dict(zip("ABCD", expected, strict=False)))
+
+
+def test_a_budget_goes_to_the_shortlist_and_to_the_worst_place_of_a_state_with_a_reserve():
+    assert allocated({"worst": 2}, amount=1000) == approx({"A": 400, "B": 600})
+    assert allocated({"worst": 2}, amount=1000, reserve=0.2) == approx({"A": 320, "B": 480, "C": 200})
+
+
+def test_limits_and_what_is_left_are_told():
+    results = planned(budget={"amount": 1300, "floor": 160, "cap": 450})
+    assert results.table("allocation").limit.tolist() == ["cap", "cap", "floor", ""]
+    assert results.table("allocation").shortfall_closed.isna().all()
+    assert one(results.table("allocation_aggregates"), unit="South").allocated == approx(400)
+    assert "unspent" not in notes(results) and "at least 160" in notes(results)
+    capped = planned(budget={"amount": 1000, "cap": 100, "reserve": {"South": 0.3}})
+    assert "600 is left unspent" in notes(capped)
+    assert "South cannot take all of its reserved share" in " ".join(capped.warnings)
+
+
+def test_other_amounts_follow_the_same_rules():
+    allocation = planned(budget={"amount": 1300, "floor": 160})._outcome.plan.allocation
+    assert allocation.amounts_for(2600).tolist() == approx([800, 1200, 200, 400])
+    assert allocation.amounts_for(400).tolist() == approx([100] * 4)
+
+
+@pytest.mark.parametrize(
+    ("shortlist", "budget", "words"),
+    [
+        (None, {"amount": 100, "floor": 30}, "need 120 for 4 places"),
+        (None, {"amount": 100, "floor": 30, "cap": 20}, "floor cannot be higher"),
+        (None, {"amount": 100, "reserve": 0.6}, "add up to 120%"),
+        (None, {"amount": 100, "reserve": {"Nort": 0.1}}, "North"),
+        (None, {"amount": 100, "rule": "greatest_need"}, "needs a cost"),
+        ({"target": "male"}, {"amount": 100, "target": "female"}, "must agree"),
+        ({"by": "y"}, None, "no indicator"),
+    ],
+)
+def test_plans_that_cannot_be_made_say_why(shortlist, budget, words):
+    with pytest.raises(InputError, match=words):
+        planned(PLACES, shortlist, budget)
+
+
+def test_a_weighted_set_adds_up_the_gaps_that_run_against_the_side():
+    # Relative gaps in x are 0.5, 0.25, 0.125, 0.0625 and none; in dropout none, none, 0.8, none and 0.5.
+    frame = PLACES.assign(dropout_female=[10.0, 5, 50, 10, 20], dropout_male=10.0)
+    results = planned(frame, {"by": ["x=3", "dropout"], "worst": 2}, lower_is_better="dropout")
+    found = results.table("shortlist").set_index("unit")
+    assert found.value.to_dict() == approx({"A": 0.375, "C": 0.29375, "B": 0.1875, "E": 0.125, "D": 0.046875})
+    assert found.index[found.shortlisted].tolist() == ["A", "C"] and "X (75%)" in notes(results)
+    with pytest.raises(InputError, match="Say which"):
+        planned(frame, {"worst": 2})
+
+
+def test_ranking_and_funding_by_the_gdi_or_by_a_level():
+    people = {"population_female": 10_000, "population_male": 10_000}
+    frame = pd.DataFrame([gdi_inputs(**people), gdi_inputs(unit="B", mean_schooling_female=7, **people)])
+    # B's women have (9/18 + 7/15)/(9/18 + 4/15) = 29/23 times A's education index.
+    gaps = 1 - 0.842706 * np.array([1, (29 / 23) ** (1 / 3)])
+    assert allocated(None, frame, amount=1000) == approx(
+        dict(zip("AB", 1000 * gaps / gaps.sum(), strict=True)), abs=0.01
+    )
+    by_level = planned(frame, {"by": "hdi", "worst": 1}, indices="hdi")
+    found = by_level.table("shortlist")
+    assert found.unit.tolist() == ["A", "B"] and found.need.tolist() == approx((1 - found.value).tolist())
+    assert found.people.tolist() == [20_000] * 2 and "lowest value" in notes(by_level)
+
+
+def test_firm_choices_are_told_from_those_that_could_be_chance():
+    frame = counts([400, 600, 602, 780, 5], [800, 800, 800, 800, 9], [1000] * 4 + [10])
+    results = planned(frame, {"worst": 2})
+    found = results.table("shortlist")
+    assert found.certainty.tolist() == ["firm", "could_be_chance", "could_be_chance", "firm"]
+    assert found.chance.tolist() == approx([1, 0.53, 0.47, 0], abs=0.06)
+    assert (found.rank_low.tolist(), found.rank_high.tolist()) == ([1, 2, 2, 4], [1, 3, 3, 4])
+    assert "Firm choices: 1. Choices that could be chance: 1." in notes(results)
+    assert "may be in need: 1 area" in notes(results)
+    funded = planned(frame, None, {"amount": 2000, "cost": 1}).table("allocation")
+    assert funded.certainty.tolist() == ["firm", "could_be_chance"]
+
+
+def test_firm_choices_are_nearly_always_right():
+    random, right = np.random.default_rng(0), []
+    for _ in range(8):
+        truth = random.normal(-0.2, 0.1, 200)
+        frame = counts(random.binomial(2000, 0.6 * np.exp(truth)), random.binomial(2000, 0.6, 200), 2000)
+        found = shortlist_of(frame, worst=40).query("shortlisted and certainty == 'firm'")
+        right += found.index.isin(frame.unit[truth.argsort()[:40]]).tolist()
+    assert len(right) > 100 and np.mean(right) >= 0.95
+
+
+def test_a_plan_takes_the_latest_year_unless_told():
+    frame = pd.concat([PLACES.assign(year=2010), PLACES.assign(year=2020, x_female=[70.0, 60, 40, 75, 90])])
+    assert shortlist_of(frame, worst=1).index[0] == "C"
+    assert shortlist_of(frame, worst=1, year=2010).index[0] == "A"
