@@ -31,7 +31,6 @@ def read_column(options, **columns):
         ("7.5 [u]", 7.5, 1, False),
         ("7.5 (Unreliable)", 7.5, 1, False),
         ("7.5 1)", 7.5, 0, False),
-        ("7.5^2", 7.5, 0, False),
     ],
 )
 def test_a_flag_beside_a_number(text, value, doubt, series_break):

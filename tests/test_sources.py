@@ -231,7 +231,7 @@ def test_a_web_page_posing_as_a_workbook_keeps_its_spans():
     assert rows_of(found) == [
         ["Area", "Work & pay", "Work & pay"],
         ["Area", "F", "M"],
-        ["North", "40^1", "80"],
+        ["North", "40¹", "80"],
     ]
     assert found.indents(0).tolist() == [0, 0, 2]
 

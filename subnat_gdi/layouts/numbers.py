@@ -35,7 +35,7 @@ _PLAIN = r"^[0-9]{1,18}(\.[0-9]{1,30})?$"
 # Plain numbers whose point cannot be a thousands separator.
 _PLAIN_DECIMAL = r"^(?:0|[0-9]{4,})\.[0-9]+$|^[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})$"
 _LARGEST, _LONGEST, _SHOWN = 1e30, 60, 40
-_FOOTNOTE = re.compile(r"⁽?[⁰¹²³⁴-⁹]+[⁾)]?$|(?<=\d)(?: ?\^\(?\w{1,2}\)?| [1-9a-z][)/])$")
+_FOOTNOTE = re.compile(r"⁽?[⁰¹²³⁴-⁹]+[⁾)]?$|(?<=\d) [1-9a-z][)/]$")
 _ARABIC_MARKS = str.maketrans("٫٬٪", ".’%")
 
 

@@ -31,7 +31,7 @@ FURTHER_CATEGORIES = terms("further_category") | {"binary"}
 @cache
 def _ambiguous_words() -> dict[str, tuple[str, frozenset[str]]]:
     """The side of each word that means other things too, and its language's words for the other side."""
-    found = {}
+    found: dict[str, tuple[str, frozenset[str]]] = {}
     for language in languages().values():
         for side, opposite in (_SIDES, _SIDES[::-1]):
             partners = frozenset(map(slug, language.get(opposite, ())))

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages import Message
+from subnat_gdi.messages import Message, Words
 from subnat_gdi.sources.delimited import read_delimited
 from subnat_gdi.sources.encodings import decode, doubts_about
 from subnat_gdi.sources.frames import read_frame, read_parquet
@@ -120,7 +120,8 @@ def _read_archive(
     source: Source, sheet: str | None, encoding: str | None, separator: str | None
 ) -> list[Grid]:
     """The tables in a zip, as if each were a sheet. One that cannot be read is told, and passed over."""
-    grids, errors = [], []
+    grids: list[Grid] = []
+    errors: list[Words] = []
     for name, content in _members(source, sheet).items():
         try:
             inner = _read_file(Source(name, content), None, encoding, separator)

@@ -86,7 +86,8 @@ def read_pc_axis(text: str, label: str) -> Grid:
 
 def _split(text: str, label: str) -> tuple[_Keywords, str]:
     """The keywords, and the text of the figures."""
-    statements, position = {}, 0
+    statements: dict[tuple[str, ...], str] = {}
+    position = 0
     while found := _STATEMENT.match(text, position):
         keyword, language, names = found.groups()
         if keyword.upper() == "DATA":

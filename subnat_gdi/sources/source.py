@@ -66,7 +66,7 @@ class Source:
             rows = pd.util.hash_pandas_object(self.content).to_numpy().tobytes()
             return hashlib.sha256(repr(list(self.content.columns)).encode() + rows).hexdigest()
         with self.open() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def check(self) -> None:
         """Refuse a file that is absent, empty or too large."""

@@ -7,6 +7,8 @@ from subnat_gdi.sources.grid import Grid, grid_of_columns, pack_rows
 from subnat_gdi.sources.limits import enforce, enforce_shape
 
 _OPENING = re.compile(r"\s*<.{0,100000}?<tr[\s>]", re.IGNORECASE | re.DOTALL)
+# The number of a footnote must not join the figure before it.
+_RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
 
 
 def is_web_page(text: str) -> bool:
@@ -55,6 +57,7 @@ class _Parser(HTMLParser):
         self.tables: list[_Table] = []
         self.open_tables: list[_Table] = []
         self.text_size = 0
+        self.is_raised = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "table":
@@ -65,11 +68,12 @@ class _Parser(HTMLParser):
         if self.open_tables and tag in ("td", "th", "caption"):
             spans = {name: int(value) for name, value in attrs if value and value.isdecimal()}
             self.open_tables[-1].start_cell(spans.get("rowspan") or 1, spans.get("colspan") or 1)
-        elif tag in ("br", "sup"):
-            # The number of a footnote must not join the figure before it.
-            self.handle_data(" " if tag == "br" else "^")
+        elif tag == "br":
+            self.handle_data(" ")
+        self.is_raised |= tag == "sup"
 
     def handle_endtag(self, tag: str) -> None:
+        self.is_raised &= tag not in ("sup", "td", "th")
         if self.open_tables and tag == "table":
             self.open_tables.pop()
         elif self.open_tables and tag in ("td", "th", "caption"):
@@ -77,7 +81,7 @@ class _Parser(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self.open_tables and (cell := self.open_tables[-1].cell) is not None:
-            cell.append(data)
+            cell.append(data.translate(_RAISED) if self.is_raised else data)
             self.text_size += len(data) * self.open_tables[-1].span
             enforce(self.label, "bytes of text", self.text_size)
 
