@@ -1,8 +1,9 @@
 """The report in headless Chromium, with the network blocked, against the CSV results."""
 
+# ruff: noqa: F811
+
 import base64
 import hashlib
-import io
 import re
 from importlib.resources import files
 
@@ -11,91 +12,11 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 import shapely
-from conftest import AWKWARD, counts, one, rows, squares
-from PIL import Image
+from conftest import AWKWARD, counts, one, squares
+from pages import LOCATE, Saved, visit  # noqa: F401
 from pytest import approx
 
 from subnat_gdi import analyse, example
-
-LOCATE = """([lng, lat]) => {
-    const map = Object.values(window).find((value) => value instanceof L.Map);
-    map.getContainer().scrollIntoView({ block: "nearest" });
-    const [point, box] = [map.latLngToContainerPoint([lat, lng]), map.getContainer().getBoundingClientRect()];
-    return [box.left + point.x, box.top + point.y];
-}"""
-
-
-class Page:
-    def __init__(self, browser, url, width=1366):
-        self.page, self.problems = (
-            browser.new_page(viewport={"width": width, "height": 1000}, offline=True),
-            [],
-        )
-        self.page.set_default_timeout(15_000)
-        self.page.route(re.compile("^https?://"), lambda route: route.abort())
-        self.page.on("request", lambda r: r.url.startswith("http") and self.problems.append(r.url))
-        self.page.on("pageerror", lambda error: self.problems.append(error))
-        self.page.on("dialog", lambda dialog: (self.problems.append("a script ran"), dialog.dismiss()))
-        self.page.goto(url)
-        self.page.wait_for_selector("html[data-ready=true]", state="attached")
-
-    def __getattr__(self, name):
-        return getattr(self.page, name)
-
-    def choose(self, **switches):
-        for name, value in switches.items():
-            self.select_option(f"select[name={name}]", value)
-            self.wait_for_function(
-                "([k, v]) => new URLSearchParams(location.hash.slice(1)).get(k) === v", arg=[name, value]
-            )
-
-    def colours_at(self, point, reach=0):
-        x, y = self.evaluate(LOCATE, point)
-        self.mouse.move(0, 0)
-        image = Image.open(io.BytesIO(self.screenshot())).convert("RGB")
-        return {image.getpixel((round(x) + step, round(y))) for step in range(-reach, reach + 1)}
-
-    def tooltip_at(self, point):
-        self.mouse.move(*self.evaluate(LOCATE, point))
-        return self.inner_text(".map-tooltip")
-
-    def legend_colour(self, label):
-        style = self.get_attribute(f'.legend .bar span[title="{label}"]', "style")
-        return tuple(bytes.fromhex(style[-6:]))
-
-    def column(self, title):
-        position = self.locator("#places thead th").all_inner_texts().index(title) + 1
-        return self.locator(f"#places tbody tr > :nth-child({position})").all_inner_texts()
-
-
-@pytest.fixture
-def visit(browser):
-    pages = []
-
-    def visit(path, fragment="", **options):
-        pages.append(Page(browser, path.as_uri() + fragment, **options))
-        return pages[-1]
-
-    yield visit
-    for page in pages:
-        page.close()
-        assert page.problems == []
-
-
-class Saved:
-    def __init__(self, results, folder):
-        results.save(folder)
-        self.results, self.folder, self.report = results, folder, folder / "report.html"
-        shapes = results.geodata().drop_duplicates("name").set_index("name").geometry
-        self.centres = {
-            name: shapely.maximum_inscribed_circle(shape).coords[0] for name, shape in shapes.items()
-        }
-
-    def csv(self, name, /, **wanted):
-        return rows(
-            pd.read_csv(self.folder / f"{name}.csv", dtype={"year": str, "group": str}).fillna({"group": ""}),
-            **wanted,
-        )
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +42,9 @@ def test_leaflet_is_the_release_that_folium_targets(morocco):
 
 def test_switching_recolours_a_known_province_and_rewrites_its_tooltip(visit, morocco):
     page, tinghir = visit(morocco.report), morocco.centres["Tinghir"]
-    assert "23 provinces" in page.inner_text("h1") and "no position" in page.inner_text("figcaption.credits")
+    assert "23 provinces" in page.inner_text(".headline") and "no position" in page.inner_text(
+        "figcaption.credits"
+    )
     for indicator, year, group, label in [
         ("higher_education", "2024", "", "Women and girls behind (0.5 to 0.75)"),
         ("primary_schooling", "2024", "", "Parity (0.97 to 1.03)"),
@@ -225,6 +148,7 @@ def test_every_view_of_the_gdi_draws(visit, invented):
     views = [option.get_attribute("value") for option in page.locator("select[name=view] option").all()]
     assert views == [
         "ratio",
+        "gap",
         "female",
         "male",
         "group",
@@ -313,7 +237,7 @@ def test_the_notebook_map_is_a_folium_map_that_takes_more_layers(visit, morocco,
     folium.CircleMarker((34, -6.8), class_name="mine").add_to(chart)
     folium.Marker((31, -9.5), popup="Essaouira").add_to(chart)
     chart.save(tmp_path / "map.html")
-    page = visit(tmp_path / "map.html")
+    page = visit(tmp_path / "map.html", ready="html[data-ready]")
     row = one(morocco.csv("gpi"), name="Drâa-Tafilalet", indicator="unemployment", year="2014", group="")
     assert (
         f"{row.gpi:.3f}" in page.tooltip_at(morocco.centres["Tinghir"])

@@ -1,4 +1,4 @@
-"""Columns packed small for the page. page/blocks.js unpacks them.
+"""Columns packed small for the page. scripts/data/blocks.js unpacks them.
 
 A block is gzip, in base 64, of: the length of a JSON header (4 bytes), the header, and the columns. Being
 base 64, it also carries users' text safely past every template and HTML parser.
@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
+from subnat_gdi.findings.digits import rounded
 
 _LARGEST = 2.0**46
 
@@ -24,20 +25,22 @@ class Block:
         self._columns: list[dict[str, Any]] = []
         self._whole: dict[str, Array] = {}
 
+    def describe(self, **about: Any) -> None:
+        """Put more in the header."""
+        self._about |= about
+
     def add(
         self, name: str, values: Any, decimals: int = 0, *, near: str | None = None, running: bool = False
     ) -> None:
         """Store a column as its difference from the column that it is `near`, or from the row before."""
-        whole = np.round(np.clip(np.asarray(values, dtype=float) * 10**decimals, -_LARGEST, _LARGEST))
+        values = np.asarray(values)
+        shown = rounded(values, decimals) if values.dtype.kind == "f" else values.astype(float)
+        whole = np.round(np.clip(shown * 10**decimals, -_LARGEST, _LARGEST))
         if not running:
             self._whole[name] = whole
-        stored = (
-            np.diff(whole, prepend=0)
-            if running
-            else whole - np.nan_to_num(self._whole[near])
-            if near
-            else whole
-        )
+        stored = np.diff(whole, prepend=0) if running else whole
+        if near:
+            stored = whole - np.nan_to_num(self._whole[near])
         absent = np.isnan(stored)
         signed = np.where(absent, 0, stored).astype(np.int64)
         # Small numbers of either sign become small positive ones; 0 is left to mean "missing".
@@ -56,10 +59,11 @@ class Block:
             }
         )
 
-    def add_labels(self, name: str, values: pd.Series) -> None:
-        values = values.astype("category")
-        self._about.setdefault("labels", {})[name] = values.cat.categories.tolist()
-        self.add(name, values.cat.codes)
+    def add_labels(self, name: str, values: pd.Series | pd.Categorical) -> None:
+        labels = pd.Categorical(values)
+        labels = labels.set_categories([label for label in labels.categories if label])
+        self._about.setdefault("labels", {})[name] = labels.categories.tolist()
+        self.add(name, labels.codes)
 
     def text(self) -> str:
         header = json.dumps(

@@ -6,27 +6,20 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.estimates.comparison import GDI
-from subnat_gdi.findings.verdicts import TITLES
-from subnat_gdi.indices.development import DIMENSIONS
-from subnat_gdi.messages.terms import capitalised
+from subnat_gdi.findings.verdicts import TESTED
+from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.panel.model import SEXES
-from subnat_gdi.report import story
+from subnat_gdi.report import naming
+from subnat_gdi.report.credits import credits
+from subnat_gdi.report.opening import opening_cell, opening_units
+from subnat_gdi.report.page import scripts
+from subnat_gdi.report.page.measures import measure_block
 from subnat_gdi.report.page.packing import Block
-from subnat_gdi.report.scales import BEHIND, NO_DATA, by_cell, dimension_ratio, people_affected, scales_for
+from subnat_gdi.report.scales import BEHIND, NO_DATA, PARITY
+from subnat_gdi.text.names import DESIGNATORS
 
-_MERCATOR_LIMIT = 85.05
-_MOST_UNITS_MARKED = 1000
-
-
-def blocks(outcome: Outcome, start: dict[str, Any], findings: pd.DataFrame) -> list[str]:
-    names = [*outcome.comparisons, *outcome.indices]
-    return [
-        _places(outcome, names, start, findings),
-        _shapes(outcome),
-        *(_measure(outcome, name) for name in names),
-    ]
+_SIDE_COLOURS = {side: BEHIND[side][2] for side in SEXES}
+_NEUTRAL = "#7b818c"
 
 
 def view_of(outcome: Outcome, name: str, cell: int) -> dict[str, Any]:
@@ -34,157 +27,124 @@ def view_of(outcome: Outcome, name: str, cell: int) -> dict[str, Any]:
     return {"indicator": name, **outcome.panel.cells.iloc[cell][["year", "group"]].to_dict()}
 
 
-def _places(outcome: Outcome, names: list[str], start: dict[str, Any], findings: pd.DataFrame) -> str:
-    panel, sides, places = outcome.panel, outcome.study.sides, outcome.panel.places
+def blocks(
+    outcome: Outcome, entry: str, start: dict[str, Any], findings: pd.DataFrame, *, with_insets: bool
+) -> dict[str, str]:
+    """The blocks by name, for the page whose first module is `entry` and which opens on the state `start`."""
+    places, found = _places(outcome), {}
+    if outcome.join and not outcome.join.shapes.empty:
+        from subnat_gdi.report.page.shapes import shapes_block, with_unjoined
+
+        places, place_of_shape = with_unjoined(places, outcome.join)
+        found["shapes"] = shapes_block(outcome.join, place_of_shape, with_insets=with_insets)
+    found["places"] = _places_block(outcome, places, entry, start, findings)
+    for position, name in enumerate([*outcome.comparisons, *outcome.indices]):
+        found[f"measure-{position}"] = measure_block(outcome, name)
+    return found
+
+
+def data_tags(owner: str, data: dict[str, str]) -> str:
+    return "\n".join(
+        f'<script type="application/octet-stream" data-for="{owner}" data-block="{name}">{text}</script>'
+        for name, text in data.items()
+    )
+
+
+def _places(outcome: Outcome) -> pd.DataFrame:
+    places = outcome.panel.places[["depth", "parent", "unit", "name"]].copy()
+    places.loc[0, "name"] = outcome.language.say(naming.place_name(outcome, 0))
+    return places
+
+
+def _places_block(
+    outcome: Outcome, places: pd.DataFrame, entry: str, start: dict[str, Any], findings: pd.DataFrame
+) -> str:
+    panel, sides, language = outcome.panel, outcome.study.sides, outcome.language
+    counted_codes = [f"counted.{noun}" for noun in panel.nouns]
+    parts = [_parts(outcome, row) for row in findings.itertuples()]
     block = Block(
+        language=scripts.language_for(language, scripts.modules(entry).values(), counted_codes),
+        title=outcome.study.title or "",
         start=start,
         levels=panel.levels,
-        nouns=panel.nouns,
+        nouns=[language.phrase(f"plural.{noun}") for noun in panel.nouns],
+        countedCodes=counted_codes,
         years=panel.years,
         groups=panel.groups,
-        measures=[{"name": name, "label": outcome.label(name)} for name in names],
-        sides={side: capitalised(sides.name(side)) for side in SEXES},
-        people={side: str(sides.people(side)) for side in SEXES},
-        colours={"none": NO_DATA, **{side: BEHIND[side][2] for side in SEXES}},
-        credits=story.credits(outcome),
-        invented=outcome.study.invented,
+        measures=[_overall(outcome, name) for name in [*outcome.comparisons, *outcome.indices]],
+        sides={side: language.say(sides.label(side)) for side in SEXES},
+        people={side: language.say(sides.people(side)) for side in SEXES},
+        colours={"none": NO_DATA, "parity": PARITY, **_SIDE_COLOURS},
+        credits=list(map(language.say, credits(outcome))),
+        disclaimer=language.say(outcome.disclaimer),
         keys=places["unit"].tolist(),
         names=places["name"].where(places["name"] != places["unit"], "").tolist(),
-        findings=[_finding(outcome, row) for row in findings.itertuples()],
+        firstUnjoined=len(panel.places),
+        designators=sorted(DESIGNATORS),
+        findings=[_finding(outcome, row, own) for row, own in zip(findings.itertuples(), parts, strict=True)],
     )
     for name in ("depth", "parent"):
         block.add(name, places[name], running=True)
     block.add("place", panel.place, running=True)
     for name in ("year", "group"):
         block.add(name, panel.cells[name].cat.codes)
+    for position, row in enumerate(findings.itertuples()):
+        block.add(f"marked_{position}", _marked(outcome, row, parts[position]), running=True)
     return block.text()
 
 
-def _finding(outcome: Outcome, row: Any) -> dict[str, Any]:
-    """Which parts to chart, and which of them are behind the verdict."""
-    panel, units = outcome.panel, outcome.found("audit_units", row.indicator)
-    finding = {"indicator": row.indicator, "cell": row.cell, "tested": row.evidence == "tested"}
-    if row.across == "dimension" and row.verdict == "dimension_offset":
-        return finding | {"dimensions": True}
-    split = next(s for s in panel.splits if s.across == row.across and row.cell in s.parents)
-    children = split.children[split.parents[split.slot] == row.cell]
-    finding |= {"depth": int(panel.depth[children[0]])} if split.by_place else {"parts": children.tolist()}
-    if units is not None and len(children) <= _MOST_UNITS_MARKED:
-        finding["marked"] = np.intersect1d(
-            units["cell"][units["aggregate"].to_numpy() == row.cell], children
-        ).tolist()
+def _overall(outcome: Outcome, name: str) -> dict[str, Any]:
+    """An indicator's overall figure, then its lowest and highest firm ones."""
+    say, values = outcome.language.say, naming.values_of(outcome, name)
+    nation, units = opening_cell(outcome, name), opening_units(outcome, name)
+    comparison, has_total = outcome.comparisons.get(name), bool(np.isfinite(values[nation]))
+    cells = [nation] if has_total else []
+    if len(units):
+        cells += dict.fromkeys(units[[values[units].argmin(), values[units].argmax()]].tolist())
+
+    def point(cell: int) -> dict[str, Any]:
+        position = comparison.band_position[cell] if comparison else 0
+        side = comparison.indicator.behind(position) if comparison and position else ""
+        return {
+            "value": values[cell],
+            "text": say(naming.value_words(outcome, name, cell)),
+            "name": say(naming.place_name(outcome, outcome.panel.place[cell])),
+            "colour": _SIDE_COLOURS.get(side, _NEUTRAL),
+        }
+
+    return {
+        "key": name,
+        "label": say(outcome.label(name)),
+        "year": outcome.panel.cells["year"][nation],
+        "points": list(map(point, cells)),
+        "hasTotal": has_total,
+        "band": comparison.band if comparison else None,
+    }
+
+
+def _parts(outcome: Outcome, row: Any) -> Array:
+    """The cells that a finding's average is made of; none where its parts are the GDI's dimensions."""
+    if row.verdict == "dimension_offset":
+        return np.array([], dtype=int)
+    split = next(s for s in outcome.panel.splits if s.across == row.across and row.cell in s.parents)
+    return split.children[split.parents[split.slot] == row.cell]
+
+
+def _finding(outcome: Outcome, row: Any, parts: Array) -> dict[str, Any]:
+    panel = outcome.panel
+    finding = {"indicator": row.indicator, "cell": row.cell, "across": row.across}
+    finding["tested"] = row.evidence == TESTED
+    if len(parts) and panel.place[parts[0]] == panel.place[row.cell]:
+        finding["groupCells"] = parts.tolist()
+    elif len(parts):
+        finding["depth"] = int(panel.depth[parts[0]])
     return finding
 
 
-def _mercator(xy: Array) -> Array:
-    """In degrees of longitude, with y running south as on a screen."""
-    latitude = np.radians(np.clip(xy[:, 1], -_MERCATOR_LIMIT, _MERCATOR_LIMIT))
-    return np.column_stack([xy[:, 0], -np.degrees(np.arcsinh(np.tan(latitude)))])
-
-
-def _shapes(outcome: Outcome) -> str:
-    if not outcome.join or outcome.join.shapes.empty:
-        return ""
-    from subnat_gdi.geography import display
-
-    shapes = outcome.join.shapes
-    geometry = display.simplified(shapes["geometry"].to_numpy())
-    xy, ring_starts, shape_starts = display.rings(geometry)
-    xy = _mercator(xy)
-    origin, extent = xy.min(0), np.ptp(xy, axis=0).max()
-    # Neighbours share vertices, so they snap to the grid alike and no gap opens.
-    detail = np.clip(len(xy) / len(shapes) * 2, 100, 400)
-    step = max(min(display.typical_size(geometry) / detail, extent / 8000), extent / 2**22)
-    grid = np.round((xy - origin) / step).astype(np.int32)
-    del xy
-    kept = np.append(True, (grid[1:] != grid[:-1]).any(1))
-    kept[ring_starts[1:] - 1], kept[ring_starts[:-1]] = False, True
-    frame = (_mercator(np.reshape(display.main_frame(geometry), (2, 2))) - origin) / step
-    block = Block(
-        depth=outcome.join.depth,
-        origin=origin.tolist(),
-        step=step,
-        frame=[frame[0, 0], frame[1, 1], frame[1, 0], frame[0, 1]],
-        strays=shapes["label"][~shapes["joined"]].tolist(),
-    )
-    for axis, name in enumerate("xy"):
-        block.add(name, grid[kept, axis], running=True)
-    block.add("ringStart", np.append(0, np.cumsum(kept))[ring_starts], running=True)
-    block.add("shapeStart", shape_starts, running=True)
-    block.add("place", shapes["place"], running=True)
-    return block.text()
-
-
-def _decimals(values: Array, steps: Array) -> int:
-    """Enough for three significant digits in a typical value, but no more than were published."""
-    known = values[values > 0]
-    if not len(known):
-        return 0
-    step = max(np.median(np.nan_to_num(steps[values > 0])), 1e-8)
-    return int(np.clip(2 - np.floor(np.log10(np.median(known))), 0, max(0, np.round(-np.log10(step)))))
-
-
-def _measure(outcome: Outcome, name: str) -> str:
-    scales = scales_for(outcome, name)
-    about = {
-        "views": {
-            key: {k: v for k, v in vars(scale).items() if k != "codes"} for key, scale in scales.items()
-        }
-    }
-    if name in outcome.indices:
-        frame = outcome.indices[name]
-        parts = [column for column in frame.select_dtypes("float") if column != name]
-        block = Block(**about, isIndex=True, parts=parts)
-        block.add("ratio", frame[name], 3)
-        for part in parts:
-            block.add(part, frame[part], 3)
-    else:
-        frame, block = outcome.comparisons[name].frame, _comparison(outcome, name, about)
-    for column in ("given", "stand_in", "pooled"):
-        block.add(column, frame[column])
-    for column in ("stability", "reason"):
-        block.add_labels(column, frame[column])
-    for key, scale in scales.items():
-        block.add(f"class_{key}", scale.codes)
-    return block.text()
-
-
-def _comparison(outcome: Outcome, name: str, about: dict[str, Any]) -> Block:
-    found = outcome.comparisons[name]
-    indicator, decimals = found.indicator, 3 if name == GDI else _decimals(found["male"], found["step_male"])
-    block = Block(
-        **about,
-        isGdi=name == GDI,
-        band=found.band,
-        unit=indicator.unit,
-        decimals=decimals,
-        behind=[indicator.behind(way) for way in (-1, 1)],
-        dimensions=DIMENSIONS if name == GDI else [],
-    )
-    block.add("ratio", found["ratio"], 3)
-    for limit in ("low", "high"):
-        block.add(limit, found[limit], 3, near="ratio")
-    block.add("male", found["male"], decimals)
-    block.add("female", found["female"], decimals, near="male")
-    block.add("side", found.side)
-    block.add("low_level", found.low_parity)
-    people = people_affected(found)
-    # Three significant digits, as a mantissa and an exponent.
-    exponent = np.clip(np.floor(np.log10(np.fmax(people, 1))) - 2, 0, None)
-    block.add("people_digits", people / 10**exponent)
-    block.add("people_exponent", exponent)
-    if (ranks := by_cell(outcome, "priorities", name)) is not None:
-        block.add("rank", ranks["rank"].where(ranks["rank_low"].isna()))
-        block.add("rank_low", ranks["rank_low"])
-        block.add("rank_high", ranks["rank_high"], near="rank_low")
-        block.add("ranked_among", ranks["ranked_among"])
-        block.add_labels("ranked_for", ranks["disadvantaged"])
-    if (audit := outcome.found("audit", name)) is not None:
-        flags = audit[audit["flag"]].drop_duplicates("cell").set_index("cell")
-        block.add_labels("flag", flags["verdict"].map(TITLES).astype("category").reindex(found.frame.index))
-    if name == GDI:
-        block.add_labels("capped", found.frame["capped"])
-        block.add("closed", found["gdi_if_driver_closed"], 3)
-        for dimension in DIMENSIONS:
-            block.add(dimension, dimension_ratio(found, dimension), 3)
-    return block
+def _marked(outcome: Outcome, row: Any, parts: Array) -> Array:
+    """The parts on which a verdict rests."""
+    units = outcome.findings.audit_units.get(row.indicator)
+    if units is None:
+        return parts[:0]
+    own = units[units["aggregate"].to_numpy() == row.cell]
+    return np.intersect1d(own["cell"], parts)

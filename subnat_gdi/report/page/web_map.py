@@ -1,10 +1,9 @@
-"""A real folium map that works offline, drawn by the scripts in page/."""
+"""A real folium map that works offline, drawn by the page's scripts."""
 
 import base64
 import json
 import re
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import folium
@@ -12,24 +11,12 @@ import pandas as pd
 from branca.element import Element, MacroElement
 
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report.page.payload import blocks
+from subnat_gdi.report.page import payload, scripts
 
-PAGE = Path(__file__).parent / "assets"
+_ENTRY = "notebook.js"
 _LEAFLET = files("js_lib_leaflet") / "static" / "js_lib_leaflet"
-MAP_SCRIPTS = (
-    "dom",
-    "blocks",
-    "atlas",
-    "view",
-    "raster",
-    "paint",
-    "layer",
-    "facts",
-    "legend",
-    "controls",
-    "map",
-)
 # folium's popups ask jQuery for one thing only: elements from HTML.
 _POPUP_HELPER = "window.$ ??= (html) => document.createRange().createContextualFragment(html).children;"
 _MAP_OPTIONS: dict[str, Any] = {"zoom_snap": 0, "zoom_delta": 1, "max_zoom": 18, "fade_animation": False}
@@ -43,16 +30,6 @@ def leaflet(name: str) -> str:
 
 def _picture(name: str) -> str:
     return "data:image/png;base64," + base64.b64encode((_LEAFLET / name).read_bytes()).decode()
-
-
-def assets(names: tuple[str, ...], ending: str) -> str:
-    return "\n".join((PAGE / f"{name}.{ending}").read_text(encoding="utf-8") for name in names)
-
-
-def data_tags(map_name: str, data: list[str]) -> str:
-    return "\n".join(
-        f'<script type="application/octet-stream" data-for="{map_name}">{text}</script>' for text in data
-    )
 
 
 class _Verbatim(Element):
@@ -71,23 +48,36 @@ class OfflineMap(folium.Map):
 
     glyphicons_css = ""
 
-    def __init__(self, basemap: str | None) -> None:
+    def __init__(self, outcome: Outcome) -> None:
         super().__init__(location=(0, 0), zoom_start=1, tiles=None, font_size="14px", **_MAP_OPTIONS)
         self.default_js, self.default_css = [], []
-        if basemap:
-            if any(character in basemap for character in "<>`\"'\\") or "{{" in basemap or "{%" in basemap:
-                raise InputError("A base map is a provider's name, or a tile address with {z}, {x} and {y}.")
-            is_address = "{z}" in basemap
-            try:
-                folium.TileLayer(basemap, attr="Base map: its provider" if is_address else None).add_to(self)
-            except ValueError as error:
-                raise InputError(
-                    f'"{basemap}" is no known base map. Give one such as "OpenTopoMap", or a tile address.'
-                ) from error
+        if basemap := outcome.study.output.basemap:
+            _tiles(basemap, outcome.language.phrase("page.basemap.credit")).add_to(self)
+
+
+def _tiles(basemap: str, credit: str) -> folium.TileLayer:
+    if re.search(r"""[<>`"'\\]|\{[{%]""", basemap):
+        raise InputError(Message("page.basemap.malformed"))
+    # The credit may be the user's own phrase, and passes through branca's templates as HTML.
+    escaped = "".join(f"&#{ord(character)};" for character in credit)
+    try:
+        return folium.TileLayer(basemap, attr=escaped if "{z}" in basemap else None)
+    except ValueError as error:
+        raise InputError(Message("page.basemap.unknown", name=basemap)) from error
+
+
+def _head() -> str:
+    """Leaflet with its pictures inlined, and the page's styles and modules."""
+    styles = re.sub(r"images/[\w-]+\.png", lambda found: _picture(found[0]), leaflet("leaflet.css"))
+    pictures = {"iconUrl": "marker-icon", "iconRetinaUrl": "marker-icon-2x", "shadowUrl": "marker-shadow"}
+    marker = json.dumps({key: _picture(f"images/{name}.png") for key, name in pictures.items()})
+    icons = f'L.Icon.Default.imagePath = "";L.Icon.Default.mergeOptions({marker});'
+    library = f"<script>{leaflet('leaflet.js')}\n{icons}{_POPUP_HELPER}</script>"
+    return f"{scripts.import_map(_ENTRY)}{library}<style>{styles}{scripts.styles('map')}</style>"
 
 
 class _Choropleth(MacroElement):
-    def __init__(self, data: list[str]) -> None:
+    def __init__(self, data: dict[str, str]) -> None:
         super().__init__()
         self._data = data
 
@@ -95,26 +85,15 @@ class _Choropleth(MacroElement):
         assert self._parent is not None
         figure: Any = self.get_root()
         name = self._parent.get_name()
-        styles = re.sub(r"images/[\w-]+\.png", lambda found: _picture(found[0]), leaflet("leaflet.css"))
-        styles += assets(("map",), "css")
-        pictures = {"iconUrl": "marker-icon", "iconRetinaUrl": "marker-icon-2x", "shadowUrl": "marker-shadow"}
-        marker = json.dumps({key: _picture(f"images/{name}.png") for key, name in pictures.items()})
-        library = (
-            f'{leaflet("leaflet.js")}\nL.Icon.Default.imagePath = "";L.Icon.Default.mergeOptions({marker});'
-        )
-        library += _POPUP_HELPER
-        head = f"<script>{library}</script><style>{styles}</style>"
-        # First, so that plugins which the user adds find Leaflet loaded.
-        figure.header.add_child(_Verbatim(head), name="subnat_gdi", index=1)
-        figure.html.add_child(_Verbatim(data_tags(name, self._data)), name=self.get_name())
-        script = (
-            "(() => "
-            f'{{\n"use strict";\n{assets((*MAP_SCRIPTS, "notebook"), "js")}\nstart({name}, "{name}");\n}})();'
-        )
+        # Once for all the maps of a figure; and first, so that plugins which the user adds find Leaflet.
+        figure.header.add_child(_Verbatim(_head()), name="subnat_gdi", index=1)
+        figure.html.add_child(_Verbatim(payload.data_tags(name, self._data)), name=self.get_name())
+        script = f'import("{scripts.PREFIX}{_ENTRY}").then(({{ start }}) => start({name}, "{name}"));'
         figure.script.add_child(_Verbatim(script), name=self.get_name())
 
 
 def web_map(outcome: Outcome, start: dict[str, Any]) -> folium.Map:
-    chart = OfflineMap(outcome.study.output.basemap)
-    chart.add_child(_Choropleth(blocks(outcome, start, pd.DataFrame())))
+    """A map that opens on the state `start`. It has no insets, so that layers added to it line up."""
+    chart = OfflineMap(outcome)
+    chart.add_child(_Choropleth(payload.blocks(outcome, _ENTRY, start, pd.DataFrame(), with_insets=False)))
     return chart

@@ -1,0 +1,108 @@
+// What is written over the colours: the frames of insets, the rings of markers, and names that do not collide.
+
+import { contextOf, el, svg } from "../dom.js";
+import { contrasting, hexOf, INK, WHITE_PIXEL } from "./colours.js";
+import { MARKER_RADIUS } from "./raster.js";
+/** @import {Atlas} from "../data/atlas.js" */
+/** @import {Box, Shapes} from "../data/payload.js" */
+/** @import {Raster} from "./raster.js" */
+/** @import {Styles} from "./styles.js" */
+/** The middle of a place's roomiest row of pixels, and the room there. @typedef {{place: number, x: number, y: number, room: number, colour: number}} Anchor */
+
+export const FONT = 'system-ui, "Segoe UI", Roboto, sans-serif';
+const NAME_SIZE = 11;
+const HALF_LINE = 8;
+// With so few places, a name may spill over its neighbours.
+const FEW_PLACES = 16;
+const ruler = contextOf(el("canvas"));
+
+/** @param {string} text @param {number} size */
+export function textWidth(text, size, weight = 400) {
+  ruler.font = `${weight} ${size}px ${FONT}`;
+  return ruler.measureText(text).width;
+}
+
+/** Each named place's runs of pixels, on every other row of the page. @param {Raster} raster @param {Styles} styles */
+function runsOf({ ids, width, height, density }, { owner, named, colour }) {
+  /** @type {Map<number, Anchor[]>} */
+  const runs = new Map([...named].map((place) => [place, []]));
+  for (let row = 0; row < height; row += Math.round(2 * density)) {
+    const first = row * width;
+    for (let start = 0, column = 1; column <= width; column++) {
+      const at = ids[first + start] + 1;
+      if (column < width && owner[ids[first + column] + 1] === owner[at]) continue;
+      const [x, y, room] = [(start + column) / 2 / density, row / density, (column - start) / density];
+      runs.get(owner[at])?.push({ place: owner[at], x, y, room, colour: colour[at] });
+      start = column;
+    }
+  }
+  return [...runs.values()].filter((own) => own.length);
+}
+
+/** The run that is wide, and near the place's centre. @param {Anchor[]} runs */
+function bestRun(runs) {
+  const area = runs.reduce((sum, { room }) => sum + room, 0);
+  const centre = (/** @type {"x" | "y"} */ axis) => runs.reduce((sum, run) => sum + run[axis] * run.room, 0) / area;
+  const [x, y] = [centre("x"), centre("y")];
+  const merit = (/** @type {Anchor} */ run) => Math.min(run.room, 90) - 1.5 * Math.hypot(run.x - x, run.y - y);
+  return runs.reduce((best, run) => (merit(run) > merit(best) ? run : best));
+}
+
+/** @param {Box} a @param {Box} b */
+const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+
+/** Where a name may be centred, best first. @param {Anchor} anchor @param {number} half Half of its width. @param {boolean} isMarker @param {boolean} maySpill */
+function spotsFor({ x, y, room }, half, isMarker, maySpill) {
+  const [across, down] = [half + MARKER_RADIUS + 2, HALF_LINE + MARKER_RADIUS + 1];
+  const beside = [[x + across, y], [x - across, y], [x, y + down], [x, y - down]]; // prettier-ignore
+  if (isMarker) return beside;
+  if (maySpill) return [[x, y], ...beside];
+  return 2 * half <= 1.15 * room + 8 ? [[x, y]] : [];
+}
+
+/** @param {Atlas} atlas @param {Raster} raster @param {Styles} styles @param {Map<number, Box>} markers */
+function names(atlas, raster, styles, markers) {
+  const [width, height] = [raster.width / raster.density, raster.height / raster.density];
+  const priority = (/** @type {Anchor} */ { place, room }) => (markers.has(place) ? width : room);
+  const anchors = runsOf(raster, styles).map(bestRun);
+  const taken = [...markers.values()];
+  const found = [];
+  for (const anchor of anchors.sort((a, b) => priority(b) - priority(a))) {
+    const name = atlas.name(anchor.place);
+    const half = textWidth(name, NAME_SIZE, 500) / 2 + 2;
+    const isMarker = markers.has(anchor.place);
+    const box = spotsFor(anchor, half, isMarker, anchors.length <= FEW_PLACES)
+      .map(([x, y]) => [x - half, y - HALF_LINE, x + half, y + HALF_LINE])
+      .filter(([left, top, right, bottom]) => left >= 0 && top >= 0 && right <= width && bottom <= height)
+      .find((spot) => !taken.some((other) => overlap(spot, other)));
+    if (!box) continue;
+    taken.push(box);
+    const isOnDark = !isMarker && contrasting(anchor.colour) === WHITE_PIXEL;
+    const inks = isOnDark
+      ? { fill: "#fff", stroke: hexOf(anchor.colour) }
+      : { fill: INK, stroke: "#fff", "stroke-opacity": 0.6 };
+    found.push(svg("text", { x: (box[0] + half).toFixed(1), y: (box[1] + HALF_LINE + 4).toFixed(1), ...inks }, name));
+  }
+  const type = { "font-family": FONT, "font-size": NAME_SIZE, "font-weight": 500, "text-anchor": "middle" };
+  const halo = { "stroke-width": 2.5, "stroke-linejoin": "round", "paint-order": "stroke" };
+  return svg("g", { class: "names", ...type, ...halo }, found);
+}
+
+/** In the page's pixels. @param {Atlas} atlas @param {Shapes} shapes @param {Raster} raster @param {Styles} styles */
+export function annotations(atlas, shapes, raster, styles) {
+  const { scale, dx, dy, density } = raster;
+  const insets = shapes.insets.map(([left, top, right, bottom]) => {
+    const [x, y] = [(left * scale + dx) / density, (top * scale + dy) / density];
+    const size = { width: ((right - left) * scale) / density, height: ((bottom - top) * scale) / density };
+    return svg("rect", { class: "inset", x, y, ...size, rx: 3, fill: "none", stroke: "#b9bec7" });
+  });
+  /** @type {Map<number, Box>} */
+  const markers = new Map();
+  const rings = (styles.depth === shapes.depth ? raster.markers : []).map(({ shape, x, y }) => {
+    const [cx, cy, r] = [x / density, y / density, MARKER_RADIUS];
+    markers.set(styles.owner[shape + 1], [cx - r, cy - r, cx + r, cy + r]);
+    const fill = styles.hatch[shape + 1] ? "none" : hexOf(styles.colour[shape + 1]);
+    return svg("circle", { class: "marker", cx, cy, r, fill, stroke: INK, "stroke-width": 0.9 });
+  });
+  return svg("g", {}, insets, rings, styles.named.size > 0 && names(atlas, raster, styles, markers));
+}

@@ -1,0 +1,113 @@
+// Turns the buffer of shape numbers into a picture: fills, hatching, borders and outlines.
+
+import { contextOf } from "../dom.js";
+import { blend, contrasting, INK_PIXEL, WHITE_PIXEL } from "./colours.js";
+import { STAND_IN_HATCH, UNSTABLE_HATCH } from "./styles.js";
+/** @import {Box, Shapes} from "../data/payload.js" */
+/** @import {Raster} from "./raster.js" */
+/** @import {Styles} from "./styles.js" */
+
+const COAST = blend(WHITE_PIXEL, INK_PIXEL, 130);
+/** @type {WeakMap<Raster, {image: ImageData, borders: number[]}>} */
+const prepared = new WeakMap();
+
+/** How strong the borders are, out of 256. They fade as units shrink, before they can drown the colours. @param {Shapes} shapes @param {Raster} raster @param {Styles} styles */
+export function borderStrength({ frame, place, depth }, { scale, density }, styles) {
+  if (styles.depth < depth) return 130;
+  const across = (Math.sqrt(((frame[2] - frame[0]) * (frame[3] - frame[1])) / place.length) * scale) / density;
+  return Math.round(Math.max(0, Math.min(110, (across - 4) * 5)));
+}
+
+/** The pixels whose right or lower neighbour is another shape's. @param {Raster} raster */
+function borderPixels({ ids, width, height }) {
+  const found = [];
+  for (let row = 0; row < height - 1; row++) {
+    for (let i = row * width, end = i + width - 1; i < end; i++) {
+      if (ids[i] !== ids[i + 1] || ids[i] !== ids[i + width]) found.push(i);
+    }
+  }
+  return found;
+}
+
+/** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles */
+function drawHatching(pixels, { ids, width, height, density }, { hatch }) {
+  const period = Math.round(6 * density);
+  const stroke = Math.max(1, Math.round(1.2 * density));
+  for (let row = 0, i = 0; row < height; row++) {
+    for (let column = 0; column < width; column++, i++) {
+      const marks = hatch[ids[i] + 1];
+      if (!marks) continue;
+      const rising = marks & UNSTABLE_HATCH && (column + row) % period < stroke;
+      const falling = marks & STAND_IN_HATCH && (column + height - row) % period < stroke;
+      if (rising || falling) pixels[i] = blend(pixels[i], contrasting(pixels[i]), 170);
+    }
+  }
+}
+
+/** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles @param {number[]} borders @param {number} strength */
+function drawBorders(pixels, { ids, width }, { owner, upper }, borders, strength) {
+  for (const i of borders) {
+    const own = ids[i] + 1;
+    const right = ids[i + 1] + 1;
+    const down = ids[i + width] + 1;
+    if (!own || !right || !down) pixels[i] = COAST;
+    else if (upper[own] !== upper[right] || upper[own] !== upper[down])
+      pixels[i] = blend(pixels[i], contrasting(pixels[i]), 190);
+    else if (owner[own] !== owner[right] || owner[own] !== owner[down])
+      pixels[i] = blend(pixels[i], contrasting(pixels[i]), strength);
+  }
+}
+
+/** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles @param {number[]} borders */
+function drawOutlines(pixels, { ids, width, density }, { outline }, borders) {
+  const reach = Math.max(1, Math.round(0.55 * density));
+  for (const i of borders) {
+    const own = outline[ids[i] + 1];
+    if (own === outline[ids[i + 1] + 1] && own === outline[ids[i + width] + 1]) continue;
+    const column = i % width;
+    for (let start = i - reach * width; start <= i + reach * width; start += width) {
+      if (start >= 0)
+        pixels.fill(INK_PIXEL, start - Math.min(reach, column), start + Math.min(reach + 1, width - column));
+    }
+  }
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Shapes} shapes @param {Raster} raster @param {Styles} styles */
+export function paint(canvas, shapes, raster, styles) {
+  const { ids, width, height } = raster;
+  const { image, borders } = prepared.get(raster) ?? {
+    image: new ImageData(width, height),
+    borders: borderPixels(raster),
+  };
+  prepared.set(raster, { image, borders });
+  const pixels = new Uint32Array(image.data.buffer);
+  const { colour } = styles;
+  for (let i = 0; i < ids.length; i++) pixels[i] = colour[ids[i] + 1];
+  if (styles.used.hatches) drawHatching(pixels, raster, styles);
+  drawBorders(pixels, raster, styles, borders, borderStrength(shapes, raster, styles));
+  if (styles.used.flag) drawOutlines(pixels, raster, styles, borders);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  contextOf(canvas).putImageData(image, 0, 0);
+}
+
+/** Ring a place, which lies within a box of the grid. @param {HTMLCanvasElement} canvas @param {Raster} raster @param {Box} box @param {(shape: number) => boolean} isInside */
+export function ring(canvas, { ids, width, height, scale, dx, dy, density }, box, isInside) {
+  const margin = 20 * density;
+  const [left, top] = [box[0] * scale + dx, box[1] * scale + dy].map((edge) => Math.max(1, Math.floor(edge - margin)));
+  const right = Math.min(width - 1, box[2] * scale + dx + margin);
+  const bottom = Math.min(height - 1, box[3] * scale + dy + margin);
+  const neighbours = [-1, 1, -width, width];
+  const edge = [];
+  for (let row = top; row < bottom; row++) {
+    for (let i = row * width + left; i < row * width + right; i++) {
+      if (isInside(ids[i]) && neighbours.some((step) => !isInside(ids[i + step]))) edge.push(i);
+    }
+  }
+  const context = contextOf(canvas);
+  for (const [colour, thickness] of Object.entries({ "#fff": 3.5, "#0b57d0": 1.8 })) {
+    const size = thickness * density;
+    context.fillStyle = colour;
+    for (const i of edge)
+      context.fillRect((i % width) + 0.5 - size / 2, Math.floor(i / width) + 0.5 - size / 2, size, size);
+  }
+}

@@ -1,0 +1,74 @@
+// The audit's findings: each gets a chart, and can take the map and the table to its places.
+
+import { partOf, placeParts, spreadChart } from "../charts/spread.js";
+import { NATION, NONE } from "../data/atlas.js";
+import { byId, find, redraw } from "../dom.js";
+/** @import {Source} from "../charts/spread.js" */
+/** @import {Atlas} from "../data/atlas.js" */
+/** @import {Store} from "../data/store.js" */
+
+const MORE_AT_ONCE = 10;
+
+/** @param {Source} source @param {number} cell */
+function dimensionParts({ measure, words }, cell) {
+  return measure.about.dimensions.map(({ key, label }) => {
+    const ratio = measure.value(key, cell);
+    const solid = Boolean(measure.about.views[key].behind[measure.value(`class_${key}`, cell)]);
+    return { name: label, text: words.number(ratio, 3), ratio, low: NaN, high: NaN, firm: true, solid };
+  });
+}
+
+/** @param {Atlas} atlas @param {number} position */
+async function findingChart(atlas, position) {
+  const { indicator, cell, depth, groupCells, tested } = atlas.about.findings[position];
+  const source = { atlas, words: atlas.words, measure: await atlas.measure(indicator) };
+  const marked = atlas.markedCells(position).size ? atlas.markedCells(position) : null;
+  const solidMeans = atlas.words.say(marked && tested ? "page.chart.solid_tested" : "page.chart.solid_outside");
+  if (depth) return spreadChart(source, placeParts(source, cell, depth, marked), cell, solidMeans);
+  const groups = groupCells?.map((part) => partOf(source, part, atlas.groupName(atlas.group[part]), marked));
+  return spreadChart(source, groups ?? dimensionParts(source, cell), cell, solidMeans);
+}
+
+/** The state that shows a finding. @param {Atlas} atlas @param {number} position */
+function stateOf(atlas, position) {
+  const { indicator, cell, depth, groupCells, across } = atlas.about.findings[position];
+  const { years, groups, levels } = atlas.about;
+  const place = atlas.place[cell];
+  // A finding across groups opens on one that it rests on; the panel shows them all.
+  const opened = groupCells
+    ? (groupCells.find((part) => atlas.markedCells(position).has(part)) ?? groupCells[0])
+    : cell;
+  const shared = { indicator, view: "ratio", year: years[atlas.year[opened]], group: groups[atlas.group[opened]] };
+  if (depth) return { ...shared, focus: place, selected: NONE, level: levels[depth], across };
+  const focus = Math.max(atlas.parent[place], NATION);
+  return { ...shared, focus, selected: place, level: levels[Math.max(atlas.depth[place], 1)], across: "" };
+}
+
+/** @param {Store} store @param {() => void} reveal Brings the map, or else the table, on screen. */
+export function addFindings(store, reveal) {
+  const cards = [...document.querySelectorAll(".finding")];
+  const more = byId("more");
+  let opened = 0;
+
+  /** @param {number} position */
+  async function open(position) {
+    const card = cards[position];
+    card.removeAttribute("data-later");
+    find(card, ".show").onclick = () => store.set(stateOf(store.atlas, position)).then(reveal);
+    redraw(find(card, ".spread"), await findingChart(store.atlas, position));
+  }
+
+  /** @param {number} count */
+  function openMore(count) {
+    const end = Math.min(cards.length, opened + count);
+    while (opened < end) open(opened++);
+    more.hidden = opened === cards.length;
+  }
+
+  more.onclick = () => {
+    const first = cards[opened];
+    openMore(MORE_AT_ONCE);
+    find(first, ".show").focus({ preventScroll: true });
+  };
+  openMore(cards.filter((card) => !card.hasAttribute("data-later")).length);
+}

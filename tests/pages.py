@@ -1,0 +1,90 @@
+"""A report open in headless Chromium with the network blocked, and the results that it was made from."""
+
+import io
+import re
+
+import pandas as pd
+import pytest
+import shapely
+from conftest import rows
+from PIL import Image
+
+LOCATE = """([lng, lat]) => {
+    const map = Object.values(window).find((value) => value instanceof L.Map);
+    map.getContainer().scrollIntoView({ block: "nearest" });
+    const [point, box] = [map.latLngToContainerPoint([lat, lng]), map.getContainer().getBoundingClientRect()];
+    return [box.left + point.x, box.top + point.y];
+}"""
+
+
+class Page:
+    def __init__(self, browser, url, width=1366, height=1000, ready="html[data-complete]"):
+        self.page, self.problems = (
+            browser.new_page(viewport={"width": width, "height": height}, offline=True),
+            [],
+        )
+        self.page.set_default_timeout(15_000)
+        self.page.route(re.compile("^https?://"), lambda route: route.abort())
+        self.page.on("request", lambda r: r.url.startswith("http") and self.problems.append(r.url))
+        self.page.on("pageerror", lambda error: self.problems.append(error))
+        self.page.on("dialog", lambda dialog: (self.problems.append("a script ran"), dialog.dismiss()))
+        self.page.goto(url)
+        self.page.wait_for_selector(ready, state="attached")
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def choose(self, **switches):
+        for name, value in switches.items():
+            self.select_option(f"select[name={name}]", value)
+            self.wait_for_function(
+                "([k, v]) => new URLSearchParams(location.hash.slice(1)).get(k) === v", arg=[name, value]
+            )
+
+    def colours_at(self, point, reach=0):
+        x, y = self.evaluate(LOCATE, point)
+        self.mouse.move(0, 0)
+        image = Image.open(io.BytesIO(self.screenshot(style=".names { display: none }"))).convert("RGB")
+        return {image.getpixel((round(x) + step, round(y))) for step in range(-reach, reach + 1)}
+
+    def tooltip_at(self, point):
+        self.mouse.move(*self.evaluate(LOCATE, point))
+        return self.inner_text(".map-tooltip")
+
+    def legend_colour(self, label):
+        style = self.get_attribute(f'.legend .bar span[title="{label}"]', "style")
+        return tuple(bytes.fromhex(style[-6:]))
+
+    def column(self, title):
+        position = self.locator("#places thead th").all_inner_texts().index(title) + 1
+        return self.locator(f"#places tbody tr > :nth-child({position})").all_inner_texts()
+
+
+@pytest.fixture
+def visit(browser):
+    pages = []
+
+    def visit(path, fragment="", **options):
+        pages.append(Page(browser, path.as_uri() + fragment, **options))
+        return pages[-1]
+
+    yield visit
+    for page in pages:
+        page.close()
+        assert page.problems == []
+
+
+class Saved:
+    def __init__(self, results, folder):
+        results.save(folder)
+        self.results, self.folder, self.report = results, folder, folder / "report.html"
+        shapes = results.geodata().drop_duplicates("name").set_index("name").geometry
+        self.centres = {
+            name: shapely.maximum_inscribed_circle(shape).coords[0] for name, shape in shapes.items()
+        }
+
+    def csv(self, name, /, **wanted):
+        return rows(
+            pd.read_csv(self.folder / f"{name}.csv", dtype={"year": str, "group": str}).fillna({"group": ""}),
+            **wanted,
+        )
