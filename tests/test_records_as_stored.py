@@ -100,6 +100,12 @@ def test_a_value_that_fits_no_answer_or_two_is_refused(survey, options, message)
         tabulate(survey, **READS | options)
 
 
+def test_yes_is_known_by_its_label_whatever_its_code(tmp_path):
+    people = pd.DataFrame({"district": "A", "sex": list("FFFFM"), "reads": [1, 2, 2, 2, 1]})
+    pyreadstat.write_dta(people, tmp_path / "a.dta", variable_value_labels={"reads": {1: "Nein", 2: "Ja"}})
+    assert tabulate(tmp_path / "a.dta", unit="district", proportions={"x": "reads"}).x_female[0] == 75
+
+
 def test_statas_missing_values_in_a_csv_are_no_answer(write):
     cells = ["yes,4", "no,8", ".a,.a", ".,.z", "Missing,missing"]
     text = "district,sex,reads,years\n" + "".join(f"A,{sex},{row}\n" for sex in "FM" for row in cells)

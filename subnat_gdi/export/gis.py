@@ -11,7 +11,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI
-from subnat_gdi.geography.boundaries import DEGREES, within_world
+from subnat_gdi.geography.coordinates import DEGREES, within_world
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome

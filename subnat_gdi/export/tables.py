@@ -21,7 +21,7 @@ _AUDIT_COLUMNS = [
 ]
 _AUDIT_TYPES = {"survives_other_bands": "boolean", "verdict_narrow_band": "str", "verdict_wide_band": "str"}
 # These hold messages, and so are in the study's language.
-_PROSE_COLUMNS = ["reason", "marks", "note"]
+_PROSE_COLUMNS = ["reason", "marks"]
 _SIDE_WORD = re.compile(r"(?<![a-z])(?:fe)?male(?![a-z])")
 
 # Rows whose `cell` column points into the panel, and their indicator if the table has that column.
@@ -47,7 +47,7 @@ class Tables:
 
     def parts(self, name: str) -> Iterator[pd.DataFrame]:
         if name == "join" and self._outcome.join:
-            yield self._worded(self._outcome.join.account)
+            yield self._outcome.join.account_in(self._outcome.language)
             return
         for indicator, rows in self._makers[name]():
             keys = self._keys.take(rows["cell"].to_numpy(dtype=int)).reset_index(drop=True)

@@ -3,6 +3,8 @@
 from itertools import chain, count
 from pathlib import Path
 
+import pandas as pd
+
 from subnat_gdi.export import workbook
 from subnat_gdi.export.csv_files import write_csv
 from subnat_gdi.export.folder import DRAFT_PREFIX, ResultsFolder
@@ -10,6 +12,7 @@ from subnat_gdi.export.record import run_record
 from subnat_gdi.export.tables import Tables
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.places.aliases import draft_aliases
 from subnat_gdi.report.brief import brief, find_places
 from subnat_gdi.report.credits import credits
 from subnat_gdi.report.page.report import report
@@ -67,9 +70,14 @@ def _about(outcome: Outcome) -> list[str]:
     return [*map(outcome.language.say, [outcome.title, *credits(outcome)]), "", *findings]
 
 
+def suggested_aliases(outcome: Outcome) -> pd.DataFrame:
+    """The study's aliases with those suggested, or no rows if there is nothing to suggest."""
+    return draft_aliases(outcome.study, outcome.join.aliases if outcome.join else None)
+
+
 def _write_drafts(outcome: Outcome, folder: Path) -> None:
-    if outcome.join and len(outcome.join.aliases):
-        write_csv([outcome.join.aliases], folder / f"{DRAFT_PREFIX}aliases.csv")
+    if len(aliases := suggested_aliases(outcome)):
+        write_csv([aliases], folder / f"{DRAFT_PREFIX}aliases.csv")
     if outcome.findings.crosswalk_draft is not None:
         write_csv([outcome.findings.crosswalk_draft], folder / f"{DRAFT_PREFIX}crosswalk.csv")
 

@@ -6,22 +6,14 @@ from dataclasses import dataclass
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.text.names import fold, slug, unpadded
+from subnat_gdi.text.names import fold, unpadded
+from subnat_gdi.text.vocabulary import means
 
 # Joins a label to its code in one cell, so that both pass through the engine.
 _JOINER = "\x1f"
 # Stata has 27 ways to say "no value": a point, and .a to .z.
 _STATA_MISSING = re.compile(r"\.[a-z]?")
 _NO_ANSWER = frozenset({"", "..", "na", "n/a", "#n/a", "<na>", "nan", "null"})
-_MISSING_WORDS = frozenset(
-    {"missing", "missing_value", "manquant", "valeur_manquante", "faltante", "valor_perdido", "omisso"}
-)
-# Surveys differ on whether these belong in a percentage's base, so the user is asked.
-_DOUBTFUL_WORDS = frozenset(
-    """dk don_t_know dont_know do_not_know refused refusal no_answer no_response not_stated not_reported
-    not_applicable unknown nsp ne_sait_pas refus non_declare no_sabe no_responde no_especificado ns_nc
-    nao_sabe ignorado""".split()  # noqa: SIM905
-)
 _CODE_PREFIX, _LABEL_PREFIX = "code:", "label:"
 
 
@@ -51,11 +43,16 @@ class Answer:
 
     @property
     def is_no_answer(self) -> bool:
-        return self.is_blank or fold(self.text) in _NO_ANSWER or slug(self.text) in _MISSING_WORDS
+        return self.is_blank or fold(self.text) in _NO_ANSWER or means(self.text, "missing")
 
     @property
     def may_be_no_answer(self) -> bool:
-        return slug(self.text) in _DOUBTFUL_WORDS
+        """Surveys differ on whether "don't know" belongs in a percentage's base."""
+        return means(self.text, "no_answer")
+
+    @property
+    def is_yes(self) -> bool:
+        return means(self.text, "yes")
 
     @property
     def has_numeric_code(self) -> bool:

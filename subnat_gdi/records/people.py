@@ -83,7 +83,14 @@ class People:
         return stored.is_null() | stored.str.contains(r"(?i)^\s*(\.[a-z]?|n/?a|nan|null)?\s*$")
 
     def chosen(self, test: Condition) -> set[Answer]:
-        return named_by_any(test.values, self.answers(test.column), test.column)
+        answers = self.answers(test.column)
+        if not test.is_implied:
+            return named_by_any(test.values, answers, test.column)
+        said_yes = {answer for answer in answers if answer.is_yes}
+        # A label outranks its code, since some surveys write 1 for no.
+        is_labelled = any(answer.code for answer in said_yes)
+        ones = {answer for answer in answers if answer.has_code("1") and not (answer.code and is_labelled)}
+        return said_yes | ones
 
     def non_answers(self, test: Condition) -> set[Answer]:
         """An answer that the test asks for by name is never taken for a blank unless declared one."""

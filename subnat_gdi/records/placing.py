@@ -8,7 +8,8 @@ import pyarrow as pa
 import shapely
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.geography.boundaries import read_boundaries, within_world
+from subnat_gdi.geography.boundaries import read_boundaries
+from subnat_gdi.geography.coordinates import within_world
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.records.engines import ROWS_AT_ONCE, Scan, engine_for
 from subnat_gdi.records.request import Request

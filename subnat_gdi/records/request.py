@@ -15,8 +15,8 @@ from subnat_gdi.study.fields import Encoding
 from subnat_gdi.study.problems import explain
 from subnat_gdi.text.names import slug
 
-# The answers counted when a proportion names none.
-_YES = ("1", "yes", "y", "true", "oui", "si", "sí", "sim")
+# Stands for 1 and for yes in any language, which count when a proportion names no answer.
+_YES = ("1", "yes", "true")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _CONDITION = re.compile(r"(?s)(.+?)(>=|<=|!=|==?|>|<)(.*)")
 
@@ -46,7 +46,7 @@ class Condition:
     @property
     def is_implied(self) -> bool:
         """Whether the values are the usual words for yes, and not the user's own."""
-        return self.values == _YES
+        return self.values is _YES
 
     @property
     def field(self) -> Field:
