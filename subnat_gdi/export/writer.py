@@ -72,7 +72,8 @@ def _about(outcome: Outcome) -> list[str]:
 
 def suggested_aliases(outcome: Outcome) -> pd.DataFrame:
     """The study's aliases with those suggested, or no rows if there is nothing to suggest."""
-    return draft_aliases(outcome.study, outcome.join.aliases if outcome.join else None)
+    for_polygons = outcome.join.aliases if outcome.join else None
+    return draft_aliases(outcome.study, outcome.panel.suggested_aliases, for_polygons)
 
 
 def _write_drafts(outcome: Outcome, folder: Path) -> None:
