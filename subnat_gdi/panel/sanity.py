@@ -38,7 +38,6 @@ _HIGHEST_PERCENTAGE = 300
 
 def check(measure: Measure, study: Study, locate: Locate, notes: Notes) -> None:
     """Refuse figures that cannot be right, and warn of those that look wrong."""
-    locate = locate if isinstance(locate, Locate) else locate.__self__._locate
     _refuse_impossible(measure, locate)
     warnings: list[Message] = []
     if measure.indicator.name in ("income", "gni_per_capita"):
