@@ -32,12 +32,9 @@ def draft_boundaries(tables: list[Keyed], path: Path | str | None) -> dict[str, 
     from subnat_gdi.geography.boundaries import read_attributes
 
     attributes, _ = read_attributes(Boundaries(path=path), Notes())
-    settings = {"path": path, "unit": columns.find_key(attributes, levels).column}
-    if len(levels) > 1 and (
-        parent := columns.find_parent_column(attributes, levels[-2]["name"], [settings["unit"]])
-    ):
-        settings["parent"] = parent
-    return settings
+    unit = columns.find_key(attributes, levels).column
+    parent = len(levels) > 1 and columns.find_parent_column(attributes, levels[-2]["name"], [unit])
+    return {"path": path, "unit": unit} | ({"parent": parent} if parent else {})
 
 
 def _levels(table: Keyed) -> list[pd.DataFrame]:

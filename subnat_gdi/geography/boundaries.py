@@ -6,11 +6,10 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
-from shapely.affinity import translate
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
-from subnat_gdi.geography.coordinates import DEGREES, in_degrees, in_one_piece
+from subnat_gdi.geography.coordinates import in_degrees, in_one_piece, polygons_of
 from subnat_gdi.geography.files import POLYGON_TYPES, open_boundaries
 from subnat_gdi.layouts.sheet import Sheet, keep_rows
 from subnat_gdi.messages import Location, Message, Notes
@@ -18,16 +17,6 @@ from subnat_gdi.sources.grid import as_text
 from subnat_gdi.sources.limits import enforce
 from subnat_gdi.sources.source import Source
 from subnat_gdi.study import Boundaries
-
-__all__ = [
-    "DEGREES",
-    "Features",
-    "Provenance",
-    "features_of",
-    "read_attributes",
-    "read_boundaries",
-    "within_world",
-]
 
 
 @dataclass(frozen=True)
@@ -93,24 +82,7 @@ def features_of(frame: pd.DataFrame, label: str, settings: Boundaries, notes: No
     geometry[invalid] = shapely.make_valid(geometry[invalid], method="structure", keep_collapsed=False)
     polygonal = [shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON]
     mixed = ~np.isin(shapely.get_type_id(geometry), polygonal)
-    geometry[mixed] = [_polygons_of(shape) for shape in geometry[mixed]]
+    geometry[mixed] = [polygons_of(shape) for shape in geometry[mixed]]
     if invalid.any():
         notes.remark(Message("boundaries.mended", at=Location(label), count=int(invalid.sum())))
     return Features(Sheet(label, attributes.cells.reset_index(drop=True)), geometry)
-
-
-def _polygons_of(shape: shapely.Geometry | None) -> shapely.Geometry:
-    parts = shapely.get_parts(shapely.get_parts(shape))
-    return shapely.MultiPolygon([part for part in parts if isinstance(part, shapely.Polygon)])
-
-
-def within_world(geometry: Array) -> Array:
-    """The shapes with longitudes back inside ±180, as other programs expect."""
-    geometry, bounds = geometry.copy(), shapely.bounds(geometry)
-    for row in np.flatnonzero((bounds[:, 0] < -180) | (bounds[:, 2] > 180)):
-        pieces = [
-            translate(geometry[row] & shapely.box(turn - 180, -90, turn + 180, 90), -turn)
-            for turn in (-360, 0, 360)
-        ]
-        geometry[row] = _polygons_of(shapely.GeometryCollection(pieces))
-    return geometry

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from pyproj import CRS, network
 from pyproj.exceptions import CRSError
+from shapely.affinity import translate
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
@@ -96,3 +97,20 @@ def in_one_piece(geometry: Array) -> Array:
         return xy
 
     return shapely.transform(geometry, moved)
+
+
+def polygons_of(shape: shapely.Geometry | None) -> shapely.Geometry:
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return shapely.MultiPolygon([part for part in parts if isinstance(part, shapely.Polygon)])
+
+
+def within_world(geometry: Array) -> Array:
+    """The shapes with longitudes back inside ±180, as other programs expect."""
+    geometry, bounds = geometry.copy(), shapely.bounds(geometry)
+    for row in np.flatnonzero((bounds[:, 0] < -180) | (bounds[:, 2] > 180)):
+        pieces = [
+            translate(geometry[row] & shapely.box(turn - 180, -90, turn + 180, 90), -turn)
+            for turn in (-360, 0, 360)
+        ]
+        geometry[row] = polygons_of(shapely.GeometryCollection(pieces))
+    return geometry

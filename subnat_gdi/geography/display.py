@@ -28,23 +28,6 @@ def simplified(geometry: Array, most_vertices: int = _VERTICES_KEPT) -> Array:
     return np.where(shapely.is_empty(simple), geometry, simple)
 
 
-def main_frame(geometry: Array) -> Bounds:
-    """The bounds of the shapes, less a few so remote that they would shrink the rest to a speck."""
-    bounds = shapely.bounds(geometry)
-    centres = (bounds[:, :2] + bounds[:, 2:]) / 2
-    low, high = np.quantile(centres, [0.03, 0.97], axis=0, method="nearest")
-    margin = 0.8 * (high - low).max()
-    near = ((centres >= low - margin) & (centres <= high + margin)).all(1)
-    for _ in range(2):
-        # An island chain that merely trails off the frame is kept whole.
-        low, high = bounds[near, :2].min(0), bounds[near, 2:].max(0)
-        reach = 0.04 * (high - low).max()
-        near |= ((bounds[:, 2:] >= low - reach) & (bounds[:, :2] <= high + reach)).all(1)
-    west, south = bounds[near, :2].min(0)
-    east, north = bounds[near, 2:].max(0)
-    return west, south, east, north
-
-
 def rings(geometry: Array) -> tuple[Array, Array, Array]:
     """All coordinates, where each ring starts among them, and where each shape's rings start."""
     _, coordinates, offsets = shapely.to_ragged_array(geometry, include_z=False)

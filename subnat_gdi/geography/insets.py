@@ -178,7 +178,7 @@ def _free_box(
     """The empty spot that enlarges the frame least and, of those, lies most towards the territory."""
     sides = _sides(territory) * scale + 2 * _PADDING * _size(mainland)
     steps = np.linspace(0, 1, 41)
-    margin = sides / (_narrowing(frame), 1) + 0.05 * _size(mainland)
+    margin = sides / np.array([_narrowing(frame), 1]) + 0.05 * _size(mainland)
     low, high = frame[:2] - margin, frame[2:] + margin
     centres = low + (high - low) * np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     halves = (

@@ -7,7 +7,7 @@ import pandas as pd
 import shapely
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.geography import columns, twins
+from subnat_gdi.geography import twins
 from subnat_gdi.geography.account import (
     account_of,
     report_disputed_codes,
@@ -16,17 +16,16 @@ from subnat_gdi.geography.account import (
 )
 from subnat_gdi.geography.boundaries import Features, Provenance
 from subnat_gdi.geography.display import typical_size
+from subnat_gdi.geography.identities import display_names, identities, key_column
 from subnat_gdi.geography.merges import pair_merged_units
 from subnat_gdi.geography.parents import GOOD_FIT, Scoped, level_fit, scope_by_parent
 from subnat_gdi.geography.shapes import shapes_of, without_overlaps
-from subnat_gdi.geography.units import levels_of, units_at, with_ancestors
-from subnat_gdi.layouts.sheet import Sheet
-from subnat_gdi.messages import ENGLISH, Language, Location, Message, Notes, Remedy
+from subnat_gdi.geography.units import units_at, with_ancestors
+from subnat_gdi.messages import ENGLISH, Language, Message, Notes
 from subnat_gdi.panel.model import Panel
-from subnat_gdi.places import forms
-from subnat_gdi.places.aliases import COLUMNS, alias_rows, apply_aliases, read_aliases, suggested_rows
-from subnat_gdi.places.matching import has_codes, match
-from subnat_gdi.places.pairing import UNPAIRED, Pairing, place_list
+from subnat_gdi.places.aliases import alias_rows, apply_aliases, suggested_rows
+from subnat_gdi.places.matching import match
+from subnat_gdi.places.pairing import Pairing, place_list
 from subnat_gdi.places.suggestions import suggest
 from subnat_gdi.study import Boundaries
 
@@ -36,7 +35,7 @@ class Join:
     """
     depth       the level that the polygons are of
     rows        join.csv, with each note a message
-    aliases     the aliases given and those suggested, or nothing if there is nothing to suggest
+    aliases     near matches, as rows for an alias file
     shapes      geometry, label, joined, row (in `rows`), and place: the unit or else its parent or -1
     names       for a table of codes, the boundaries' name for each place
     provenance  for boundaries that are bundled or downloaded
@@ -75,8 +74,8 @@ def join(
     features: Features,
     settings: Boundaries,
     notes: Notes,
-    aliases: pd.DataFrame | None = None,
-    merges: pd.DataFrame | None = None,
+    aliases: pd.DataFrame,
+    merges: pd.DataFrame,
 ) -> Join:
     """Pair one level's places with polygons.
 
@@ -87,15 +86,13 @@ def join(
     merges
         The units that crosswalks merged into others.
     """
-    if aliases is None:
-        aliases = alias_rows().assign(row=0) if settings.aliases is None else read_aliases(settings.aliases)
     confirmed = aliases[aliases["boundary_name"] != ""]
-    key = _key_column(features, panel, settings, notes)
+    key = key_column(features, panel, settings, notes)
     depth = _choose_depth(panel, features.attributes.cells[key], settings)
     units = (
         units_at(panel, depth) if confirmed.empty else with_ancestors(units_at(panel, depth), panel, depth)
     )
-    texts = _identities(features.attributes, key, units, settings, notes)
+    texts = identities(features.attributes, key, units, settings, notes)
     texts["id"], ids_are_telling = twins.twin_ids(texts, features)
     targets, target_of = _targets(texts, features.geometry)
     scoped = Scoped(units, targets, set(), alias_rows())
@@ -107,18 +104,17 @@ def join(
     used = scoped.used_aliases | apply_aliases(pairing, confirmed)
     match(pairing)
     twins.refuse_namesakes(pairing, features.geometry, target_of, ids_are_telling)
-    if merges is not None:
-        pair_merged_units(pairing, merges)
+    pair_merged_units(pairing, merges)
 
     report_idle_aliases(confirmed.drop(index=list(used)), pairing, notes)
     report_disputed_codes(pairing, notes)
     twins.report_merges(pairing, ids_are_telling, confirmed, notes)
     near = suggest(pairing)
-    proposed = pd.concat([aliases[COLUMNS], scoped.suggested_aliases, suggested_rows(pairing, near)])
+    proposed = pd.concat([scoped.suggested_aliases, suggested_rows(pairing, near)])
     shapes = shapes_of(
         pairing, features.geometry, target_of, panel.places["parent"].to_numpy(), rows_of_targets(pairing)
     )
-    names = _display_names(pairing, features.attributes, key, target_of, settings)
+    names = display_names(pairing, features.attributes, key, target_of, settings)
     return Join(
         depth,
         account_of(pairing, near),
@@ -126,19 +122,6 @@ def join(
         without_overlaps(shapes, notes),
         names,
     )
-
-
-def _key_column(features: Features, panel: Panel, settings: Boundaries, notes: Notes) -> str:
-    attributes = features.attributes
-    at = Location(attributes.label)
-    if settings.unit:
-        key = attributes.column(settings.unit)
-    else:
-        key, fit = columns.find_key(attributes, levels_of(panel))
-        notes.remark(Message("columns.key_found", at=at, column=key, fit=fit))
-    if (is_lost := shapely.is_empty(features.geometry)).any():
-        notes.warn(Message("boundaries.no_area", at=at, names=attributes.cells[key][is_lost]))
-    return key
 
 
 def _choose_depth(panel: Panel, keys: pd.Series, settings: Boundaries) -> int:
@@ -151,67 +134,12 @@ def _choose_depth(panel: Panel, keys: pd.Series, settings: Boundaries) -> int:
     return max(range(deepest, 0, -1), key=lambda depth: level_fit(panel, depth, keys))
 
 
-def _identities(
-    attributes: Sheet, key: str, units: pd.DataFrame, settings: Boundaries, notes: Notes
-) -> pd.DataFrame:
-    """Each polygon's key, name and parent. The last two are looked for if the study does not name them."""
-    cells, at = attributes.cells, Location(attributes.label)
-    has_names = bool((units["name"] != units["key"]).any())
-    name = attributes.column(settings.name) if settings.name and not _are_bare_codes(units) else None
-    parent = attributes.column(settings.parent) if settings.parent else None
-    is_checkable = not name and has_names and has_codes(units)
-    if is_checkable:
-        name = columns.find_name_column(attributes, units["name"], [key, parent])
-    if not parent and units["parent"].any():
-        parent = columns.find_parent_column(attributes, units["parent"], [key, name])
-    if is_checkable and not name and columns.overlap(units["key"], cells[key]) > 0:
-        _report_unchecked(attributes, key, parent, notes)
-    if checks := list(filter(None, [name, parent])):
-        notes.remark(Message("columns.checked", at=at, column=key, checks=checks))
-    found = {"key": key, "name": name, "parent": parent}
-    return pd.DataFrame({role: cells[column] if column else "" for role, column in found.items()})
-
-
-def _report_unchecked(attributes: Sheet, key: str, parent: str | None, notes: Notes) -> None:
-    at = Location(attributes.label)
-    if column := columns.own_name_column(attributes, key, [parent]):
-        remedy = Remedy(Message("columns.list_both_names"), {"boundaries.name": column})
-        example = attributes.cells[column].iloc[0]
-        notes.warn(Message("columns.names_unlike", at=at, remedies=[remedy], column=column, example=example))
-    else:
-        notes.remark(Message("columns.no_names", at=at))
-
-
 def _targets(texts: pd.DataFrame, geometry: Array) -> tuple[pd.DataFrame, Array]:
     """One target for the polygons that nothing tells apart, and each polygon's target."""
     ordered = texts.loc[twins.in_twin_order(texts, geometry)]
     target_of = ordered.groupby(list(texts), sort=False).ngroup().sort_index().to_numpy()
     distinct = ordered.drop_duplicates()
     return place_list(**distinct, polygons=np.bincount(target_of), parent_place=-1), target_of
-
-
-def _are_bare_codes(units: pd.DataFrame) -> bool:
-    """Whether the table gives codes, and no names."""
-    is_code = forms.looks_like_code(units["key"]) | units["key"].str.fullmatch("[A-Z]{2}-[A-Z]{1,3}")
-    return bool(is_code.mean() > 0.8 and (units["name"] == units["key"]).all())
-
-
-def _display_names(
-    pairing: Pairing, attributes: Sheet, key: str, target_of: Array, settings: Boundaries
-) -> pd.Series:
-    column = None
-    if _are_bare_codes(pairing.units):
-        column = (
-            attributes.column(settings.name)
-            if settings.name
-            else columns.own_name_column(attributes, key, [])
-        )
-    if column is None:
-        return pd.Series(dtype="str")
-    unit_of = pairing.unit_of[target_of]
-    is_named = (unit_of != UNPAIRED) & (attributes.cells[column] != "")
-    names = attributes.cells[column][is_named].groupby(pairing.units["place"].to_numpy()[unit_of[is_named]])
-    return names.first()[names.nunique() == 1]
 
 
 def neighbours(joined: Join) -> Array:

@@ -35,8 +35,8 @@ def alias_rows(**columns: Any) -> pd.DataFrame:
 
 def study_aliases(study: Study) -> pd.DataFrame:
     """The rows of the study's alias files, with `row` their numbers there."""
-    sources = [getattr(study, "aliases", None), study.boundaries and study.boundaries.aliases]
-    files = [read_aliases(source) for source in sources if source is not None]
+    sources = [study.aliases, study.boundaries and study.boundaries.aliases]
+    files = [_read_aliases(source) for source in sources if source is not None]
     if not files:
         return alias_rows().assign(row=0)
     return pd.concat(files).drop_duplicates(_TEXT_COLUMNS, ignore_index=True)
@@ -50,7 +50,7 @@ def draft_aliases(study: Study, *suggested: pd.DataFrame | None) -> pd.DataFrame
     return pd.concat([study_aliases(study)[COLUMNS], *new]).drop_duplicates(_TEXT_COLUMNS, ignore_index=True)
 
 
-def read_aliases(source: Any) -> pd.DataFrame:
+def _read_aliases(source: Any) -> pd.DataFrame:
     """The rows that pair a name with something. One left blank is a suggestion turned down."""
     grid = read_grids(Source.of(source))[0]
     cells = _under_header(grid.cells, grid.has_names)

@@ -38,10 +38,6 @@ class _Table:
     keys: pd.DataFrame
 
 
-def build_places(tables: Sequence[Keyed], study: Study, notes: Notes) -> tuple[pd.DataFrame, list[Array]]:
-    return build_hierarchy(tables, study, notes)[:2]
-
-
 def build_hierarchy(tables: Sequence[Keyed], study: Study, notes: Notes) -> Hierarchy:
     """Find which rows of which tables are of one place, level by level from the top."""
     levels = level_names(tables, study)

@@ -30,7 +30,7 @@ class Keyed(Protocol):
 
 
 def by_authority(tables: Sequence[Keyed]) -> list[int]:
-    """The tables' positions, the fullest first. Its spellings prevail, whatever their order in a study."""
+    """The tables' positions, the fullest first, then the latest. The first one's spellings prevail."""
     if len(tables) == 1:
         return [0]
 
@@ -38,8 +38,11 @@ def by_authority(tables: Sequence[Keyed]) -> list[int]:
         table = tables[position]
         paths = table.keys[list(range(len(table.levels)))].drop_duplicates()
         units = paths[len(table.levels) - 1]
+        years = table.keys["year"].drop_duplicates().astype("str").str.extract(r"(\d{4})")[0]
+        latest_year = max(map(int, years.dropna()), default=0)
+        size = (len(table.levels), len(paths), latest_year)
         in_capitals = units.str.isupper().mean() > 0.5
-        return -len(table.levels), -len(paths), in_capitals, table.levels, sorted(units), table.label
+        return *(-number for number in size), in_capitals, table.levels, sorted(units), table.label
 
     return sorted(range(len(tables)), key=rank)
 
