@@ -81,7 +81,7 @@ def _likely_priors(y: Array, variance: Array) -> _Prior:
     prior = _fit(y, variance, np.linspace(low, high, 12 if is_large else 30))
     if is_large:
         # A tau of exactly zero would give every area the same rank.
-        best = [max(prior.likelihood.argmax(), 1)]
+        best = [max(int(prior.likelihood.argmax()), 1)]
         return _Prior(
             prior.tau[best], prior.centre[best], prior.centre_variance[best], prior.likelihood[best]
         )

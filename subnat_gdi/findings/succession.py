@@ -91,7 +91,7 @@ def _respelt(siblings: Siblings, new: Array, gone: Array) -> list[Link]:
     links = []
     while scores.max() >= _LIKE_NAMES:
         row, column = np.unravel_index(scores.argmax(), scores.shape)
-        links.append(Link("renamed", gone[row], new[column]))
+        links.append(Link("renamed", int(gone[row]), int(new[column])))
         scores[row], scores[:, column] = 0, 0
     return links
 

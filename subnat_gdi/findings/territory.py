@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, divide, fill, log, sum_by
+from subnat_gdi.arrays import Array, divide, log, sum_by
 from subnat_gdi.estimates.comparison import Comparison
+from subnat_gdi.findings.growth import Census, count_units, usual_growth
 from subnat_gdi.findings.succession import Link, Siblings, trace
 from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.panel.model import Panel
@@ -15,10 +16,6 @@ from subnat_gdi.text.choices import choose
 from subnat_gdi.text.names import plain
 
 DRAFT_FILE = "suggested_crosswalk.csv"
-# The spread of growth, as a standard deviation of its log, is measured from this many units or assumed.
-_FEWEST_TO_MEASURE, _USUAL_SPREAD = 8, 0.04
-# The share of names that follow the one before in the alphabet; in any other order it is about half.
-_ALPHABETICAL = 0.8
 _JUMP_IN_SPREADS, _LEAST_JUMP = 2.5, 0.05
 # Shares of a parent's people: the most that may be unexplained, and in units paired by their size alone.
 _MOST_UNEXPLAINED, _MOST_GUESSED = 0.05, 0.2
@@ -37,24 +34,12 @@ class Territories:
     draft: pd.DataFrame
 
 
-@dataclass(frozen=True)
-class _Census:
-    """For each place: whether it is a unit of one year only, and its people in each year (0 if absent)."""
-
-    is_unit: Array
-    is_new: Array
-    is_gone: Array
-    start: Array
-    end: Array
-    row: Array
-
-
 def find_territories(
     comparison: Comparison, panel: Panel, years: tuple[int, int], study: Study, notes: Notes
 ) -> Territories:
     """Notice splits and merges from units that appear or vanish, and from populations that jump."""
-    census, parent = _count(comparison, panel, years), panel.places["parent"].to_numpy().clip(0)
-    growth, spread = _usual_growth(census, parent)
+    census, parent = count_units(comparison, panel, years), panel.places["parent"].to_numpy().clip(0)
+    growth, spread = usual_growth(census, parent)
     expected, jump = census.start * growth[parent], max(_JUMP_IN_SPREADS * spread, _LEAST_JUMP)
     moves = _moved_units(census, expected, panel, jump)
     links, changed = _trace_all(census, expected, panel, jump, moves)
@@ -84,61 +69,7 @@ def find_territories(
     return found
 
 
-def _count(comparison: Comparison, panel: Panel, years: tuple[int, int]) -> _Census:
-    year, group = (panel.cells[name].cat.codes.to_numpy() for name in ("year", "group"))
-    given, size = comparison.given, len(panel.places)
-    people = comparison.female.population + comparison.male.population
-    has_figures = np.isfinite(comparison.ratio)
-    depth = min(panel.unit_depth(has_figures & (year == one)) for one in years)
-    in_year = [given & (panel.depth == max(depth, 1)) & (year == one) for one in years]
-    # Everyone's group comes first. Where groups overlap and there is no such group, the first will do.
-    first_group = group == group[in_year[0] | in_year[1]].min(initial=len(panel.groups))
-    present = [np.bincount(panel.place[cells], minlength=size) > 0 for cells in in_year]
-    counts = [np.where(is_present, np.nan, 0) for is_present in present]
-    for count, cells in zip(counts, in_year, strict=True):
-        count[panel.place[cells & first_group]] = people[cells & first_group]
-    return _Census(
-        present[0] | present[1],
-        present[1] & ~present[0],
-        present[0] & ~present[1],
-        *counts,
-        _listing(comparison, panel, in_year[1] & first_group),
-    )
-
-
-def _listing(comparison: Comparison, panel: Panel, chosen: Array) -> Array:
-    """Each chosen cell's place's position in its table. An alphabetical list says nothing of origins."""
-    cells = np.flatnonzero(chosen & (comparison.female.row >= 0))
-    places = panel.place[cells[np.argsort(comparison.female.row[cells], kind="stable")]]
-    names = panel.places["name"].take(places).str.lower().array
-    positions = np.full(len(panel.places), np.nan)
-    if np.sum(names[1:] >= names[:-1]) < _ALPHABETICAL * len(places):
-        positions[places] = np.arange(len(places))
-    return positions
-
-
-def _usual_growth(census: _Census, parent: Array) -> tuple[Array, float]:
-    """For each parent, the factor by which its units grew; and how far units usually stray from that."""
-    own = log(census.end) - log(census.start)
-    lasting = np.flatnonzero(np.isfinite(own))
-    is_measurable = len(lasting) >= _FEWEST_TO_MEASURE
-    parents, size = np.unique(parent[census.is_unit]), len(parent)
-    whole = (log(sum_by(parent, census.end, size)) - log(sum_by(parent, census.start, size)))[parents]
-    overall = np.full(len(parents), np.median(own[lasting]) if is_measurable else 0)
-    # The parent's own growth and everyone's each get a vote, so that a lone unit is not its own measure.
-    votes = pd.Series(np.concatenate([own[lasting], whole, overall]))
-    medians = votes.groupby(np.concatenate([parent[lasting], parents, parents])).median()
-    usual = np.zeros(size)
-    usual[parents] = medians.to_numpy()
-    has_lasting = np.isin(parents, parent[lasting])
-    usual[parents] = np.where(has_lasting, usual[parents], fill(whole, overall))
-    if not is_measurable:
-        return np.exp(usual), _USUAL_SPREAD
-    # 1.4826 turns a median absolute deviation into a standard deviation.
-    return np.exp(usual), 1.4826 * float(np.median(np.abs(own - usual[parent])[lasting]))
-
-
-def _moved_units(census: _Census, expected: Array, panel: Panel, jump: float) -> list[Link]:
+def _moved_units(census: Census, expected: Array, panel: Panel, jump: float) -> list[Link]:
     """Units that went from one parent to another under the same name."""
 
     def by_name(chosen: Array) -> pd.Series:
@@ -155,7 +86,7 @@ def _moved_units(census: _Census, expected: Array, panel: Panel, jump: float) ->
 
 
 def _trace_all(
-    census: _Census, expected: Array, panel: Panel, jump: float, moves: list[Link]
+    census: Census, expected: Array, panel: Panel, jump: float, moves: list[Link]
 ) -> tuple[list[Link], Array]:
     """Every parent's links, between rows of `panel.places`, and the lasting units that changed size."""
     parent = panel.places["parent"].to_numpy()
@@ -226,7 +157,7 @@ def _draft(links: list[Link], panel: Panel, years: tuple[int, int]) -> pd.DataFr
     return draft.sort_values(["from_parent", "to", "from"], ignore_index=True)
 
 
-def _tell(found: Territories, census: _Census, panel: Panel, years: tuple[int, int], notes: Notes) -> None:
+def _tell(found: Territories, census: Census, panel: Panel, years: tuple[int, int], notes: Notes) -> None:
     start, end = (panel.years[year] for year in years)
     names = panel.places["name"]
     if found.changed.any():

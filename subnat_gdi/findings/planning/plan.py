@@ -169,7 +169,7 @@ def _budget_notes(
         told.append(Message("budget.cap", amount=budget.cap))
     if budget.reserve:
         reserves = allocation.claims.reserves
-        states = counted(np.count_nonzero(reserves), evidence.panel.nouns[1])
+        states = counted(int(np.count_nonzero(reserves)), evidence.panel.nouns[1])
         told.append(Message("budget.reserved", share=reserves.sum(), states=states))
     if allocation.unspent:
         told.append(Message("budget.unspent", amount=allocation.unspent))
