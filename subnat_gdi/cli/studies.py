@@ -62,9 +62,7 @@ def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")] = Path(
         "subnat-gdi-demo"
     ),
-    example: Annotated[
-        str, typer.Option(metavar="NAME", help="morocco (real) or invented (has a GDI).")
-    ] = "morocco",
+    example: Annotated[str, typer.Option(metavar="NAME", help="morocco (real) or invented.")] = "morocco",
 ) -> None:
     """Run a bundled example: Morocco's census, or an invented country."""
     _run_and_tell(example_study(example), {}, out)
