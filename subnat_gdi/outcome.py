@@ -21,7 +21,6 @@ from subnat_gdi.findings.reliability import reliable_sides
 from subnat_gdi.findings.tables import Findings, stacked
 from subnat_gdi.findings.verdicts import Summariser
 from subnat_gdi.messages import Language, Message, Notes, Words
-from subnat_gdi.messages.terms import INVENTED
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.places.hierarchy import UNNAMED_NATION
 from subnat_gdi.study import Study
@@ -50,14 +49,10 @@ class Outcome:
     join: Join | None = None
     plan: Plan | None = None
 
-    def found(self, table: str, indicator: str) -> pd.DataFrame | None:
-        return getattr(self.findings, table).get(indicator)
-
     @cached_property
     def audit(self) -> pd.DataFrame:
         """Every indicator's audit rows."""
-        rows = stacked(self.findings.audit)
-        return rows.assign(summary=list(map(str, self.audit_summaries(rows))))
+        return stacked(self.findings.audit)
 
     def audit_summaries(self, rows: pd.DataFrame) -> list[Message]:
         """Audit rows in plain words. They need an `indicator` column."""
@@ -117,23 +112,21 @@ class Outcome:
         return self.study.speech
 
     @property
-    def title(self) -> str:
+    def title(self) -> Words:
         sides = self.study.sides
-        return self.study.title or (
-            "Gender gaps by area" if sides.are_sexes else f"Gaps between {sides.female} and {sides.male}"
-        )
+        if self.study.title:
+            return self.study.title
+        if sides.are_sexes:
+            return Message("outcome.title.sexes")
+        return Message("outcome.title.groups", first=sides.female, second=sides.male)
 
     @property
-    def disclaimer(self) -> str:
-        return INVENTED if self.study.invented else ""
+    def disclaimer(self) -> Words:
+        return Message("outcome.invented") if self.study.invented else ""
 
     @property
     def has_gpi(self) -> bool:
         return any(name != GDI for name in self.comparisons)
 
-    def label(self, name: str) -> str:
-        return (
-            str(self.study.sides.index_label(name))
-            if name in self.indices
-            else self.comparisons[name].indicator.label
-        )
+    def label(self, name: str) -> Words:
+        return self.evidence.label(name)

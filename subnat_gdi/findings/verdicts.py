@@ -23,9 +23,6 @@ def title(verdict: str) -> Message:
     return Message(f"verdict.{verdict}")
 
 
-TITLES = {verdict: str(title(verdict)) for verdict in VERDICTS}
-
-
 class Summariser:
     """Words one indicator's audit rows. Clauses that many rows share are made once."""
 
