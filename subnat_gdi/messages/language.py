@@ -72,7 +72,7 @@ class Language:
     def phrase(self, code: str, /, **values: Any) -> str:
         """The text of a code, with these values in its placeholders."""
         pieces = []
-        for literal, name, spec in _parsed(self._form(code, values.get("count"))):
+        for literal, name, spec in _parsed(self.form(code, values.get("count"))):
             pieces.append(literal)
             if name is not None:
                 pieces.append(self._formatted(values[name], spec))
@@ -136,12 +136,15 @@ class Language:
 
         return format_list(texts, "or" if style == "or" else "standard", self.locale)
 
-    def _form(self, code: str, count: Any) -> str:
+    def form(self, code: str, count: Any) -> str:
+        """The one of a code's plural forms that a count takes."""
         forms = self.forms(code)
         if len(forms) == 1:
             return forms[0]
         is_translated = code in read_catalogue(self.code) if not self._is_english else False
         return forms[_plural_rule(self.code if is_translated else ENGLISH_CODE)(round(count))]
+
+    _form = form
 
     def _formatted(self, value: Any, spec: str = "") -> str:
         if isinstance(value, tuple) and not spec:
