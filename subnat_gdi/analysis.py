@@ -18,7 +18,7 @@ def run_study(study: Study, notes: Notes) -> Outcome:
     notes.progress(Message("stage.pooling"))
     panel = complete(panel, study, notes)
 
-    indices = {name: estimate_index(name, panel, study, notes) for name in study.indices}
+    indices = {str(name): estimate_index(name, panel, study, notes) for name in study.indices}
     outcome = Outcome(study, panel, notes, compare_all(panel, study, notes), indices)
 
     examine(outcome.findings, outcome.comparisons, panel, study, notes)

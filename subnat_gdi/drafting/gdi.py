@@ -8,7 +8,7 @@ import numpy as np
 
 from subnat_gdi.arrays import Array, any_known
 from subnat_gdi.estimates.labels import input_label
-from subnat_gdi.estimates.modelling import mortality_age
+from subnat_gdi.estimates.modelling import in_other_years, mortality_age
 from subnat_gdi.indices.development import INPUTS, Goalposts, scales
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Remedy
@@ -96,6 +96,10 @@ def _status(name: str, panel: Panel, study: Study) -> InputStatus:
         remedies.append(Remedy(Message("gdi.borrow"), {"gdi.stand_in_from_parent": borrowed}))
     if usable:
         message = Message("gdi_status.can_estimate", remedies=remedies, input=label, proxy=usable[0])
+        if years := in_other_years(name, _measured(usable[0], panel) & is_unit, panel):
+            message = Message(
+                "gdi_status.but", remedies=remedies, status=Message(message.code, **message.values), but=years
+            )
         return InputStatus(name, "can_estimate", message)
     if remedies:
         return InputStatus(

@@ -42,11 +42,11 @@ def borrow_from_parents(measure: Measure, panel: Panel, errors: ModelErrors) -> 
             value=value,
             se=np.asarray(np.nan),
             n=np.asarray(np.nan),
-            origin=np.int8(BORROWED),
+            origin=np.asarray(BORROWED, np.int8),
             model_error=half * np.hypot(gap_error, np.sqrt(2) * moving),
             shared_error=half * np.sqrt(2) * shared,
             mark=np.asarray(Message("borrow.mark")),
-            doubt=np.int8(NO_DOUBT),
+            doubt=np.asarray(NO_DOUBT, np.int8),
             series_break=own.series_break[lender],
         )
         sides[side] = own.where(borrows, borrowed)

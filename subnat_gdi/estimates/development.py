@@ -163,7 +163,7 @@ def _indicator(study: Study, is_adapted: bool) -> Indicator:
     label = study.sides.index_label(GDI)
     return Indicator(
         GDI,
-        str(Message("adapted.label", index=label) if is_adapted else label),
+        Message("adapted.label", index=label) if is_adapted else label,
         method="log",
         direction_declared=True,
         adequacy=study.gdi.adequacy,

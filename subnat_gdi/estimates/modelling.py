@@ -37,7 +37,7 @@ _UNDER_FIVE_WORDS = {
     "ninez",
 }
 # With fewer of the parent's people than this, the modelled places need not resemble it.
-_ENOUGH_COVERAGE = 0.75
+_ENOUGH_COVERAGE = 0.5
 
 
 def mortality_age(name: str) -> int | None:
@@ -73,7 +73,7 @@ def _model(name: str, proxy: Measure, panel: Panel, errors: ModelErrors, notes: 
     units = lowest_cells(np.isfinite(proxy.sexes[0].value + proxy.sexes[1].value), panel)
     anchors = Anchors(units, is_published, panel)
     lacking = units & ~is_published
-    check_anchors(name, anchors, lacking, panel, notes)
+    _check_anchors(name, anchors, lacking, panel, notes)
     model = _life_expectancy if name == "life_expectancy" else _schooling
     sides = {}
     for side in SEXES:
@@ -105,15 +105,15 @@ def _with_method(figures: Figures, proxy: Measure, anchors: Anchors) -> Figures:
     )
 
 
-def check_anchors(name: str, anchors: Anchors, lacking: Array, panel: Panel, notes: Notes) -> None:
+def _check_anchors(name: str, anchors: Anchors, lacking: Array, panel: Panel, notes: Notes) -> None:
     """Tell the user where a model has no published figure to go by, or fits it badly."""
     label, unanchored = input_label(name), lacking & ~anchors.found
     if unanchored.any() and name == "life_expectancy":
         notes.warn(Message("model.unanchored", places=_parents(unanchored, panel)))
     elif unanchored.any() and not (lacking & anchors.found).any():
-        dated = Remedy(Message("model.give_year"), {"table.in_year": ...})
-        remedies = [dated] if "" in panel.years and len(panel.years) > 1 else []
-        raise InputError(Message("model.no_anchor", remedies=remedies, input=label, name=name))
+        raise InputError(
+            in_other_years(name, lacking, panel) or Message("model.no_anchor", input=label, name=name)
+        )
     elif unanchored.any():
         notes.warn(Message("model.some_unanchored", input=label, places=_parents(unanchored, panel)))
     if (lacking & anchors.unweighted).any():
@@ -121,6 +121,16 @@ def check_anchors(name: str, anchors: Anchors, lacking: Array, panel: Panel, not
     if (partial := lacking & (anchors.coverage() < _ENOUGH_COVERAGE)).any():
         places = panel.describe(np.unique(anchors.cell[partial]))
         notes.warn(Message("model.partial", input=label, places=places, share=_ENOUGH_COVERAGE))
+
+
+def in_other_years(name: str, units: Array, panel: Panel) -> Message | None:
+    """What to do if an input is published, but for none of the years that these units have."""
+    published = set(panel.cells["year"][np.isfinite(panel.figures(name, "female").value)])
+    if not published or published & set(panel.cells["year"][units]):
+        return None
+    return Message(
+        "model.other_years", input=input_label(name), years=[y for y in panel.years if y in published]
+    )
 
 
 def _parents(cells: Array, panel: Panel) -> list[str]:

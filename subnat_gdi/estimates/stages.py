@@ -6,10 +6,11 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.borrowing import borrow_from_parents
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.development import adaptation_of, compare_development, input_names
-from subnat_gdi.estimates.income import WAGE_BILL, derive_income, in_ppp_dollars
+from subnat_gdi.estimates.income import derive_income, in_ppp_dollars
 from subnat_gdi.estimates.modelling import model_inputs
 from subnat_gdi.estimates.parity import compare
 from subnat_gdi.estimates.pooling import with_aggregates
+from subnat_gdi.estimates.wage_bill import TERMS
 from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.layouts.observations import POPULATION
@@ -31,7 +32,7 @@ def complete(panel: Panel, study: Study, notes: Notes) -> Panel:
         for name, measure in panel.measures.items()
     }
     for wanted in study.gdi.stand_in_from_parent:
-        if indicator_key(wanted) not in WAGE_BILL:
+        if indicator_key(wanted) not in TERMS:
             name = choose(wanted, list(pooled), Message("what.input"))
             pooled[name] = borrow_from_parents(pooled[name], panel, study.gdi.errors)
     return panel.with_measures(pooled)

@@ -54,7 +54,7 @@ class Scale:
         >>> Scale("infant_mortality", worst=105, best=0).index(np.array([42, 120])).tolist()
         [0.6, 0.0]
         """
-        clipped = np.clip(values, *sorted([self.worst, self.best]))
+        clipped = np.clip(values, min(self.worst, self.best), max(self.worst, self.best))
         if self.log:
             return np.abs(np.log(clipped / self.worst) / np.log(self.best / self.worst))
         return np.abs((clipped - self.worst) / (self.best - self.worst))

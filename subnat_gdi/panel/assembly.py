@@ -126,7 +126,11 @@ class _MeasureMaker:
         return _without_empty_years(measure, self._locate.panel)
 
     def _declared(self, name: str) -> dict[str, object]:
-        return self._study.settings_for(name).model_dump(exclude_unset=True)
+        declared = self._study.settings_for(name).model_dump(exclude_unset=True)
+        for used, lower_is_better in self._study.gdi.lower_is_better.items():
+            if indicator_key(used) == indicator_key(name):
+                declared.setdefault("lower_is_better", lower_is_better)
+        return declared
 
     def _settings(self, name: str) -> IndicatorSettings:
         """The study's own settings, over those that the indicator's name and figures suggest."""

@@ -1,6 +1,7 @@
 """The cells of a panel: those that the tables name, the aggregates above them, and how each divides."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel.ages import bands_overlap
 from subnat_gdi.panel.model import Split
 from subnat_gdi.panel.periods import averaged_labels
-from subnat_gdi.study import Study
+from subnat_gdi.study import Study, Table
 from subnat_gdi.text.names import fold, natural_order
 
 
@@ -30,36 +31,55 @@ class _Axis:
         return len(self.labels) > 2 and not bands_overlap(self.labels)
 
 
-def _group_axes(tables: list[Observations], study: Study) -> list[_Axis]:
-    names = list(tables[0].groups)
-    columns: list[dict[str, pd.Series]] = []
-    for entries, settings in zip(tables, study.table, strict=True):
+def _shared_names(tables: list[Observations]) -> list[list[str]]:
+    """Each table's group columns, by the names that all use. As many, all named otherwise, are the same."""
+    names: list[str] = []
+    renamed: dict[tuple[str, ...], list[str]] = {}
+    for groups in sorted({tuple(table.groups) for table in tables}, key=lambda own: (-len(own), own)):
         known = {fold(name): name for name in names}
-        own = [known.get(fold(name), name) for name in entries.groups]
-        if len(own) == len(names) and not set(own) & set(names):
-            own = names
-        names = list(dict.fromkeys([*names, *own]))
-        labels = (entries.keys[key] for key in entries.group_keys)
-        columns.append(
-            {
-                name: column.mask(
-                    column.isin([x for x in column.unique() if is_group_total(x, settings)]), ""
-                )
-                for name, column in zip(own, labels, strict=True)
-            }
-        )
+        own = [known.get(fold(name), name) for name in groups]
+        renamed[groups] = names if len(own) == len(names) and not set(own) & set(names) else own
+        names = list(dict.fromkeys([*names, *renamed[groups]]))
+    return [renamed[tuple(table.groups)] for table in tables]
+
+
+def _group_labels(table: Observations, settings: Table, position: int | None) -> pd.Series:
+    """The labels in one of a table's group columns, blank for everyone."""
+    if position is None:
+        return pd.Series("", table.keys.index)
+    labels = table.keys[table.group_keys[position]]
+    return labels.mask(
+        labels.isin([label for label in labels.unique() if is_group_total(label, settings)]), ""
+    )
+
+
+def _group_axes(tables: list[Observations], study: Study) -> list[_Axis]:
+    shared = _shared_names(tables)
     axes = []
-    for name in names:
-        column = pd.concat(
-            [found.get(name, pd.Series("", e.keys.index)) for found, e in zip(columns, tables, strict=True)]
+    for name in dict.fromkeys(chain(*sorted(shared, key=lambda own: (-len(own), own)))):
+        labels = pd.concat(
+            _group_labels(table, settings, own.index(name) if name in own else None)
+            for table, settings, own in zip(tables, study.table, shared, strict=True)
         )
-        spelling = {fold(label): label for label in sorted({"", *column.unique()})}
+        spelling = {fold(label): label for label in sorted({"", *labels.unique()})}
         order = sorted(spelling, key=natural_order)
-        codes = column.map({label: order.index(fold(label)) for label in column.unique()}).to_numpy(
-            dtype=np.int64
-        )
-        axes.append(_Axis(name, [spelling[form] for form in order], codes))
+        codes = labels.map({label: order.index(fold(label)) for label in labels.unique()})
+        axes.append(_Axis(name, [spelling[form] for form in order], codes.to_numpy(dtype=np.int64)))
     return axes
+
+
+def _years(tables: list[Observations], study: Study, notes: Notes) -> tuple[list[str], Array]:
+    """The panel's years in order, and the position of each entry's."""
+    typed = pd.concat([table.keys["year"] for table in tables])
+    periods, position = order_periods(typed.unique(), notes)
+    labels = averaged_labels(periods, study.average, notes) if study.average else periods
+    dated = set(labels) - {""}
+    if study.gdi.combines_indicators and "" in labels and len(dated) == 1:
+        undated = [table.label for table in tables if (table.keys["year"] == "").all()]
+        labels = [*dated] * len(labels)
+        notes.assume(Message("years.undated", tables=undated, count=len(undated), year=labels[0]))
+    codes, years = pd.factorize(np.array(labels, dtype=object))
+    return list(years), codes[typed.map(position).to_numpy(dtype=np.int64)]
 
 
 def build_cells(
@@ -72,14 +92,9 @@ def build_cells(
 ) -> tuple[pd.DataFrame, list[Split], Array]:
     """The cells, their splits, and the cell of each entry. `names` has each level's name and noun."""
     axes = _group_axes(tables, study)
-    typed_years = pd.concat([entries.keys["year"] for entries in tables])
-    years, position = order_periods(typed_years.unique(), notes)
-    if study.average:
-        codes, labels = pd.factorize(np.array(averaged_labels(years, study.average, notes), dtype=object))
-        years, position = list(labels), {typed: codes[number] for typed, number in position.items()}
+    years, year = _years(tables, study, notes)
     entry = pd.DataFrame(
-        {"place": place, "year": typed_years.map(position).to_numpy()}
-        | {number: axis.codes for number, axis in enumerate(axes)}
+        {"place": place, "year": year} | {number: axis.codes for number, axis in enumerate(axes)}
     )
     parent_of, depth_of = places["parent"].to_numpy(), places["depth"].to_numpy()
     cells = entry.drop_duplicates()

@@ -34,11 +34,12 @@ class Merger:
         self._tables, self._cells, self._locate, self._notes = tables, cells, locate, notes
         self._size = len(locate.panel.cells)
         self._parts: dict[str, dict[str, list[_Part]]] = defaultdict(lambda: defaultdict(list))
-        spelling: dict[str, str] = {}
+        spelling = {
+            indicator_key(name): name for name in sorted({name for t in tables for name, _ in t.figures})
+        }
         for number, table in enumerate(tables):
             for (name, side), (entries, figures) in table.figures.items():
-                name = spelling.setdefault(indicator_key(name), name)
-                self._parts[name][side].append(_Part(number, entries, figures))
+                self._parts[spelling[indicator_key(name)]][side].append(_Part(number, entries, figures))
 
     @property
     def names(self) -> list[str]:
@@ -68,7 +69,7 @@ class Merger:
     def _on_cells(self, part: _Part, name: str) -> Reported:
         cells, figures = (
             self._cells[part.table][part.entries],
-            replace(part.figures, table=np.int16(part.table)),
+            replace(part.figures, table=np.asarray(part.table, np.int16)),
         )
         if np.bincount(cells, minlength=1).max() > 1:
             periods = self._tables[part.table].observations.keys["year"].to_numpy()[part.entries]

@@ -63,8 +63,8 @@ class Indicator:
             return Message("direction.higher", label=self.label)
         return Message("direction.higher_assumed", label=self.label)
 
-    def ratio_name(self, sides: Sides) -> Words:
-        return str(
+    def ratio_name(self, sides: Sides) -> Message:
+        return (
             Message("indicator.ratio_of_counts", ratio=sides.ratio) if self.kind == "count" else sides.ratio
         )
 

@@ -123,3 +123,16 @@ class Development(Settings):
     estimate: Estimate | None = None
     dimensions: Dimensions = Dimensions()
     errors: ModelErrors = ModelErrors()
+
+    @property
+    def combines_indicators(self) -> bool:
+        """Whether the study estimates inputs or adapts dimensions."""
+        return self.estimate is not None or any(components for _, components in self.dimensions)
+
+    @property
+    def lower_is_better(self) -> dict[str, bool]:
+        """The direction of each indicator whose part in the index shows it."""
+        shown = {c.indicator: c.best < c.worst for _, components in self.dimensions for c in components}
+        if self.estimate and self.estimate.life_expectancy:
+            shown[self.estimate.life_expectancy] = True
+        return shown
