@@ -43,11 +43,21 @@ def map_of(outcome: Outcome, name: str, cell: int, height: float) -> list[Part]:
     """The cell's place on a map no taller than this, in inches; nothing without boundaries."""
     if not outcome.join:
         return []
-    from subnat_gdi.report.figures.maps import picture
+    from subnat_gdi.report.figures.pictures import map_picture
 
-    png, place = picture(outcome, name, cell, height), naming.place_name(outcome, outcome.panel.place[cell])
+    png = map_picture(outcome, name, cell, height)
+    place = naming.place_name(outcome, outcome.panel.place[cell])
     label = naming.dated(outcome, outcome.label(name), cell)
     return [Picture(png, Message("document.map", label=label, place=place))] if png else []
+
+
+def chart_of(outcome: Outcome, name: str) -> list[Part]:
+    """The places at each end, on a chart."""
+    from subnat_gdi.report.figures.pictures import chart_picture
+
+    png = chart_picture(outcome, name)
+    label = naming.dated(outcome, outcome.label(name), opening_cell(outcome, name))
+    return [Picture(png, Message("document.chart", label=label))] if png else []
 
 
 def how_ratios_read(outcome: Outcome) -> list[Words]:

@@ -51,7 +51,8 @@ def _finding(outcome: Outcome, name: str) -> list[Part]:
     ]
     for row, text in zip(own[:1].itertuples(), outcome.audit_summaries(own[:1]), strict=True):
         parts += paragraph(text, story.hidden_amounts(outcome, row))
-    return [*parts, *document.map_of(outcome, name, document.planned_cell(outcome, name, 0), _MAP_HEIGHT)]
+    picture = document.map_of(outcome, name, document.planned_cell(outcome, name, 0), _MAP_HEIGHT)
+    return [*parts, *(picture or document.chart_of(outcome, name))]
 
 
 def _shortlist(outcome: Outcome, plan: Plan) -> list[Part]:

@@ -1,6 +1,5 @@
 """Print-ready maps, alone or as small multiples, with title, legend and source."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -57,23 +56,11 @@ def figure(
     return paper.finish(sheet.footer(top + 0.08) + _MARGIN - 0.05)
 
 
-def picture(outcome: Outcome, name: str, cell: int, height: float) -> bytes:
-    """A PNG of the cell's place, in its year and group, for a document with its own title and sources.
-
-    It is empty if there is nothing to draw. `height` is the map's greatest, in inches.
-    """
-    if not outcome.join:
-        return b""
-    canvas = Canvas(outcome, outcome.panel.place[cell])
-    if canvas.is_empty:
-        return b""
-    keys, paper = outcome.panel.cells.iloc[cell], Paper(_WIDTH - 2 * _MARGIN, outcome.language)
-    sheet = _Sheet(
-        outcome, canvas, [_subject(outcome, name, keys["year"], None, keys["group"], None)], paper, 0.02
-    )
-    image = io.BytesIO()
-    write_figure(outcome, paper.finish(sheet.maps(0, height) + 0.02), image, "png")
-    return image.getvalue()
+def bare_map(outcome: Outcome, canvas: Canvas, name: str, cell: int, size: tuple[float, float]) -> Figure:
+    """One map and its legend, in a cell's year and group. `size` is the most that the map may take."""
+    keys, paper = outcome.panel.cells.iloc[cell], Paper(size[0], outcome.language)
+    subject = _subject(outcome, name, keys["year"], None, keys["group"], None)
+    return paper.finish(_Sheet(outcome, canvas, [subject], paper, 0.02).maps(0, size[1]) + 0.02)
 
 
 def write_figure(outcome: Outcome, page: Figure, target: object, kind: str) -> None:

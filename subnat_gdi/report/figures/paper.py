@@ -51,13 +51,18 @@ class Style:
         return {**font, "color": self.colour, "parse_math": False}
 
 
-@lru_cache(maxsize=4096)
 def text_width(text: str, style: Style) -> float:
     """In inches."""
-    font = FontProperties(family=families_for(text), size=style.size, weight=style.weight)
+    return _width_in_ems(text, style.weight) * style.size / POINTS_PER_INCH
+
+
+@lru_cache(maxsize=4096)
+def _width_in_ems(text: str, weight: str) -> float:
+    # Matplotlib searches all the installed fonts again for each new size, so one size serves for all.
+    font = FontProperties(family=families_for(text), size=1, weight=weight)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", _MISSING_GLYPH)
-        return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / POINTS_PER_INCH
+        return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 
 def drawable(text: str) -> str:
@@ -95,9 +100,6 @@ class Paper:
     def left(self, start: float, width: float = 0) -> float:
         """The distance from the left edge of something this wide."""
         return self.width - start - width if self.is_mirrored else start
-
-    def worded(self, words: Words) -> str:
-        return self.directed(drawable(self.language.say(words)))
 
     def directed(self, line: str) -> str:
         """A line that reads in the language's direction, even if it opens with a Latin name."""
