@@ -12,6 +12,8 @@ def credits(outcome: Outcome) -> list[Words]:
     """Whether the data is invented, its sources, and the note on boundaries."""
     study = outcome.study
     lines: list[Words] = [outcome.disclaimer, _sources(outcome)]
+    if outcome.join:
+        lines += [outcome.join.credit or "", outcome.join.caveat or ""]
     if study.note:
         lines.append(study.note)
     elif outcome.join and not study.invented:

@@ -1,6 +1,9 @@
 """`check`: how the files were read and joined, in words."""
 
+import textwrap
+
 import numpy as np
+import tomlkit
 
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.messages import Message, Words
@@ -17,7 +20,8 @@ def describe(outcome: Outcome) -> str:
     language, notes = outcome.language, outcome.notes
     indicators = [_indicator(outcome, comparison) for comparison in outcome.comparisons.values()]
     topics: dict[str, list[Words]] = {
-        "files": notes.remarks,
+        "layout": _layouts(outcome),
+        "files": [remark for remark in notes.remarks if remark not in _reasons(outcome)],
         "places": _places(outcome),
         "indicators": [*indicators, *map(outcome.label, outcome.indices)],
         "assumptions": notes.assumptions,
@@ -30,6 +34,22 @@ def describe(outcome: Outcome) -> str:
     ]
     ending = language.phrase("check.ending", warnings=counted(len(notes.warnings), "warnings"))
     return "\n\n".join([*blocks, ending])
+
+
+def _reasons(outcome: Outcome) -> list[Words]:
+    return [reason for layout in outcome.panel.layouts for reason in layout.reasons]
+
+
+def _layouts(outcome: Outcome) -> list[Words]:
+    """For each table, what was read, why, and the study's lines that would say the same."""
+    lines: list[Words] = []
+    for layout in outcome.panel.layouts:
+        lines += filter(None, [layout.summary, *layout.reasons])
+        resolved = layout.as_dict()
+        settled = {key: resolved[key] for key in (*layout.chosen, "encoding", "separator") if resolved.get(key)}
+        if settled:
+            lines += [Message("check.settings"), textwrap.indent(tomlkit.dumps(settled).strip(), "  ")]
+    return lines
 
 
 def _places(outcome: Outcome) -> list[Words]:
@@ -76,9 +96,9 @@ def _example(outcome: Outcome, comparison: Comparison, cell: int) -> Message:
 def _join(outcome: Outcome) -> list[Words]:
     if not outcome.join:
         return []
-    lines, methods = join_lines(outcome), outcome.join.account["method"]
+    lines, methods = join_lines(outcome), outcome.join.rows["method"]
     counts = [
-        Message("name.dated", what=method, details=[Message("name.whole", value=number)])
+        Message("name.dated", what=Message(f"check.method.{method}"), details=[Message("name.whole", value=number)])
         for method, number in methods[methods != ""].value_counts().items()
     ]
     if counts:

@@ -19,9 +19,19 @@ _NEVER_SHORTENED = ("modelled", "plan")
 
 
 def summary(outcome: Outcome) -> str:
+    """What the command prints: the findings and, with no boundaries, how to get a map."""
+    if outcome.join:
+        return findings_text(outcome)
+    from subnat_gdi.geography.offer import boundary_offer
+
+    offer = boundary_offer(outcome.panel)
+    return "\n\n".join(filter(None, [findings_text(outcome), outcome.language.say(offer or "")]))
+
+
+def findings_text(outcome: Outcome) -> str:
     language, ranked = outcome.language, story.findings(outcome)
-    opening = filter(None, [outcome.disclaimer, story.headline(outcome, ranked)])
-    blocks = ["\n".join(map(language.say, opening))]
+    opening = filter(None, [outcome.disclaimer, *(layout.summary for layout in outcome.panel.layouts)])
+    blocks = ["\n".join(map(language.say, opening)), language.say(story.headline(outcome, ranked))]
     audit_heading = Message("summary.audit", tally=story.tally(ranked))
     blocks.append(text_block(language, audit_heading, _audit_lines(outcome, ranked)))
     data = Section("data", [*stability_lines(outcome), *join_lines(outcome)])
@@ -29,7 +39,7 @@ def summary(outcome: Outcome) -> str:
         lines = section.lines if section.topic in _NEVER_SHORTENED else shortened(section.lines, _LINES_SHOWN)
         if lines:
             blocks.append(text_block(language, section.heading, lines))
-    return "\n\n".join(blocks)
+    return "\n\n".join(filter(None, blocks))
 
 
 def text_block(language: Language, heading: Words, lines: Iterable[Words]) -> str:

@@ -16,6 +16,7 @@ MOST_PLACES = 24
 # In inches.
 _ROW, _NAMES = 0.18, 1.9
 _MEASURE, _TEXT = Style(8.5, MUTED), Style(7.5)
+_TICKS = MaxNLocator(7, steps=[1, 2, 5, 10])
 
 
 def charted_cells(outcome: Outcome, name: str) -> Array:
@@ -49,7 +50,7 @@ def dot_chart(outcome: Outcome, name: str, cells: Array, width: float) -> Figure
         axes.hlines(rows, comparison.low[cells], comparison.high[cells], color=RULE, linewidth=1)
     axes.set(ylim=(len(cells) - 0.5, -0.5))
     low, high = axes.get_xlim()
-    ticks = [tick for tick in MaxNLocator(6).tick_values(low, high) if max(low, 0) <= tick <= high]
+    ticks = [tick for tick in _TICKS.tick_values(low, high) if max(low, 0) <= tick <= high]
     axes.set_xticks(ticks, [outcome.language.number(tick, "g") for tick in ticks], **_TEXT.options(""))
     axes.set_yticks(rows, [])
     axes.grid(axis="y", color="#e6e8eb", linewidth=0.4)
