@@ -15,8 +15,8 @@ from subnat_gdi.messages import Language
 from subnat_gdi.report.inspection import describe
 
 PROSE_COLUMNS = ("summary", "statement", "reason", "note", "marks")
-# Babel joins lists. The rest are the file's own headings, names of files and encodings, and the run's settings.
-ALLOWED = {"and", "or", "csv", "utf", "gdi", "parent", "unit", "year", "area", "key"}
+# Babel joins lists. The rest are the files' own headings, formats' names, and coded values.
+ALLOWED = {"and", "or", "csv", "utf", "gdi", "parent", "unit", "year", "key", "exact"}
 
 
 def table():

@@ -46,7 +46,9 @@ def _layouts(outcome: Outcome) -> list[Words]:
     for layout in outcome.panel.layouts:
         lines += filter(None, [layout.summary, *layout.reasons])
         resolved = layout.as_dict()
-        settled = {key: resolved[key] for key in (*layout.chosen, "encoding", "separator") if resolved.get(key)}
+        settled = {
+            key: resolved[key] for key in (*layout.chosen, "encoding", "separator") if resolved.get(key)
+        }
         if settled:
             lines += [Message("check.settings"), textwrap.indent(tomlkit.dumps(settled).strip(), "  ")]
     return lines
@@ -98,7 +100,7 @@ def _join(outcome: Outcome) -> list[Words]:
         return []
     lines, methods = join_lines(outcome), outcome.join.rows["method"]
     counts = [
-        Message("name.dated", what=Message(f"check.method.{method}"), details=[Message("name.whole", value=number)])
+        Message("name.dated", what=method, details=[Message("name.whole", value=number)])
         for method, number in methods[methods != ""].value_counts().items()
     ]
     if counts:

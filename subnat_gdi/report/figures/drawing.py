@@ -18,7 +18,6 @@ from subnat_gdi.report.figures.legends import MARKS
 from subnat_gdi.report.figures.paper import INK, RULE
 from subnat_gdi.report.scales import NO_DATA, Scale
 
-__all__ = ["Canvas", "MapDrawing", "Subject"]
 _MOST_SHAPES_OUTLINED, _MOST_NAMED_INSIDE, _MOST_CALLED_OUT = 5000, 120, 14
 _EXTREMES_NAMED = 3
 _TOO_DARK_FOR_INK, _LIGHT_BORDER, _DARK_BORDER = 0.3, "#ffffff90", INK + "70"

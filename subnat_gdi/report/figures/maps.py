@@ -213,7 +213,3 @@ class _Sheet:
         for paragraph in (notes, credits(self.outcome)):
             top = self._write(Message("story.sentences", sentences=paragraph), top, _FOOTER) + 0.02
         return top
-
-
-def save(page: Figure, target: object, kind: str) -> bool:
-    return not papers.save(page, target, kind)
