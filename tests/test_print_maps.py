@@ -89,14 +89,14 @@ def test_the_gdi_s_groups_show_their_thresholds():
 
 
 def test_the_user_s_title_leads_and_change_has_no_year_of_its_own(morocco):
-    figure = morocco.figure(view="change")
+    figure = morocco.figure("higher_education", view="change")
     largest = max(figure.texts, key=lambda text: text.get_size())
     assert largest.get_text() == morocco._outcome.study.title
     assert "Higher education" in texts(figure) and "Change from 2014 to 2024, for provinces" in texts(figure)
 
 
 def test_the_extremes_are_named_and_no_names_touch(morocco):
-    figure = morocco.figure()
+    figure = morocco.figure("higher_education")
     rendered(figure)
     names = figure.axes[0].texts
     assert {"Tinghir", "Médiouna"} <= {name.get_text() for name in names} and len(names) > 12
@@ -146,7 +146,7 @@ def test_a_speck_gets_a_marker_in_its_colour_and_its_name():
 
 def test_svg_text_stays_text_however_it_is_saved(morocco):
     drawing = io.BytesIO()
-    morocco.figure().savefig(drawing, format="svg")
+    morocco.figure("higher_education").savefig(drawing, format="svg")
     found = {node.text for node in ElementTree.fromstring(drawing.getvalue()).findall(".//{*}text")}
     assert {"Tinghir", "Women and girls behind", "0.97"} <= found
     assert not re.search(rb'id="(DejaVu|Noto)', drawing.getvalue())

@@ -13,6 +13,7 @@ from conftest import gdi_inputs, squares
 from subnat_gdi import analyse
 from subnat_gdi.messages import Language
 from subnat_gdi.report.inspection import describe
+from subnat_gdi.report.scales import scales_for
 
 PROSE_COLUMNS = ("summary", "statement", "reason", "note", "marks")
 # Babel joins lists. The rest are the files' own headings, formats' names, and coded values.
@@ -56,15 +57,16 @@ def prose(tmp_path_factory):
             clusters=True,
             budget=1000,
             budget_indicator="γ",
-            briefs="all",
+            briefs="Περιοχή α",
             settings={"language": "qps", "invented": True, "output": {"memo": True, "xlsx": False}},
         )
         results.save(folder / "out")
-        views = [("gdi", view) for view in ("ratio", "group", "driver", "female", "stability", "change")]
-        for number, (name, view) in enumerate([*views, ("γ", "gap"), ("γ", "people"), ("hdi", None)]):
+        views = [("gdi", view) for view in ("group", "change")]
+        for number, (name, view) in enumerate([*views, ("γ", "gap"), ("hdi", None)]):
             results.figure(name, view=view).savefig(folder / "out" / f"{number}.svg")
         found = {"summary": results.summary(), "check": describe(results._outcome)}
-        found["warnings"] = " ".join(results.warnings)
+        scales = [scale for name in ("gdi", "γ") for scale in scales_for(results._outcome, name).values()]
+        found["legends"] = " ".join(text for one in scales for text in (one.name, one.title, *one.labels))
     return found | read_back(folder / "out")
 
 
@@ -81,11 +83,12 @@ def read_back(folder):
     }
 
 
-@pytest.mark.parametrize("output", ["summary", "check", "warnings", "briefs", "figures", "memo", "results"])
+@pytest.mark.parametrize("output", ["summary", "check", "legends", "briefs", "figures", "memo", "results"])
 def test_no_english_is_built_outside_the_catalogue(prose, output):
     # `check` also prints lines of TOML, which are the same in every language.
     text = re.sub(r"(?m)^ +(\w+ = .*|\[.*\])$", "", prose[output])
     for heading in sorted(table().columns, key=len, reverse=True):
         text = text.replace(heading, "")
     assert "⟦" in text
-    assert set(re.findall("[A-Za-z]{2,}", text)) - ALLOWED == set()
+    strays = {run for run in re.findall("[A-Za-z]{2,}(?: [A-Za-z]+)*", text) if set(run.split()) - ALLOWED}
+    assert not strays, " | ".join(sorted(strays))

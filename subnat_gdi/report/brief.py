@@ -60,7 +60,8 @@ class _Brief:
         self._outcome, self._place, self._within = outcome, place, cells_within(outcome, place)
         ranked = story.findings(outcome)
         self._findings = self._own(ranked) if place else ranked
-        self._lead = document.planned_indicator(outcome) or story.lead_indicator(outcome, self._findings)
+        most_telling = story.lead_indicator(outcome, self._findings if len(self._findings) else ranked)
+        self._lead = document.planned_indicator(outcome) or most_telling
         indices = [name for name in outcome.comparisons if name == GDI] + list(outcome.indices)
         self._names = list(dict.fromkeys([self._lead, *indices, *outcome.comparisons]))
         self._cell = document.planned_cell(outcome, self._lead, place)

@@ -37,7 +37,7 @@ def memo_parts(outcome: Outcome) -> list[Part]:
         *headed(Message("memo.shortlist"), _shortlist(outcome, plan) if plan else []),
         *headed(Message("memo.change"), _change(outcome, name, plan)),
         *headed(Message("memo.figures"), _figures(outcome, names)),
-        *headed(Message("memo.sureness"), _sureness(outcome, name)),
+        *headed(Message("memo.sureness"), _sureness(outcome, name, names[:_INDICATORS])),
         *headed(Message("memo.method"), _method(outcome, names[:_INDICATORS])),
     ]
 
@@ -90,7 +90,7 @@ def _figures(outcome: Outcome, names: list[str]) -> list[Part]:
     return [tables.indicator_table(outcome, names[:_INDICATORS], 0), *paragraph(note, style="note")]
 
 
-def _sureness(outcome: Outcome, name: str) -> list[Part]:
+def _sureness(outcome: Outcome, name: str, shown: list[str]) -> list[Part]:
     comparison, lines = outcome.comparisons.get(name), stability_lines(outcome, [name])
     if comparison and comparison.precise.any():
         lines.append(Message("memo.tested", false_alarm=outcome.study.thresholds.false_alarm))
@@ -101,7 +101,7 @@ def _sureness(outcome: Outcome, name: str) -> list[Part]:
     return [
         *paragraph(*lines),
         *paragraph(audit, *reconciliation_lines(outcome)[:1], *join_lines(outcome)),
-        *paragraph(*caveats(outcome, [name]), *(gdi_lines(outcome)[1:] if name == GDI else [])),
+        *paragraph(*caveats(outcome, shown), *(gdi_lines(outcome)[1:] if name == GDI else [])),
     ]
 
 

@@ -152,7 +152,3 @@ def driver_line(outcome: Outcome, cell: int) -> Words:
         dimension=Message(f"audit.dimension.{development.driver[cell]}"),
         closed=ratio_words(development.if_driver_closed[cell]),
     )
-
-
-def sections(outcome: Outcome) -> dict[str, list[Words]]:
-    return {outcome.language.say(section.heading): section.lines for section in all_sections(outcome)}

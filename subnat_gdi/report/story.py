@@ -223,9 +223,3 @@ def _other_bands(outcome: Outcome, row: Any) -> Message:
     tried = ((limits.narrow_band, row.verdict_narrow_band), (limits.wide_band, row.verdict_wide_band))
     failing = [band_text(band) for band, verdict in tried if verdict != row.verdict]
     return Message("story.band_matters", bands=failing) if failing else Message("story.band_holds")
-
-
-def credits(outcome: Outcome) -> list[str]:
-    from subnat_gdi.report import credits
-
-    return list(map(outcome.language.say, credits.credits(outcome)))

@@ -18,12 +18,8 @@ from subnat_gdi.report.scales import breaks, colours, measures
 from subnat_gdi.report.scales.schemes import Categories, Classes, Diverging, Steps
 
 
-class _Unlisted:
-    __slots__ = ("values",)
-
-
 @dataclass(frozen=True)
-class Scale(_Unlisted):
+class Scale:
     """One view's classes, with its legend in the run's language.
 
     codes   each cell's class, or -1
