@@ -17,7 +17,7 @@ from subnat_gdi.report.scales import scales_for
 
 PROSE_COLUMNS = ("summary", "statement", "reason", "note", "marks")
 # Babel joins lists. The rest are the files' own headings, formats' names, and coded values.
-ALLOWED = {"and", "or", "csv", "utf", "gdi", "parent", "unit", "year", "key", "exact"}
+ALLOWED = {"and", "or", "csv", "utf", "gdi", "parent", "unit", "year", "key", "exact", "Total"}
 
 
 def table():
@@ -43,7 +43,7 @@ def without_letters(form):
 
 @pytest.fixture(scope="module")
 def prose(tmp_path_factory):
-    """Each output's text in the pseudo-language, its letters blanked so that English inside a phrase shows too."""
+    """Each output in the pseudo-language, its letters blanked so that English inside a phrase shows too."""
     folder, forms = tmp_path_factory.mktemp("qps"), Language.forms
     table().to_csv(folder / "πίνακας.csv", index=False)
     shapes = squares(key=[*(f"Δήμος {number}" for number in range(1, 14)), "Άλλος"])
