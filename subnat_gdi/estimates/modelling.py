@@ -146,7 +146,8 @@ def _life_expectancy(
     if age is None:
         raise InputError(Message("model.which_mortality", name=indicator.name))
     # A share worked out from counts is per 100 unless the study says otherwise.
-    scale = 1000 / indicator.per if indicator.per != 1 and (figures.step == 0).any() else 1
+    is_counted = indicator.per != 1 and (figures.step[anchors.units] == 0).all()
+    scale = 1000 / indicator.per if is_counted else 1
     typical = np.nanmedian(figures.value[anchors.units]) * scale if anchors.units.any() else np.nan
     if not child_mortality.PLAUSIBLE[0] <= typical <= child_mortality.PLAUSIBLE[1]:
         raise InputError(Message("model.not_per_thousand", name=indicator.name, typical=typical))

@@ -146,10 +146,11 @@ def _figures(given: Reported, indicator: Indicator, multiply: float, design_effe
     value = fill(counted, given.value * multiply)
     is_exact = np.isfinite(counted) | (indicator.kind == "count")
     error = samples.standard_error(given, indicator, multiply)
+    is_rounded = np.isfinite(value) & ~is_exact
     figures = Figures(
         value=value,
         population=unless_blank(fill(given.population, given.people)),
-        step=np.where(is_exact, 0, given.step * multiply),
+        step=np.where(is_exact, 0, given.step * multiply) if is_rounded.any() else np.asarray(0.0),
         degrees_of_freedom=samples.degrees_of_freedom(given),
         records=given.records,
         published_ratio=given.published_ratio,
