@@ -71,11 +71,16 @@ def test_the_gap_in_points_turns_with_the_indicator():
 
 @pytest.mark.parametrize(
     ("breaks", "told"),
-    [([0.9, 0.8], "greater than the one before"), ([0, 2], "greater than 0"), ({"gaps": [1]}, "ratio, gap")],
+    [
+        ([0.9, 0.8], "greater than the one before"),
+        ([0, 2], "greater than 0"),
+        ({"gaps": [1]}, "ratio, gap"),
+        ({"y.gap": [1]}, 'breaks for "y"'),
+    ],
 )
 def test_wrong_breaks_are_refused(breaks, told):
     with pytest.raises(InputError, match=told):
-        mapped([300], [800], settings={"output": {"breaks": breaks}})
+        mapped([300], [800], settings={"output": {"breaks": breaks}}).figure()
 
 
 def test_a_gap_against_zero_is_painted_and_hatched():

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from subnat_gdi.arrays import Array, fill
+from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.findings import change, clusters
 from subnat_gdi.messages import Message, Words
@@ -16,6 +17,8 @@ from subnat_gdi.report import naming, story
 from subnat_gdi.report.naming import capital
 from subnat_gdi.report.scales import breaks, colours, measures
 from subnat_gdi.report.scales.schemes import Categories, Classes, Diverging, Steps
+from subnat_gdi.text.choices import did_you_mean
+from subnat_gdi.text.names import indicator_key
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,17 @@ def _worded(outcome: Outcome, view: _View) -> Scale:
     )
 
 
+def _refuse_breaks_for_nothing(outcome: Outcome) -> None:
+    """Breaks under a misspelt indicator would otherwise be passed over in silence."""
+    names = [*outcome.comparisons, *outcome.indices]
+    for key in outcome.study.output.breaks:
+        name = key.rpartition(".")[0]
+        if name and indicator_key(name) not in map(indicator_key, names):
+            raise InputError(Message("breaks.no_such_indicator", name=name, hint=did_you_mean(name, names)))
+
+
 def _views(outcome: Outcome, name: str) -> Iterator[_View]:
+    _refuse_breaks_for_nothing(outcome)
     if name in outcome.indices:
         return iter([_index_view(outcome, name)])
     return _ComparisonViews(outcome, name).each()
