@@ -7,6 +7,7 @@ import pycountry
 import pytest
 import shapely
 from conftest import CASES, one
+from test_download import server  # noqa: F401
 from test_join import pairs
 
 from subnat_gdi import InputError, analyse
@@ -137,3 +138,10 @@ def test_real_countries_insets_and_specks(country, moved, marked):
     found = arrange(shapes.geometry.to_numpy())
     assert {code for inset in found.insets for code in shapes.code.iloc[inset.rows]} == moved
     assert marked is None or set(shapes.code.iloc[found.specks]) == marked
+
+
+def test_a_download_is_joined_within_parents_and_credited(server):  # noqa: F811
+    frame = table(["Alder", "Birch", "Cedar"], county=["West", "East", "East"])
+    results = analyse(frame, unit="unit", parents="county", boundaries="geoboundaries:KEN:2")
+    assert set(pairs(results)) == {"Alder", "Cedar"}
+    assert "Survey of Veloria (2020); Public Domain" in str(results._outcome.join.credit)

@@ -45,7 +45,7 @@ def identities(
         parent = columns.find_parent_column(attributes, units["parent"], [key, name])
     if is_checkable and not name and columns.overlap(units["key"], cells[key]) > 0:
         _report_unchecked(attributes, key, parent, notes)
-    if checks := list(filter(None, [name, parent])):
+    if checks := [column for column in (name, parent) if column and column != key]:
         notes.remark(Message("columns.checked", at=at, column=key, checks=checks))
     found = {"key": key, "name": name, "parent": parent}
     return pd.DataFrame({role: cells[column] if column else "" for role, column in found.items()})
@@ -63,7 +63,7 @@ def _report_unchecked(attributes: Sheet, key: str, parent: str | None, notes: No
 
 def _are_bare_codes(units: pd.DataFrame) -> bool:
     """Whether the table gives codes, and no names."""
-    is_code = forms.looks_like_code(units["key"]) | units["key"].str.fullmatch("[A-Z]{2}-[A-Z]{1,3}")
+    is_code = forms.looks_like_code(units["key"]) | units["key"].str.fullmatch("[A-Z]{2,3}(?:-[A-Z]{1,3})?")
     return bool(is_code.mean() > 0.8 and (units["name"] == units["key"]).all())
 
 

@@ -14,6 +14,8 @@ _FEWEST_TO_JUDGE_CODES = 4
 
 def alike(one: str, another: str) -> bool:
     """Whether two names could be spellings of each other."""
+    if one == another:
+        return True
     first, second = set(words(one)), set(words(another))
     return first <= second or second <= first or fuzz.ratio(bare(one), bare(another)) >= _ALIKE
 
@@ -25,10 +27,11 @@ def confirmed_by_names(pairing: Pairing, pairs: pd.DataFrame) -> pd.DataFrame:
     same_parent = (theirs["parent"] != "") & (ours["scope"] == theirs["scope"])
     other_parent = (theirs["parent"] != "") & ~same_parent
     other_name = (theirs["name"] != "") & (theirs["name"] != ours["name"])
+    other_name[other_name] = forms.bare(ours["name"][other_name]) != forms.bare(theirs["name"][other_name])
     if not (other_parent | other_name).any():
         return pairs
 
-    misplaced = _belongs_elsewhere(pairing, ours, theirs, other_name)
+    misplaced = _belongs_elsewhere(pairing, pairs, ours, theirs, other_name)
     names_differ = misplaced | _unlike(ours["name"], theirs["name"], other_name)
     both_parents_known = (ours["scope"] >= 0) & (theirs["scope"] >= 0)
     parents_differ = other_parent & both_parents_known
@@ -57,29 +60,30 @@ def confirmed_by_names(pairing: Pairing, pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _unlike(ours: pd.Series, theirs: pd.Series, among: pd.Series) -> pd.Series:
-    unlike = among.copy()
-    unlike[among] = forms.bare(ours[among]) != forms.bare(theirs[among])
-    rows = unlike.index[unlike]
-    return unlike & ~unlike.index.isin([row for row in rows if alike(ours[row], theirs[row])])
+    compared = zip(among.index[among], ours[among], theirs[among], strict=True)
+    return among & ~among.index.isin([row for row, one, another in compared if alike(one, another)])
 
 
 def _belongs_elsewhere(
-    pairing: Pairing, ours: pd.DataFrame, theirs: pd.DataFrame, among: pd.Series
+    pairing: Pairing, pairs: pd.DataFrame, ours: pd.DataFrame, theirs: pd.DataFrame, among: pd.Series
 ) -> pd.Series:
     """Where the target bears another unit's name, or the unit's own name is on another target."""
     if not among.any():
         return among
-    our_names, their_names = forms.bare(ours["name"]), forms.bare(theirs["name"])
-    is_anothers = _listed(their_names, theirs["scope"], pairing.units)
+    unit_names, target_names = forms.bare(pairing.units["name"]), forms.bare(pairing.targets["name"])
+    our_names = unit_names[pairs["unit"]].set_axis(pairs.index)
+    their_names = target_names[pairs["target"]].set_axis(pairs.index)
+    is_anothers = _listed(their_names, theirs["scope"], unit_names, pairing.units["scope"])
     # The parts of a split district share its code, and one of them keeps its name.
-    keeps_name = (our_names == their_names).groupby(ours["key"]).transform("any")
-    has_namesake = _listed(our_names, ours["scope"], pairing.targets) & ~keeps_name
-    is_renamed = _unlike(ours["name"], theirs["name"], among & has_namesake)
-    return among & (our_names != their_names) & (is_anothers | is_renamed)
+    keeps_name = (our_names == their_names).groupby(pairs["unit"]).transform("any")
+    has_namesake = _listed(our_names, ours["scope"], target_names, pairing.targets["scope"]) & ~keeps_name
+    return among & (is_anothers | _unlike(ours["name"], theirs["name"], among & has_namesake))
 
 
-def _listed(names: pd.Series, scopes: pd.Series, places: pd.DataFrame) -> pd.Series:
-    known = pd.MultiIndex.from_arrays([forms.bare(places["name"]), places["scope"]])
+def _listed(
+    names: pd.Series, scopes: pd.Series, known_names: pd.Series, known_scopes: pd.Series
+) -> pd.Series:
+    known = pd.MultiIndex.from_arrays([known_names, known_scopes])
     return pd.Series(pd.MultiIndex.from_arrays([names, scopes]).isin(known), names.index)
 
 

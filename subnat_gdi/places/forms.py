@@ -17,6 +17,9 @@ Form = Callable[[pd.Series], pd.Series]
 _WHOLE_NUMBER = r"^0*(\d+?)(?:\.0+)?$"
 _LEADING_CODE = r"^[A-Z]{0,3}\d[\dA-Z.]*[\s.:_–-]+(\D.*)$"
 _QUALIFIED = r"^(.+),\s*([^,]+)$"
+_TITLES, _LINKS = ("|".join(sorted(words)) for words in (names.DESIGNATORS, names.LINKING_WORDS))
+_TITLE_FIRST, _TITLE_LAST = f"^(?:{_TITLES}) (?:(?:{_LINKS}) )?", f" (?:{_TITLES})$"
+_MAY_BE_CITY = "|".join(["[^ -~]", *sorted(names.CITY_WORDS)])
 _MOST = 0.8
 # Below this, the passes cost more than they save.
 _SHORT_COLUMN = 300
@@ -36,19 +39,39 @@ def _by_column(texts: pd.Series, for_ascii: Form, for_one: Callable[[str], str])
 
 
 def _fold_ascii(texts: pd.Series) -> pd.Series:
-    return texts.str.lower().str.replace(" +", " ", regex=True).str.strip()
+    return texts.str.lower().str.replace("  +", " ", regex=True).str.strip()
 
 
 def _unpad_ascii(texts: pd.Series) -> pd.Series:
-    return _fold_ascii(texts.str.replace(_WHOLE_NUMBER, r"\1", regex=True))
+    is_padded = texts.str.startswith("0") | texts.str.contains(".", regex=False)
+    return _fold_ascii(texts.mask(is_padded, texts[is_padded].str.replace(_WHOLE_NUMBER, r"\1", regex=True)))
+
+
+def _words_ascii(texts: pd.Series) -> pd.Series:
+    return texts.str.lower().str.replace("&", " and ").str.replace("[^a-z0-9]+", " ", regex=True).str.strip()
+
+
+def _run_together(words: pd.Series) -> pd.Series:
+    """Only a space between digits stays."""
+    if not words.str.contains(r"\d \d").any():
+        return words.str.replace(" ", "")
+    return words.str.replace("([a-z]) ", r"\1", regex=True).str.replace(" ([a-z])", r"\1", regex=True)
 
 
 def _plain_ascii(texts: pd.Series) -> pd.Series:
-    spaced = (
-        texts.str.lower().str.replace("&", " and ").str.replace("[^a-z0-9]+", " ", regex=True).str.strip()
-    )
-    joined = spaced.str.replace("([a-z]) ", r"\1", regex=True).str.replace(" ([a-z])", r"\1", regex=True)
-    return joined.mask((joined == "") | texts.str.fullmatch(_WHOLE_NUMBER), _unpad_ascii(texts))
+    plain = _run_together(_words_ascii(texts))
+    is_no_name = (plain == "") | texts.str.fullmatch(_WHOLE_NUMBER)
+    return plain.mask(is_no_name, _unpad_ascii(texts[is_no_name]))
+
+
+def _bare_ascii(texts: pd.Series) -> pd.Series:
+    words = _words_ascii(texts)
+    title_first = words.str.contains(_TITLE_FIRST)
+    is_titled = title_first | words.str.contains(_TITLE_LAST)
+    untitled = words[title_first].str.replace(_TITLE_FIRST, "", regex=True)
+    rest = words[is_titled & ~title_first].str.replace(_TITLE_LAST, "", regex=True)
+    found = [_run_together(pd.concat([untitled, rest])), _plain_ascii(texts[~is_titled])]
+    return pd.concat(found).reindex(texts.index)
 
 
 def exact(texts: pd.Series) -> pd.Series:
@@ -67,16 +90,8 @@ def plain(texts: pd.Series) -> pd.Series:
     return _by_column(texts, _plain_ascii, names.plain)
 
 
-def _may_have(texts: pd.Series, titles: frozenset[str]) -> pd.Series:
-    return texts.str.lower().str.contains("|".join(["[^ -~]", *sorted(titles)]))
-
-
 def bare(texts: pd.Series) -> pd.Series:
-    def for_ascii(spellings: pd.Series) -> pd.Series:
-        titled = spellings[_may_have(spellings, names.DESIGNATORS)]
-        return titled.map(names.bare).reindex(spellings.index).astype("str").fillna(_plain_ascii(spellings))
-
-    return _by_column(texts, for_ascii, names.bare)
+    return _by_column(texts, _bare_ascii, names.bare)
 
 
 def looks_like_code(texts: pd.Series) -> pd.Series:
@@ -127,5 +142,5 @@ def variants(texts: pd.Series) -> pd.Series:
     written = pd.concat([texts, halves])
     inverted = written[written.str.fullmatch(_QUALIFIED)].str.replace(_QUALIFIED, r"\2 \1", regex=True)
     written = pd.concat([written, inverted])
-    cities = written[_may_have(written, names.CITY_WORDS)].map(names.city_name).astype("str")
+    cities = written[written.str.lower().str.contains(_MAY_BE_CITY)].map(names.city_name).astype("str")
     return pd.concat([bare(written), "city:" + cities[cities != ""]])
