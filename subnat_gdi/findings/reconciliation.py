@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, divide, fill, sum_by
+from subnat_gdi.estimates.labels import input_label
 from subnat_gdi.estimates.pooling import pool
+from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import Sides, plural
 from subnat_gdi.panel.figures import Figures
@@ -31,6 +33,9 @@ def reconcile(measure: Measure, panel: Panel, study: Study) -> list[pd.DataFrame
     if not splits:
         return []
     measured = [replace(side, value=np.where(side.stand_in, np.nan, side.value)) for side in measure.sexes]
+    name = measure.indicator.name
+    is_plain_input = name in INPUTS and not study.settings_for(name).label
+    label = input_label(name) if is_plain_input else measure.indicator.label
     found = []
     for split in splits:
         has_parts = sum_by(split.slot, np.isfinite(measured[0].value[split.children]), len(split.parents)) > 0
@@ -43,7 +48,7 @@ def reconcile(measure: Measure, panel: Panel, study: Study) -> list[pd.DataFrame
                     **_compare(own.take(split.parents), pooled, measure.indicator, study),
                     "side": side,
                     "noun": split.noun,
-                    "label": measure.indicator.label,
+                    "label": label,
                 }
             )
             found.append(rows[published[split.parents] & has_parts])

@@ -5,6 +5,7 @@ them come from a much wider distribution, without which a true outlier would be 
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -107,14 +108,27 @@ def shrink(y: Array, variance: Array, seed: int) -> Posterior:
     if len(y) > MOST_AREAS_DRAWN:
         return normal_posterior(mean, sd, seed)
 
-    random = np.random.default_rng(seed)
-    drawn = random.choice(len(chance), DRAWS, p=chance)
-    centres = random.normal(prior.centre[drawn], np.sqrt(prior.centre_variance[drawn]))
-    is_outlier = random.random((DRAWS, len(y)), dtype=np.float32) < outlying[drawn]
-    kept = np.where(is_outlier, kept_wide[drawn], kept_usual[drawn])
-    draws = centres + kept * (y - centres) + np.sqrt(kept * variance) * random.standard_normal(kept.shape)
+    for_tau, for_centre, for_component, for_area = _variates(seed, len(y))
+    drawn = np.searchsorted(np.cumsum(chance)[:-1], for_tau, side="right")
+    centres = prior.centre[drawn] + np.sqrt(prior.centre_variance[drawn]) * for_centre
+    kept = kept_usual[drawn]
+    draw, area = np.nonzero(for_component < outlying[drawn])
+    kept[draw, area] = kept_wide[drawn[draw], area]
+    draws = centres + kept * (y - centres) + np.sqrt(kept * variance) * for_area
     low, high = _percentiles(draws, 0.025)
     return Posterior(mean, sd, low, high, *rank_limits(draws))
+
+
+@lru_cache(maxsize=2)
+def _variates(seed: int, areas: int) -> tuple[Array, Array, Array, Array]:
+    """The random numbers behind the draws. They are the slow part, and the same for every indicator."""
+    random, shape = np.random.default_rng(seed), (DRAWS, areas)
+    return (
+        random.random(DRAWS),
+        random.standard_normal((DRAWS, 1)),
+        random.random(shape, dtype=np.float32),
+        random.standard_normal(shape),
+    )
 
 
 def normal_posterior(mean: Array, sd: Array, seed: int) -> Posterior:
@@ -124,7 +138,10 @@ def normal_posterior(mean: Array, sd: Array, seed: int) -> Posterior:
         rank_low, rank_high = rank_limits(random.normal(mean, sd, (DRAWS, size)))
     else:
         everyone = np.sort(random.normal(mean, sd, (max(1, 100_000 // size), size)), axis=None)
-        low, high = (np.searchsorted(everyone, mean + ndtri(p) * sd) / len(everyone) for p in (0.05, 0.95))
+        # Searching in order keeps to the processor's cache.
+        order, (low, high) = np.argsort(mean), np.empty((2, size))
+        for limit, tail in ((low, 0.05), (high, 0.95)):
+            limit[order] = np.searchsorted(everyone, (mean + ndtri(tail) * sd)[order]) / len(everyone)
         rank_low = np.clip(np.floor(low * size), 1, size)
         rank_high = np.clip(np.ceil(high * size) + 1, 1, size)
     return Posterior(mean, sd, mean + ndtri(0.025) * sd, mean + ndtri(0.975) * sd, rank_low, rank_high)
@@ -143,7 +160,7 @@ def rank_limits(draws: Array) -> tuple[Array, Array]:
 
 
 def _percentiles(draws: Array, tail: float) -> tuple[Array, Array]:
-    ordered, beyond = np.sort(draws.T), int(tail * (len(draws) - 1))
+    ordered, beyond = np.sort(np.ascontiguousarray(draws.T)), int(tail * (len(draws) - 1))
     return ordered[:, beyond], ordered[:, -1 - beyond]
 
 
