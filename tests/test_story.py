@@ -10,6 +10,7 @@ from conftest import CASES, ROOT, counts, gdi_inputs, one, rows
 
 from subnat_gdi import analyse, example
 from subnat_gdi.findings.digits import ratio_words, shown_ratios
+from subnat_gdi.report.inspection import describe
 
 
 def text_of(page):
@@ -166,3 +167,25 @@ def test_the_user_s_own_headline_and_words_for_the_sides():
     summary = analyse(counts([7200, 8800], [8000] * 2, 10_000), settings={"output": output}).summary()
     assert "Girls {still} trail\n" in summary and "against {girls} in 1" in summary
     assert "women" not in summary and "looks equal" not in summary
+
+
+def test_an_adapted_index_is_called_adapted_wherever_it_is_named():
+    frame = pd.DataFrame([gdi_inputs(unit=name, population=1e6, x_female=50, x_male=60) for name in "AB"])
+    adapted = {"dimensions": {"education": [{"indicator": "x", "worst": 0, "best": 100}]}}
+    results = analyse(frame, budget=1000, budget_indicator="gdi", settings={"gdi": adapted})
+    for text in (results.summary(), text_of(results.brief("A")), describe(results._outcome)):
+        named = re.findall(r".{0,12}Gender Development Index.{0,12}", text)
+        assert named and all("adapted" in words.lower() for words in named)
+
+
+def test_what_is_borrowed_is_said_once():
+    results = analyse(example(), indicators="gdi")
+    for text in (results.summary(), text_of(results.brief("Souss-Massa"))):
+        assert text.count("Life expectancy is not measured locally") == 1
+
+
+def test_a_brief_on_a_weighted_plan_lists_its_own_places():
+    frame = counts([400, 500, 600, 900], [800] * 4, 1000, parent=list("NNSS"), y_female=40, y_male=50)
+    results = analyse(frame, settings={"shortlist": {"by": {"x": 3, "y": 1}, "worst": 3}})
+    assert "S has 1 of the 3 areas on the shortlist." in text_of(results.brief("S"))
+    assert table_rows(results.brief("S"))[-1][0] == "U2"

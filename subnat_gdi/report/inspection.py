@@ -77,7 +77,8 @@ def _indicator(outcome: Outcome, comparison: Comparison) -> Message:
         Message(f"check.intervals.{indicator.method if comparison.precise.any() else 'none'}"),
         Message("check.with_ratio", known=len(known), total=units.sum()),
     ]
-    sentences = [Message("check.indicator", name=comparison.name, traits=traits)]
+    name = indicator.label if comparison.name == GDI else comparison.name
+    sentences = [Message("check.indicator", name=name, traits=traits)]
     sentences += [_example(outcome, comparison, cell) for cell in known[:1]]
     return Message("story.sentences", sentences=sentences)
 

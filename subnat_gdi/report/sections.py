@@ -9,10 +9,10 @@ from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.findings.digits import ratio_words
 from subnat_gdi.findings.reconciliation import status_words
 from subnat_gdi.findings.tables import stacked
+from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.panel.model import SEXES
 from subnat_gdi.report import naming, story
 from subnat_gdi.report.changes import tally_of_change
 from subnat_gdi.report.credits import caveats

@@ -11,9 +11,9 @@ from subnat_gdi.findings import change
 from subnat_gdi.findings.digits import ratio_words
 from subnat_gdi.findings.planning.plan import Plan
 from subnat_gdi.findings.planning.shortlist import certainty_words
+from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.panel.model import SEXES
 from subnat_gdi.report import naming
 from subnat_gdi.report.naming import capital
 from subnat_gdi.report.opening import opening_cell

@@ -10,9 +10,9 @@ from subnat_gdi.arrays import Array, fill
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.findings import change, clusters
+from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.panel.model import SEXES
 from subnat_gdi.report import naming, story
 from subnat_gdi.report.naming import capital
 from subnat_gdi.report.scales import breaks, colours, measures
