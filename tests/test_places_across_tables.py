@@ -21,8 +21,7 @@ def table(label, levels, *paths, names=""):
 
 
 def built(*tables, aliases=None):
-    boundaries = None if aliases is None else {"path": "auto", "aliases": aliases}
-    study = Study(version=1, table=[{"path": one.label} for one in tables], boundaries=boundaries)
+    study = Study(version=1, table=[{"path": one.label} for one in tables], aliases=aliases)
     notes = Notes()
     hierarchy = build_hierarchy(tables, study, notes)
     return hierarchy, list(map(str, notes.warnings)), draft_aliases(study, hierarchy.suggested_aliases)
@@ -84,6 +83,13 @@ def test_an_alias_between_tables_keeps_to_its_parent():
     aliases = pd.DataFrame({"name": ["Old"], "same_as": ["Puri"], "parent": ["Odisha"]})
     hierarchy, _, _ = built(CENSUS, table("b", "state district", "Odisha>Old", "Kerala>Old"), aliases=aliases)
     assert hierarchy.places.unit[hierarchy.place_of_rows[1]].tolist() == ["Puri", "Old"]
+
+
+def test_a_districts_alias_leaves_a_state_of_that_name_alone():
+    aliases = pd.DataFrame({"name": ["Kerala"], "same_as": ["Kollam"], "parent": ["Kerala"]})
+    hierarchy, warnings, _ = built(CENSUS, table("b", "state district", "Kerala>Kerala"), aliases=aliases)
+    assert hierarchy.places.unit[hierarchy.place_of_rows[1]].tolist() == ["Kollam"] and not warnings
+    assert "Kerala" in set(hierarchy.places.unit)
 
 
 def test_a_unit_with_no_parent_is_refused_with_its_near_name():

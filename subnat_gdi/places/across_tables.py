@@ -7,7 +7,7 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Location, Message, Notes, Remedy
-from subnat_gdi.messages.terms import counted, plural_noun
+from subnat_gdi.messages.terms import counted
 from subnat_gdi.places import forms
 from subnat_gdi.places.aliases import alias_rows
 from subnat_gdi.places.levels import Keyed
@@ -44,7 +44,7 @@ def respelt(table: Keyed, aliases: pd.DataFrame) -> pd.DataFrame:
         before = forms.plain(keys[column])
         for alias in aliases[forms.plain(aliases["name"]).isin(before)].itertuples():
             fits = before == plain(alias.name)
-            if alias.parent and ancestors:
+            if alias.parent and len(levels) > 1:
                 fits &= np.any([above == plain(alias.parent) for above in ancestors], axis=0)
             keys.loc[fits, column] = alias.same_as
         if column in levels[:-1]:
@@ -101,7 +101,7 @@ def report_differences(
     place_of_rows: list[Array],
     places: pd.DataFrame,
     near_names: list[NearName],
-    levels: list[str],
+    nouns: list[str],
     notes: Notes,
 ) -> pd.DataFrame:
     """Warn of places that the largest table lacks. Returns the near names, as rows for an alias file.
@@ -111,14 +111,14 @@ def report_differences(
     if len(labels) == 1:
         return alias_rows()
     parent, names = places["parent"].to_numpy().clip(0), places["name"].to_numpy()
-    has_place = [_with_ancestors(own, parent, len(levels)) for own in place_of_rows]
+    has_place = [_with_ancestors(own, parent, len(nouns)) for own in place_of_rows]
     largest = int(np.argmax([has.sum() for has in has_place]))
     # Children that are spelt alike will join as soon as their parents do.
     near_names = [near for near in near_names if bare(names[near.place]) != bare(names[near.other])]
     for label, has in zip(labels, has_place, strict=True):
         is_lacking = has & ~has_place[largest] & has_place[largest][parent]
         for depth, lacking in places[is_lacking].groupby("depth"):
-            what = counted(len(lacking), plural_noun(levels[depth - 1]))
+            what = counted(len(lacking), nouns[depth - 1])
             renames = _renames(lacking.index, near_names, places)
             notes.warn(_lacking(label, labels[largest], what, lacking["name"], renames))
     place, other, score = np.array(near_names, dtype=int).reshape(-1, 3).T

@@ -9,6 +9,7 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Message, Notes
+from subnat_gdi.messages.terms import plural_noun
 from subnat_gdi.places import forms
 from subnat_gdi.places.across_tables import NearName, report_differences, respelt, unite
 from subnat_gdi.places.aliases import study_aliases
@@ -56,7 +57,9 @@ def build_hierarchy(tables: Sequence[Keyed], study: Study, notes: Notes) -> Hier
         places = pd.concat([places, _tier(rows, number).assign(depth=level + 1)], ignore_index=True)
     place_of_rows = [place[paths["table"] == position] for position in range(len(tables))]
     labels = [table.label for table in tables]
-    suggested = report_differences(labels, place_of_rows, places, near_names, levels, notes)
+    headings = [table.levels for table in tables if len(table.levels) == len(levels)]
+    nouns = list(map(plural_noun, levels, *headings))
+    suggested = report_differences(labels, place_of_rows, places, near_names, nouns, notes)
     return Hierarchy(places, place_of_rows, suggested)
 
 
