@@ -12,7 +12,9 @@ import subnat_gdi
 HERE = Path(__file__).resolve().parent
 FIGURES = {
     "morocco": {
+        "map_gdi": ("png",),
         "map_higher_education": ("png", "svg", "pdf"),
+        "map_higher_education_gap": ("png",),
         "map_higher_education_by_year": ("png",),
         "maps_of_indicators": ("png",),
     },

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.findings import change
 from subnat_gdi.findings.digits import ratio_words
@@ -110,14 +111,7 @@ def shortlist_table(outcome: Outcome, plan: Plan, chosen: pd.DataFrame) -> Table
     comparison = outcome.comparisons.get(plan.name)
     parents = panel.places["parent"].to_numpy()[panel.place[cells]]
     parent_names = [naming.place_name(outcome, parent) for parent in parents] if len(set(parents)) > 1 else []
-    levels = [
-        Column(
-            capital(outcome.study.sides.label(side)),
-            [naming.level_words(outcome, comparison, side, cell) for cell in cells],
-        )
-        for side in SEXES
-        if comparison
-    ]
+    levels = [_level_column(outcome, comparison, side, cells) for side in SEXES] if comparison else []
     values = [ratio_words(value, comparison.band if comparison else None) for value in chosen["value"]]
     return Table(
         Column(Message("column.place"), naming.place_names(outcome, cells), is_number=False),
@@ -128,6 +122,11 @@ def shortlist_table(outcome: Outcome, plan: Plan, chosen: pd.DataFrame) -> Table
         Column(Message("column.allocated"), _whole(chosen["allocated"])),
         Column(Message("column.certainty"), [certainty_words(code) for code in chosen["certainty"]], False),
     )
+
+
+def _level_column(outcome: Outcome, comparison: Comparison, side: str, cells: Array) -> Column:
+    levels = [naming.level_words(outcome, comparison, side, cell) for cell in cells]
+    return Column(capital(outcome.study.sides.label(side)), levels)
 
 
 def _rank_words(row: pd.Series) -> Message:

@@ -37,8 +37,10 @@ class Subject:
 
 
 class MapDrawing:
+    """One subject on a canvas. `codes` is the class of each of its areas."""
+
     def __init__(self, outcome: Outcome, canvas: Canvas, subject: Subject) -> None:
-        self._outcome, self._canvas, self._subject = outcome, canvas, subject
+        self._outcome, self._canvas, self.subject = outcome, canvas, subject
         self._areas = canvas.areas(subject.depth)
         self._cells = self._cells_of(self._areas.places)
         self.codes = np.where(self._cells < 0, -1, subject.scale.codes[self._cells])
@@ -46,10 +48,10 @@ class MapDrawing:
         self._marked = self._marked_areas()
 
     def _cells_of(self, places: Array) -> Array:
-        return self._outcome.panel.find(places, np.full(len(places), self._subject.layer))
+        return self._outcome.panel.find(places, np.full(len(places), self.subject.layer))
 
     def _marked_areas(self) -> dict[str, Array]:
-        name = self._subject.name
+        name = self.subject.name
         if name in self._outcome.indices:
             index = self._outcome.indices[name]
             grades, stand_in = index.stability, index.stand_in
@@ -62,8 +64,8 @@ class MapDrawing:
 
     def _flagged(self, depth: int) -> Array:
         """Which of a level's areas have an average that hides opposite gaps, on a map of those gaps."""
-        audit, places = self._outcome.findings.audit.get(self._subject.name), self._canvas.areas(depth).places
-        if audit is None or not self._subject.scale.behind:
+        audit, places = self._outcome.findings.audit.get(self.subject.name), self._canvas.areas(depth).places
+        if audit is None or not self.subject.scale.behind:
             return np.zeros(len(places), dtype=bool)
         return np.isin(self._cells_of(places), audit["cell"][audit["flag"]])
 
@@ -73,11 +75,11 @@ class MapDrawing:
         used = {mark for mark, where in self._marked.items() if where.any()}
         if (self.codes < 0).any():
             used.add("no_data")
-        if any(self._flagged(depth).any() for depth in range(1, self._subject.depth + 1)):
+        if any(self._flagged(depth).any() for depth in range(1, self.subject.depth + 1)):
             used.add("flagged")
         return used
 
-    def draw(self, axes: Axes, width: float, height: float, with_names: bool) -> None:
+    def draw(self, axes: Axes, width: float, height: float, *, with_names: bool) -> None:
         """Fill axes of this size, in inches."""
         low, high = self._canvas.bounds[:2], self._canvas.bounds[2:]
         size = np.array([width, height])
@@ -113,16 +115,16 @@ class MapDrawing:
             self._add(axes, paths, where, **MARKS[mark])
 
     def _outline(self, axes: Axes) -> None:
-        for depth in range(1, self._subject.depth):
+        for depth in range(1, self.subject.depth):
             areas = self._canvas.areas(depth)
             self._add(
                 axes, areas.paths, areas.places >= 0, facecolor="none", edgecolor="#4d535d", linewidth=0.5
             )
-        for depth in range(1, self._subject.depth + 1):
+        for depth in range(1, self.subject.depth + 1):
             self._add(axes, self._canvas.areas(depth).paths, self._flagged(depth), **MARKS["flagged"])
 
     def _draw_markers(self, axes: Axes, size: float) -> None:
-        for place, point in zip(*self._canvas.markers(self._subject.depth), strict=True):
+        for place, point in zip(*self._canvas.markers(self.subject.depth), strict=True):
             row = np.flatnonzero(self._areas.places == place)[0]
             look: dict[str, Any] = {"markersize": size, "markeredgecolor": INK, "markeredgewidth": 0.5}
             axes.plot(*point, "o", markerfacecolor=self._fills[row], zorder=4.5, **look)
@@ -130,32 +132,34 @@ class MapDrawing:
                 axes.plot(*point, marker=_SLASH, zorder=4.6, **look)
 
     def _write_names(self, labeller: Labeller) -> None:
-        """The insets, the extremes and the markers first; then every other name that fits in its place."""
+        """The insets first, then the places that must be named, then every other whose name fits in it."""
         areas, names = self._areas, self._outcome.panel.places["name"]
-        marked, points = self._canvas.markers(self._subject.depth)
-        labeller.keep_clear(points)
+        labeller.keep_clear(self._canvas.markers(self.subject.depth)[1])
         for inset in self._canvas.insets:
             if caption := self._inset_name(inset):
                 labeller.caption(self._outcome.language.say(caption), inset.bounds)
-        named = np.flatnonzero(areas.places != NO_PLACE)
-        first = extremes = self._extremes()
-        if len(marked) <= _MOST_CALLED_OUT / 2:
-            first = [*first, *named[np.isin(areas.places[named], marked)]]
-        if len(named) <= _MOST_CALLED_OUT:
-            first = [*first, *named]
-        for row in dict.fromkeys(first):
+        with_place, extremes = np.flatnonzero(areas.places != NO_PLACE), self._extremes()
+        called_out = list(dict.fromkeys([*extremes, *self._always_named(with_place)]))
+        for row in called_out:
             name, shape = names[areas.places[row]], areas.geometry[row]
             style = BOLD if row in extremes else PLAIN
             if not labeller.inside(name, shape, self._fills[row], style):
                 labeller.beside(name, centre_of(shape), style)
-        if len(named) <= _MOST_NAMED_INSIDE:
-            others = np.setdiff1d(named, first)
+        if len(with_place) <= _MOST_NAMED_INSIDE:
+            others = np.setdiff1d(with_place, called_out)
             for row in others[np.argsort(-shapely.area(areas.geometry[others]))]:
                 labeller.inside(names[areas.places[row]], areas.geometry[row], self._fills[row], PLAIN)
 
+    def _always_named(self, rows: Array) -> Array:
+        """All the areas of a small map; on a larger one, those shown by a marker, unless they are many."""
+        if len(rows) <= _MOST_CALLED_OUT:
+            return rows
+        with_marker = rows[np.isin(self._areas.places[rows], self._canvas.markers(self.subject.depth)[0])]
+        return with_marker if len(with_marker) <= _MOST_CALLED_OUT / 2 else rows[:0]
+
     def _extremes(self) -> list[int]:
         """The areas at each end of the scale, among those firm enough to quote."""
-        scale = self._subject.scale
+        scale = self.subject.scale
         if scale.values is None:
             return []
         rows = np.flatnonzero((self.codes >= 0) & ~self._marked["unstable"])
@@ -170,7 +174,7 @@ class MapDrawing:
         """The one or two highest places that the inset shows, and whether it is to scale."""
         panel, places = self._outcome.panel, inset.places[inset.places > 0]
         name: Words = ""
-        for depth in range(panel.places["depth"][self._canvas.within] + 1, self._subject.depth + 1):
+        for depth in range(panel.places["depth"][self._canvas.within] + 1, self.subject.depth + 1):
             holders = np.unique(panel.ancestors(depth)[places])
             if 0 < len(holders) <= 2:
                 name = Message("name.commas", parts=panel.places["name"][holders])
