@@ -205,11 +205,11 @@ def test_further_categories_are_reported(read):
         ("", "is empty"),
         ("\n \n", "is empty"),
         ("unit,x_female,x_male\n", "no rows"),
-        ("district,x_female,x_male\nA,1,2\n", 'no column "unit"'),
+        ("age,x_female,x_male\n0-4,1,2\n5-9,1,2\n", 'no column "unit"'),
         ("unit,x_female\nA,1\n", "no figures by sex"),
         ("unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n", 'rows 2 and 4: duplicate unit (unit "A")'),
         ("unit,x_female,x_male\nAssam,1,2\nASSAM,3,4\n", "Duplicate unit"),
-        ("unit,area,x_female,x_male\nA,rural,1,2\nA,urban,3,4\n", 'They differ in "area"'),
+        ("unit,note,x_female,x_male\nA,old,1,2\nA,new,3,4\n", 'They differ in "note"'),
         (
             "unit,x_female_count,x_male_count\nA,5,2\nB,-1,2\n",
             'row 3, column "x_female_count": -1 is negative',

@@ -1,272 +1,162 @@
-"""`init`: looks at a table and its boundaries, and drafts a study for them."""
+"""Drafts a study by writing down what detection makes of each file."""
 
-import json
-import os
-import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
+from pydantic import ValidationError
 
+from subnat_gdi.drafting.boundaries import draft_boundaries
+from subnat_gdi.drafting.files import relative, sort_files
+from subnat_gdi.drafting.gdi import gdi_inputs, settings_to_estimate
 from subnat_gdi.errors import InputError
-from subnat_gdi.layouts.header import YEAR
-from subnat_gdi.layouts.layout import FIELDS, INDICATOR_COLUMNS, PLAIN, UNNAMED, find_series
-from subnat_gdi.layouts.numbers import has_value, read_cell
-from subnat_gdi.layouts.sexed_names import split_off_sex
-from subnat_gdi.layouts.sexes import SEX_COLUMNS, Vocabulary
-from subnat_gdi.layouts.sheet import Sheet, read_sheet
-from subnat_gdi.layouts.totals import is_group_total
-from subnat_gdi.layouts.years import stack_years
-from subnat_gdi.messages import Notes
-from subnat_gdi.messages.terms import plural_noun
-from subnat_gdi.study import FORMAT_VERSION, Boundaries, Table
-from subnat_gdi.text.names import is_code, slug, words
+from subnat_gdi.indices.development import INPUTS
+from subnat_gdi.layouts.layout import Layout
+from subnat_gdi.layouts.observations import POPULATION
+from subnat_gdi.layouts.periods import find_period
+from subnat_gdi.layouts.reader import apply, detect_table
+from subnat_gdi.layouts.roles import plain_values
+from subnat_gdi.layouts.suggestions import title_of
+from subnat_gdi.messages import Message, Notes, Remedy, Words
+from subnat_gdi.panel.assembly import read_panel
+from subnat_gdi.study import FORMAT_VERSION, Study, problems
+from subnat_gdi.study.editing import apply_remedy
 
-_HARMFUL = re.compile(
-    r"drop_?out|unemploy|illitera|mortality|death|poverty|stunt|out_of_school|an(a)?emi|tobacco"
-)
-_DATE = r"(?:19|20)\d\d([-/.]\d\d?){2}|(\d\d?[-/.]){2}(?:19|20)\d\d"
-_GROUP_WORDS = {"rural", "urban", "urbain", "urbano", "poorest", "richest"}
-_KEY_WORDS = {"code", "id", "fips", "geoid", "unit", "name", "parent", "iso3", "pcode", "geo"}
+# Puts a question to the user. It gives their remedy and any value that they typed, or None to leave it open.
+Ask = Callable[[Message], tuple[Remedy, Any] | None]
+_LONGEST_TITLE = 100
 
 
 @dataclass
-class _Keys:
-    levels: list[str] = field(default_factory=list)
-    name: str | None = None
-    year: str | None = None
-    indicator: str | None = None
-    groups: list[str] = field(default_factory=list)
+class Draft:
+    """A study's settings, with each table's layout and what was found of the GDI's inputs.
+
+    `questions` are those of the layouts, and any about the boundaries.
+    """
+
+    settings: dict[str, Any]
+    layouts: list[Layout] = field(default_factory=list)
+    questions: list[Words] = field(default_factory=list)
+    gdi_inputs: list[Message] = field(default_factory=list)
 
 
-def _text(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def draft_files(
+    files: Sequence[Path], folder: Path, options: Mapping[str, Any] | None = None, ask: Ask | None = None
+) -> Draft:
+    """Draft one study from several files. An open question is kept in the draft, and is not raised.
+
+    Parameters
+    ----------
+    files
+        Tables, and at most one boundary file, in any order.
+    folder
+        Where the study is to live. Its paths are relative to this.
+    options
+        Settings for every table, such as its encoding. Those that are None are left out.
+    ask
+        Called with each question that has answers to choose from.
+    """
+    tables, boundaries = sort_files(files)
+    stated = {key: value for key, value in (options or {}).items() if value is not None}
+    listed = [{"path": relative(path, folder), **stated} for path in tables]
+    draft = Draft({"version": FORMAT_VERSION, "title": "", "table": listed})
+    draft.layouts = [_settled(draft.settings, number, folder, ask) for number in range(len(tables))]
+    draft.settings["title"] = _title(draft.layouts[0], tables[0])
+    for table, layout in zip(listed, draft.layouts, strict=True):
+        draft.questions += layout.questions
+        if not layout.questions:
+            table |= plain_values(layout.chosen)
+    if boundaries:
+        draft.settings["boundaries"] = {"path": relative(boundaries, folder)}
+    if not draft.questions:
+        _date_tables(listed, draft.layouts, tables)
+        draft.settings |= _indicator_settings(draft.layouts)
+        _add_boundaries(draft, boundaries)
+        _add_gdi(draft, folder)
+    return draft
 
 
-def _relative(path: Path, folder: Path) -> str:
+def _validated(settings: dict[str, Any], folder: Path) -> Study:
     try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:
-        # On Windows, another drive has no relative path.
-        return path.resolve().as_posix()
+        return Study.model_validate(settings, context={"folder": folder})
+    except ValidationError as error:
+        raise problems.explain(error, Study) from None
 
 
-def _is_year(column: pd.Series) -> bool:
-    return bool(column[column != ""].str.fullmatch(rf"{YEAR}|{_DATE}").mean() > 0.9)
+def _settled(settings: dict[str, Any], number: int, folder: Path, ask: Ask | None) -> Layout:
+    """The table's layout, once the user has answered what they will."""
+    while True:
+        study = _validated(settings, folder)
+        layout = detect_table(study.table[number], study)
+        question = next((one for one in layout.questions if isinstance(one, Message) and one.remedies), None)
+        answer = ask(question) if ask and question else None
+        if answer is None:
+            return layout
+        apply_remedy(settings, answer[0], number, answer[1])
 
 
-def _could_be_key(name: str, column: pd.Series) -> bool:
-    values = column[column != ""].unique()[:200]
-    if len(values) < 2:
-        return False
-    if sum(map(has_value, values)) < len(values) / 2:
-        return True
-    padded = any(len(value) > 1 and value.startswith("0") for value in values)
-    return all(map(is_code, values)) and (
-        padded or bool(_KEY_WORDS & set(words(name))) or plural_noun(name) != "areas"
-    )
+def _title(layout: Layout, path: Path) -> str:
+    title = title_of(layout.sheet) if layout.sheet and len(layout.grids) == 1 else ""
+    return title if 0 < len(title) <= _LONGEST_TITLE else path.stem.replace("_", " ")
 
 
-def _find_keys(sheet: Sheet, figures: set[str], within: list[str]) -> _Keys:
-    """The fewest columns that tell the rows apart. `within` holds those of sex and indicator."""
-    cells, keys = sheet.cells, _Keys()
+def _date_tables(tables: list[dict[str, Any]], layouts: list[Layout], paths: list[Path]) -> None:
+    """Undated tables that give the same figures are of the years that their names or titles state."""
+    undated = {}
+    for number, layout in enumerate(layouts):
+        if layout.listed and layout.sheet and not any(layout.listed.keys["year"]):
+            found = find_period(paths[number].stem) or find_period(title_of(layout.sheet))
+            undated[number] = found[0] if found else "", set(layout.listed.figures)
+    for number, (year, figures) in undated.items():
+        if year and any(other not in (year, "") and figures & theirs for other, theirs in undated.values()):
+            tables[number]["in_year"] = year
 
-    def distinct(*columns: str) -> int:
-        return len(cells[list(dict.fromkeys(columns))].drop_duplicates())
 
-    others = [name for name in sheet.columns if name not in {*figures, *within}]
-    keys.year = next((name for name in others if _is_year(cells[name])), None)
-    candidates = [name for name in others if name != keys.year and _could_be_key(name, cells[name])]
-    for name in candidates:
-        labels = cells[name].unique()
-        has_total = any(label and is_group_total(label, Table(path="")) for label in labels)
-        is_group = (
-            "age" in words(name) or _GROUP_WORDS & set(map(slug, labels)) or (has_total and len(labels) <= 6)
-        )
-        if is_group and len(labels) * 2 <= len(cells) and plural_noun(name) == "areas":
-            keys.groups.append(name)
-    # A series' code is bound to its sex or indicator, which a place's key never is.
-    candidates = [
-        name
-        for name in candidates
-        if name not in keys.groups
-        and not any(distinct(name, other) == distinct(name) and distinct(other) > 1 for other in within)
-    ]
-    if not candidates:
-        raise InputError(
-            f"{sheet.label}: no column looks like the names or codes of places. Use run with --unit."
-        )
-    context = [*within, *keys.groups, *filter(None, [keys.year])]
-
-    coded = {name: cells[name].str.fullmatch(r"\S*\d\S*").mean() > 0.5 for name in candidates}
-    named_like_level = {
-        name: plural_noun(name) != "areas" or slug(name) in ("unit", "parent") for name in candidates
+def _indicator_settings(layouts: list[Layout]) -> dict[str, Any]:
+    """What holds for all the indicators of a lone table is said once."""
+    own = {name: dict(settings) for layout in layouts for name, settings in layout.suggested.items()}
+    shared = {}
+    listed = layouts[0].listed
+    if len(layouts) == 1 and listed and {name for name, _ in listed.figures} - {POPULATION} == set(own):
+        for key in ("kind", "lower_is_better"):
+            values = {settings.get(key) for settings in own.values()}
+            if len(values) == 1 and None not in values:
+                shared[key] = values.pop()
+    own = {
+        name: {key: settings[key] for key in settings if key not in shared} for name, settings in own.items()
     }
-    unit = max(
-        candidates,
-        key=lambda name: (
-            distinct(name) >= 0.9 * max(map(distinct, candidates)),
-            coded[name],
-            distinct(name, *context),
-        ),
-    )
-    keys.levels = [unit]
-    coarser = [name for name in candidates if distinct(name) < 0.8 * distinct(unit)]
-    for name in sorted(coarser, key=lambda name: (-distinct(name), coded[name])):
-        holds = distinct(keys.levels[0], name) <= 1.15 * distinct(keys.levels[0]) and distinct(
-            name
-        ) < 0.8 * distinct(keys.levels[0])
-        needed = distinct(name, *keys.levels, *context) > distinct(*keys.levels, *context)
-        crosses = distinct(name, unit) > 0.9 * distinct(name) * distinct(unit) and not named_like_level[name]
-        if (
-            needed
-            and crosses
-            and len(within) == 1
-            and {*map(slug, figures)} == {UNNAMED}
-            and not keys.indicator
-        ):
-            keys.indicator = name
-            context.append(name)
-        elif (
-            holds
-            and (named_like_level[name] or (len(keys.levels) == 1 and slug(name) not in ("level", "type")))
-        ) or needed:
-            keys.levels.insert(0, name)
-    names = [
-        name for name in candidates if not coded[name] and name not in keys.levels and name not in coarser
-    ]
-    keys.name = names[0] if names and coded[unit] else None
-    return keys
+    sections = {"all_indicators": shared, "indicator": {name: found for name, found in own.items() if found}}
+    return {name: section for name, section in sections.items() if section}
 
 
-def _boundary_lines(path: Path, sheet: Sheet, keys: _Keys, folder: Path) -> list[str]:
-    from subnat_gdi.geography import columns
-    from subnat_gdi.geography.boundaries import read_attributes
-
-    attributes, _ = read_attributes(Boundaries(path=path, unit=""), Notes())
-    ours = [sheet.cells[name] for name in filter(None, [keys.levels[-1], keys.name])]
-    fits = {
-        name: max(columns.overlap(own, attributes.cells[name]) for own in ours) for name in attributes.columns
-    }
-    if not fits or max(fits.values()) == 0:
-        raise InputError(
-            f"No column of {path.name} shares a name or code with {sheet.label}. Are they of the same places?"
-        )
-    # Small numbers coincide by chance, so of two columns that fit alike the one that repeats less wins.
-    unit = max(fits, key=lambda name: (round(fits[name], 2), attributes.cells[name].nunique()))
-    parent = len(keys.levels) > 1 and columns.find_parent_column(
-        attributes, sheet.cells[keys.levels[-2]], [unit]
-    )
-    return [
-        "",
-        "[boundaries]",
-        f"path = {_text(_relative(path, folder))}",
-        f"unit = {_text(unit)}  # has {fits[unit]:.0%} of the table's names or codes",
-        *([f"parent = {_text(parent)}"] if parent else []),
-        '# aliases = "aliases.csv"  # a run suggests these for the names that do not join',
-    ]
+def _add_boundaries(draft: Draft, path: Path | None) -> None:
+    try:
+        found = draft_boundaries([apply(layout, Notes()) for layout in draft.layouts], path)
+    except InputError as error:
+        draft.questions += error.messages
+        return
+    if found:
+        draft.settings["boundaries"] = found | draft.settings.get("boundaries", {})
 
 
-def _looks_like_head_counts(sheet: Sheet, columns: list[str]) -> bool:
-    largest = 0.0
-    for value in (read_cell(text).value for name in columns for text in sheet.cells[name].unique()):
-        if value % 1 > 0:
-            return False
-        largest = max(largest, value)
-    return largest > 1000
+def _add_gdi(draft: Draft, folder: Path) -> None:
+    """Say which of the index's inputs the tables have and, if the rest can be estimated, estimate them."""
+    names = {name for layout in draft.layouts if layout.listed for name, _ in layout.listed.figures}
+    if len(draft.layouts) == 1 and names.isdisjoint(INPUTS):
+        return
+    # Tables that do not go together are explained by the run that follows.
+    with suppress(InputError):
+        study = _validated(draft.settings, folder)
+        statuses = gdi_inputs(read_panel(study, Notes()), study)
+        draft.gdi_inputs = [status.message for status in statuses]
+        if settings := settings_to_estimate(statuses):
+            apply_remedy(draft.settings, Remedy(draft.gdi_inputs[0], settings))
 
 
-def draft_study(table: Table, boundaries: Path | None, folder: Path) -> str:
-    """The text of a study file that is to live in `folder`."""
-    notes = Notes()
-    sheet = read_sheet(table, notes)
-    sex, indicator = sheet.named(None, *SEX_COLUMNS), sheet.named(None, *INDICATOR_COLUMNS)
-    if indicator and not sex:
-        sheet, sex = split_off_sex(sheet, indicator, Vocabulary(), notes)
-    within = [name for name in (sex, indicator) if name]
-    has_year_column = any(_is_year(sheet.cells[name]) for name in sheet.columns)
-    if not has_year_column:
-        labels = [name for name in sheet.columns if _could_be_key(name, sheet.cells[name])]
-        sheet = stack_years(sheet, [*labels, *within], Vocabulary(), sex is not None, notes)
-    numeric = [
-        name
-        for name in sheet.columns
-        if name not in within
-        and not _is_year(sheet.cells[name])
-        and not (sex and slug(name) not in (*FIELDS, UNNAMED) and _could_be_key(name, sheet.cells[name]))
-    ]
-    series = find_series(
-        sheet,
-        {n: [(1, n)] for n in numeric},
-        sex=sex,
-        indicator=indicator,
-        vocabulary=Vocabulary(),
-        plain=PLAIN,
-        notes=notes,
-    )
-    if not any(one.side == "female" for one in series):
-        raise InputError(
-            f"{sheet.label}: no columns by sex were recognised, such as literacy_female and literacy_male. "
-            "Write the study by hand, mapping them under [table.columns]."
-        )
-    figures = {one.name for one in series}
-    sheet = Sheet(sheet.label, sheet.cells[(sheet.cells[list(figures)] != "").any(axis=1)])
-    keys = _find_keys(sheet, figures, within)
-    sexed = [one for one in series if one.side == "female" and one.field in ("value", "count")]
-    names = list(
-        dict.fromkeys(sheet.cells[keys.indicator] if keys.indicator else (s.indicator for s in sexed))
-    )
-    settings = {
-        "path": _relative(table.path, folder),
-        **table.model_dump(include={"sheet", "encoding", "decimal"}),
-        **{
-            "unit": keys.levels[-1],
-            "name": keys.name,
-            "parents": keys.levels[:-1],
-            "year": has_year_column and keys.year,
-            "indicator": keys.indicator,
-            "groups": keys.groups,
-        },
-    }
-    lines = [
-        "# A draft. Read it through, then see how it is understood with: subnat-gdi check",
-        f"version = {FORMAT_VERSION}",
-        f"title = {_text(table.path.stem.replace('_', ' '))}",
-        '# sources = ["Who published the figures"]',
-        f"# Indicators found: {' '.join(', '.join(names).split())}",
-        f"# only = {_text(names[:1])}  # to keep just some of them",
-        "",
-        "[[table]]",
-        *(f"{key} = {_text(value)}" for key, value in settings.items() if value),
-        '# national = "All India"  # the national row, if it is not recognised by itself',
-    ]
-    lines += _indicator_lines(sheet, table.path, names, [one.name for one in sexed if one.field == "value"])
-    return (
-        "\n".join([*lines, *(_boundary_lines(boundaries, sheet, keys, folder) if boundaries else [])]) + "\n"
-    )
+def draft_study(table: Any, boundaries: Path | None, folder: Path) -> str:
+    from subnat_gdi.drafting.writing import as_toml
 
-
-def _indicator_lines(sheet: Sheet, path: Path, names: list[str], value_columns: list[str]) -> list[str]:
-    lines = ["", "[all_indicators]"]
-    if (
-        len(value_columns) >= len(names)
-        and "income" not in names
-        and _looks_like_head_counts(sheet, value_columns)
-    ):
-        lines = [
-            "# For a rate, give its count and denominator. Only the columns listed here are then read.",
-            "# [table.columns]",
-            '# literacy_female_count = "LITERATE_F"',
-            '# literacy_female_population = "TOTAL_F - UNDER_7_F"  # and the same for male',
-            *lines,
-            'kind = "count"  # these look like head counts, whose ratio is not a ratio of rates',
-        ]
-    else:
-        lines.append('# kind = "proportion"  # for percentages; "rate" for gross ratios that can pass 100')
-    harmful = [name for name in names if _HARMFUL.search(slug(name))]
-    if _HARMFUL.search(slug(path.stem)) and not harmful:
-        return [*lines, "lower_is_better = true  # guessed from the file's name"]
-    lines.append("# lower_is_better = true  # for dropout, unemployment and the like")
-    for name in harmful:
-        lines += ["", f"[indicator.{_text(name)}]", "lower_is_better = true  # guessed from its name"]
-    return lines
+    options = table.model_dump(include={"sheet", "encoding", "decimal"})
+    return as_toml(draft_files([table.path, *filter(None, [boundaries])], folder, options))

@@ -4,6 +4,7 @@ import re
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.layouts.sheet import Sheet
+from subnat_gdi.messages import Message
 
 Terms = list[tuple[int, str]]
 _TERM = re.compile(r"\s*(?:`(?P<quoted>[^`]+)`\s*|(?P<bare>[^`+\-]+))(?P<operator>[+-]|\Z)")
@@ -19,7 +20,4 @@ def parse(expression: str, sheet: Sheet) -> Terms:
         if not found["operator"]:
             return terms
         sign, position = (1 if found["operator"] == "+" else -1), found.end()
-    raise InputError(
-        f'{sheet.label}: "{expression}" is neither a column nor columns joined by + and -. '
-        "Put a name that contains + or - in backticks, such as `age 10-14` + `age 15-19`."
-    )
+    raise InputError(Message("layout.bad_expression", at=sheet.at(), expression=expression))

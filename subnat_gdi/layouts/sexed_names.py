@@ -1,61 +1,44 @@
 """Long tables that put the sex inside each indicator's name, as the World Bank does."""
 
 from collections import defaultdict
-from dataclasses import replace
 
-from subnat_gdi.errors import quoted
-from subnat_gdi.layouts.layout import PLAIN, POPULATION, without
+from subnat_gdi.layouts.observations import PLAIN, POPULATION
 from subnat_gdi.layouts.sexes import Vocabulary
 from subnat_gdi.layouts.sheet import Sheet
-from subnat_gdi.messages import Notes
+from subnat_gdi.layouts.sides import side_in, side_label
+from subnat_gdi.messages import Message, Notes
 from subnat_gdi.text.names import indicator_key, slug
 
-_SEX_COLUMN = "sex"
 
-
-def _stem(name: str, labels: frozenset[str]) -> tuple[list[str], str]:
-    """
-    >>> _stem("Literacy, female (% of females)", frozenset({"female", "females"}))
-    (['females', 'female'], 'Literacy (% of)')
-    """
-    found = []
-    while options := without(name, labels):
-        label, name = options[0]
-        found.append(label)
-    return found, name
+def pair_names(names: list[str], vocabulary: Vocabulary) -> dict[str, tuple[str, str]]:
+    """For each name that has a partner for the other side, the rest of the name and its side."""
+    pairs: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+    for name in names:
+        labels, stem = side_in(name, vocabulary)
+        sides = set(vocabulary.assign(labels, "").values())
+        if len(sides) == 1:
+            pairs[indicator_key(stem)][sides.pop()].append((name, stem))
+    split = {}
+    for pair in (pair for pair in pairs.values() if len(pair) == 2):
+        for side, found in pair.items():
+            split |= {name: (stem, side_label(side, vocabulary)) for name, stem in found}
+    return split
 
 
 def split_off_sex(
     sheet: Sheet, indicator: str, vocabulary: Vocabulary, notes: Notes
 ) -> tuple[Sheet, str | None]:
     """The sheet with the sex in a column of its own, and that column; None if the names hold no sexes."""
-    # In running text a lone letter is more often a unit than a sex.
-    words = frozenset(label for label in vocabulary.labels if len(label) > 1 or vocabulary.female)
-    if _SEX_COLUMN in sheet.cells or any(without(column, vocabulary.labels) for column in sheet.columns):
-        return sheet, None
     names = sheet.cells[indicator]
-    pairs: dict[str, dict[str, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
-    for name in names.unique():
-        labels, stem = _stem(name, words)
-        sides = vocabulary.assign(labels, sheet.label)
-        if len(set(sides.values())) == 1:
-            pairs[indicator_key(stem)][sides[labels[0]]].append((name, stem))
-    split = {
-        name: (stem, (getattr(vocabulary, side) or (side,))[0])
-        for pair in pairs.values()
-        for side, found in pair.items()
-        for name, stem in found
-        if len(pair) == 2
-    }
+    distinct = names.unique().tolist()
+    split = pair_names(distinct, vocabulary)
     if not split:
         return sheet, None
     # An input such as labour_share_female has one figure for a place.
-    split |= {name: (name, "") for name in names.unique() if slug(name) in {*PLAIN, POPULATION}}
-    if unused := [name for name in names.unique() if name not in split]:
-        notes.warn(f"{sheet.label}: not used, for want of a row for each side: {quoted(unused, 5)}.")
-    cells = sheet.cells[names.isin(split)]
-    parts = {
-        column: cells[indicator].map({name: found[position] for name, found in split.items()})
-        for position, column in enumerate((indicator, _SEX_COLUMN))
-    }
-    return replace(sheet, cells=cells.assign(**parts)), _SEX_COLUMN
+    split |= {name: (name, "") for name in distinct if slug(name) in {*PLAIN, POPULATION}}
+    if unused := [name for name in distinct if name and name not in split]:
+        notes.warn(Message("layout.unpaired_names", at=sheet.at(), names=unused))
+    cells, sex = sheet.cells[names.isin(split).to_numpy()], sheet.free_name("sex")
+    stems = cells[indicator].map({name: stem for name, (stem, _) in split.items()})
+    sides = cells[indicator].map({name: side for name, (_, side) in split.items()})
+    return sheet.with_cells(cells.assign(**{indicator: stems, sex: sides})), sex

@@ -7,12 +7,17 @@ from pydantic import (
     BeforeValidator,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     model_validator,
 )
 
+from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message
 from subnat_gdi.study.fields import Caseless, Encoding, Settings, Source, Texts, as_list, one_group
+
+RowNumbers = Annotated[list[PositiveInt], BeforeValidator(as_list)]
 
 
 class Extract(Settings):
@@ -23,18 +28,27 @@ class Extract(Settings):
 class Table(Settings):
     path: Source
     sheet: str | None = None
+    sheets: Texts = []
     encoding: Encoding | None = None
     separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None
     decimal: Literal[".", ","] | None = None
-    header_rows: Annotated[list[PositiveInt], BeforeValidator(as_list)] = []
+    header_rows: RowNumbers = []
     last_row: PositiveInt | None = None
+    skip_rows: RowNumbers = []
+
+    blocks: str | None = None
+    places_across: NonNegativeInt | None = None
+    groups_across: dict[str, Texts] = {}
+    unpack: Texts = []
 
     unit: str | None = None
     name: str | None = None
     parents: Texts = []
     sections: dict[str, Texts] = {}
+    nested: bool | None = None
     level: str | None = None
     year: str | None = None
+    period: str | None = None
     in_year: str | None = None
     groups: Texts = []
     national: str | None = None
@@ -44,7 +58,10 @@ class Table(Settings):
     sex: str | None = None
     female: Texts = []
     male: Texts = []
-    indicator: str | None = None
+    in_sex: Annotated[Literal["female", "male", "total"] | None, Caseless] = None
+    indicator: Texts = []
+    flags: str | None = None
+    ignore: Texts = []
     columns: dict[str, str] = {}
 
     extract: dict[str, Extract] = {}
@@ -67,7 +84,7 @@ class Table(Settings):
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:
         if bool(self.builds) != bool(self.by):
-            raise ValueError('"builds" and "by" (the column of ages or levels) go together')
+            raise InputError(Message("layout.builds_and_by"))
         if bool(self.female) != bool(self.male):
-            raise ValueError('"female" and "male" go together')
+            raise InputError(Message("layout.female_and_male"))
         return self

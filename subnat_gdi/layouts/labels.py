@@ -1,0 +1,72 @@
+"""What a single label or heading says."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from subnat_gdi.layouts.sexes import SEX_WORDS, TOTAL_WORDS
+from subnat_gdi.text.names import fold, slug, words
+from subnat_gdi.text.vocabulary import find_terms, means, mentions, without
+
+TOTAL_LABEL = (
+    r"(?:(?:grand|sub|state|national|region|province)[ -]?)?totals?(?: g[eé]n[eé]ral| geral| na[ct]ional)?:?"
+    r"|totaux|all|overall|na[ct]ional|nationwide|ensemble|todos|average|(?:whole )?country"
+    r"|all (?:areas|states|districts|regions|provinces|counties)"
+)
+_NOTE = re.compile(
+    r"#|\*|†|©|(generated|exported|printed|prepared|end of)\b|.*: |.*:$|\(?[a-z0-9][.)] |.{70}"
+    r"|\d+ (rows|records)"
+)
+_FOOTNOTE = re.compile(r"\s*(?:[(\[]?\w[)\]]|[*†¹²³⁴-⁹]+|\d/)$")
+_AGE_BAND = re.compile(r"\D{0,12}\b\d{1,3} ?(?:(?:[-–~～]|to|a|à|bis) ?\d{1,3}\b|\+)|y(?:_[gl][et])?\d")
+_TOTALS = ("total", "national", "average")
+# In a longer list, a total stands at an end or recurs under each parent.
+_MOST_LOOKED_UP = 3000
+
+
+def is_note(row: Sequence[str]) -> bool:
+    """Whether the row reads as a source line, a footnote or a comment."""
+    first = next((cell for cell in row if cell), "")
+    if not words(first):
+        return first[:1] in ("#", "*")
+    opens_as_note = any(term.start == 0 and term.concepts & {"note", "source"} for term in find_terms(first))
+    return opens_as_note or bool(_NOTE.match(fold(first)))
+
+
+def names_a_sex(text: str, *, letters: bool = False) -> bool:
+    """Whether the text holds a word for women or men or, with `letters`, its initial."""
+    return mentions(text, "female", "male") or (letters and not SEX_WORDS.isdisjoint(words(text)))
+
+
+def is_sex_or_total(text: str) -> bool:
+    return means(text, "female", "male", "total") or slug(text) in SEX_WORDS or slug(text) in TOTAL_WORDS
+
+
+def is_total(label: str) -> bool:
+    """Whether a label says "total", "national" or "average", and names no place.
+
+    >>> [is_total(label) for label in ("Total (1)", "Total Nacional", "Insgesamt", "National Capital Region")]
+    [True, True, True, False]
+    """
+    text = _FOOTNOTE.sub("", label)
+    if re.fullmatch(TOTAL_LABEL, text.casefold()) or means(text, *_TOTALS):
+        return True
+    return mentions(text, "total", "average") and not words(without(text, *_TOTALS, "place"))
+
+
+def are_totals(labels: pd.Series) -> pd.Series:
+    """`is_total` for a whole column."""
+    if len(labels) <= _MOST_LOOKED_UP or len(labels.unique()) <= _MOST_LOOKED_UP:
+        return labels.isin(list(filter(is_total, labels.unique())))
+    likely = {*labels[:20], *labels[-20:], *labels.value_counts().index[:20]}
+    return labels.isin(list(filter(is_total, likely))) | labels.str.lower().str.fullmatch(TOTAL_LABEL)
+
+
+def is_age(label: str) -> bool:
+    """
+    >>> [is_age(label) for label in ("0-4", "85 years and over", "Y15-89", "Region 5")]
+    [True, True, True, False]
+    """
+    has_number = re.search(r"(?<!\d)\d{1,3}(?!\d)", label)
+    return bool(has_number and (_AGE_BAND.match(fold(label)) or mentions(label, "year", "age")))

@@ -1,0 +1,130 @@
+"""Where a table says which sex a figure is of."""
+
+from collections import defaultdict
+from pathlib import PurePath
+
+from subnat_gdi.errors import InputError
+from subnat_gdi.layouts.choices import Choices
+from subnat_gdi.layouts.columns import Columns
+from subnat_gdi.layouts.labels import is_total
+from subnat_gdi.layouts.series import sides_by_heading
+from subnat_gdi.layouts.sexed_names import pair_names
+from subnat_gdi.layouts.sexes import SEX_COLUMNS, TOTAL_WORDS, Vocabulary
+from subnat_gdi.layouts.sides import side_in
+from subnat_gdi.messages import Message, Remedy
+from subnat_gdi.text.names import slug
+from subnat_gdi.text.vocabulary import means
+
+_MOST_CATEGORIES = 12
+_MOST_NAMES = 3000
+
+
+def sides_of_labels(
+    labels: list[str], vocabulary: Vocabulary, where: str, *, is_named: bool
+) -> dict[str, str]:
+    """The side of each label of a column, or a blank. In a column named as the sexes', any initials count."""
+    forms = {label: vocabulary.label_of(label) for label in labels}
+    assign = vocabulary.assign_column if is_named else vocabulary.assign
+    side_of = dict.fromkeys([*TOTAL_WORDS, ""], "total") | assign(forms.values(), where)
+    return {label: side_of.get(form, "") for label, form in forms.items()}
+
+
+def _holds_both_sides(columns: Columns, name: str, vocabulary: Vocabulary) -> bool:
+    labels = columns.labels(name)
+    if len(labels) > (50 if vocabulary.female else _MOST_CATEGORIES):
+        return False
+    sides = sides_of_labels(labels.tolist(), vocabulary, columns.sheet.label, is_named=means(name, "sex"))
+    return {"female", "male"} <= set(sides.values())
+
+
+def detect_sexes(columns: Columns, choices: Choices) -> None:
+    """In a column, in the headings, in the indicators' names, inside codes, or in the file's title."""
+    table, sheet, vocabulary = choices.table, columns.sheet, choices.vocabulary
+    if table.sex or table.in_sex:
+        return
+    named = None if vocabulary.female else sheet.named(None, *SEX_COLUMNS)
+    headings = list(table.columns) or columns.names
+    if not named and not vocabulary.female and sides_by_heading(headings, vocabulary, sheet.label):
+        return
+    taken = {sheet.find(name) for name in (table.unit, *table.groups, *table.ignore) if name}
+    possible = [name for name in (columns.names if vocabulary.female else columns.stubs) if name not in taken]
+    holding = [name for name in possible if _holds_both_sides(columns, name, vocabulary)]
+    # Lone letters may as well be places or grades.
+    holding.sort(key=lambda name: (name != named, -max(map(len, columns.labels(name)))))
+    if found := next(iter(holding), named):
+        choices.choose(Message("layout.sex_column", at=sheet.at(), column=found), sex=found)
+    elif not sides_by_heading(headings, vocabulary, sheet.label) and not table.columns:
+        _detect_hidden_sexes(columns, possible, choices)
+
+
+def _detect_hidden_sexes(columns: Columns, possible: list[str], choices: Choices) -> None:
+    sheet, vocabulary = columns.sheet, choices.vocabulary
+    for name in (name for name in possible if len(columns.labels(name)) <= _MOST_NAMES):
+        if pair_names(columns.labels(name).tolist(), vocabulary):
+            if choices.is_open("indicator"):
+                choices.choose(Message("layout.sexed_names", at=sheet.at(), column=name), indicator=[name])
+            return
+    if pairs := _coded_pairs(columns.measures):
+        choices.choose(None, columns=pairs)
+        choices.notes.warn(Message("layout.sexed_codes", at=sheet.at(), columns=list(pairs.values())))
+    elif len(choices.study.table) > 1 and (side := _side_of_file(columns, vocabulary)):
+        reason = Message("layout.one_sex", at=sheet.at(), side=choices.study.sides.label(side))
+        choices.choose(reason, in_sex=side)
+
+
+def _coded_pairs(names: list[str]) -> dict[str, str]:
+    """
+    >>> _coded_pairs(["lifexpf", "lifexpm", "gnif"])
+    {'lifexp_female': 'lifexpf', 'lifexp_male': 'lifexpm'}
+    """
+    stems: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in (name for name in names if " " not in name and len(name) > 2):
+        for position in (i for i, letter in enumerate(name.lower()) if letter in "fm"):
+            is_at_edge = position == 0 or not name[position + 1 : position + 2].isalpha()
+            if is_at_edge:
+                stems[name[:position] + "_" + name[position + 1 :]][name[position].lower()] = name
+    pairs = {}
+    for stem, found in stems.items():
+        if len(found) == 2:
+            pairs |= {f"{stem.strip('_')}_female": found["f"], f"{stem.strip('_')}_male": found["m"]}
+    return pairs
+
+
+def _side_of_file(columns: Columns, vocabulary: Vocabulary) -> str | None:
+    sheet = columns.sheet
+    titles = [text for row in sheet.header.titles for text in row]
+    for texts in ([PurePath(sheet.label).stem], titles):
+        labels = [label for text in texts for label in side_in(text, vocabulary)[0]]
+        if len(sides := set(vocabulary.assign(labels, sheet.label).values())) == 1:
+            return sides.pop()
+    return None
+
+
+def which_is_which(labels: list[str], column: str | None) -> list[Remedy]:
+    """The two ways to read two labels as the sexes."""
+    pair = [label for label in labels if label and not is_total(label) and not means(label, "total")]
+    if len(pair) > 2 and all(map(str.isdecimal, pair)):
+        pair = [label for label in pair if label in ("1", "2")]
+    if len(pair) != 2:
+        return []
+    named = {"table.sex": column} if column else {}
+    return [
+        Remedy(
+            Message("layout.these_are_the_sexes", female=female, male=male),
+            named | {"table.female": female, "table.male": male},
+        )
+        for female, male in (pair[::-1], pair)
+    ]
+
+
+def no_sexes(columns: Columns) -> InputError:
+    """The question for a table in which no word for the sexes is known."""
+    remedies = []
+    for name in (name for name in columns.stubs if 2 <= len(columns.labels(name)) <= 3):
+        if slug(name) != "unit" and not columns.holds_periods(name):
+            remedies += which_is_which(columns.labels(name).tolist(), name)
+    if len(columns.measures) <= 3:
+        remedies += which_is_which(columns.measures, None)
+    remedies.append(Remedy(Message("layout.name_the_sexes"), {"table.female": ..., "table.male": ...}))
+    sheet = columns.sheet
+    return InputError(Message("layout.no_sexes", file=sheet.label, columns=sheet.columns, remedies=remedies))

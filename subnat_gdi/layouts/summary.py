@@ -1,0 +1,47 @@
+"""The line that says what was read."""
+
+from subnat_gdi.layouts.observations import POPULATION, Observations
+from subnat_gdi.layouts.periods import read_period
+from subnat_gdi.layouts.placing import Placing
+from subnat_gdi.messages import Location, Message
+from subnat_gdi.messages.terms import counted, plural_noun
+from subnat_gdi.places import gazetteer
+
+_MOST_LOOKED_UP = 300
+
+
+def country_of(placing: Placing) -> str | None:
+    if placing.country or len(placing.levels) == 1:
+        return placing.country
+    outermost = placing.keys[0].unique()[:_MOST_LOOKED_UP]
+    return gazetteer.recognise([name for name in outermost if not name[-1:].isdigit()]).country
+
+
+def summarise(listed: Observations, placing: Placing, country: str | None) -> Message:
+    """Such as: 52 provinces of Spain, 3 indicators, 12 quarters; Total Nacional is the nation."""
+    keys, levels = placing.keys, list(range(len(placing.levels)))
+    units = len(keys.loc[keys[levels[-1]] != "", levels].drop_duplicates())
+    places = counted(units, plural_noun(placing.levels[-1], listed.name_column))
+    if len(levels) > 1:
+        parents = counted(keys[0][keys[0] != ""].nunique(), plural_noun(placing.levels[0]))
+        places = Message("layout.read.within", places=places, parents=parents)
+    if country:
+        places = Message("layout.read.of_country", places=places, country=gazetteer.country_name(country))
+    indicators = {name for name, _ in listed.figures} - {POPULATION} or {POPULATION}
+    parts = [places, Message("layout.read.indicators", count=len(indicators))]
+    if years := [year for year in keys["year"].unique() if year]:
+        parts.append(_periods(years))
+    for key, name in zip(listed.group_keys, listed.groups, strict=True):
+        parts.append(Message("layout.read.groups", count=keys[key][keys[key] != ""].nunique(), column=name))
+    at = Location(listed.label)
+    if nation := next((name for name in keys["name"][keys[0] == ""] if name), None):
+        return Message("layout.read.with_nation", at=at, parts=parts, nation=nation)
+    return Message("layout.read.plain", at=at, parts=parts)
+
+
+def _periods(labels: list[str]) -> Message:
+    if len(labels) == 1:
+        return Message("layout.read.one_period", period=labels[0])
+    parts = {period.part if (period := read_period(label)) else "" for label in labels}
+    part = parts.pop() if len(parts) == 1 and parts <= {"year", "quarter", "month"} else "period"
+    return Message(f"layout.read.periods.{part}", count=len(labels))
