@@ -16,7 +16,7 @@ from subnat_gdi.places.aliases import draft_aliases
 from subnat_gdi.report.brief import brief, find_places
 from subnat_gdi.report.credits import credits
 from subnat_gdi.report.page.report import report
-from subnat_gdi.report.summary import summary
+from subnat_gdi.report.summary import findings_text
 from subnat_gdi.text.names import slug
 
 REPORT, WORKBOOK, MEMO = "report.html", "results.xlsx", "memo.docx"
@@ -66,7 +66,7 @@ def _write_tables(outcome: Outcome, folder: Path) -> None:
 
 def _about(outcome: Outcome) -> list[str]:
     # The credits already say that invented data is invented.
-    findings = summary(outcome).splitlines()[outcome.study.invented :]
+    findings = findings_text(outcome).splitlines()[outcome.study.invented :]
     return [*map(outcome.language.say, [outcome.title, *credits(outcome)]), "", *findings]
 
 
