@@ -21,7 +21,7 @@ from subnat_gdi.geography.merges import pair_merged_units
 from subnat_gdi.geography.parents import GOOD_FIT, Scoped, level_fit, scope_by_parent
 from subnat_gdi.geography.shapes import shapes_of, without_overlaps
 from subnat_gdi.geography.units import units_at, with_ancestors
-from subnat_gdi.messages import ENGLISH, Language, Message, Notes
+from subnat_gdi.messages import Language, Message, Notes
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.places.aliases import alias_rows, apply_aliases, suggested_rows
 from subnat_gdi.places.matching import match
@@ -55,10 +55,6 @@ class Join:
     def account_in(self, language: Language) -> pd.DataFrame:
         """The rows, with their notes in words."""
         return self.rows.assign(note=self.rows["note"].map(language.say).astype("str"))
-
-    @property
-    def account(self) -> pd.DataFrame:
-        return self.account_in(ENGLISH)
 
     @property
     def unjoined_units(self) -> pd.DataFrame:
