@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -16,9 +17,11 @@ from subnat_gdi.version import __version__
 BAD_INPUT = 2
 _EXAMPLES = """Examples:
 
+subnat-gdi app
+
 subnat-gdi demo
 
-subnat-gdi run literacy.csv --unit district --parent state --out results
+subnat-gdi run literacy.csv --boundaries auto --out results
 
 subnat-gdi init census.xlsx districts.geojson
 
@@ -33,6 +36,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+@app.command("app")
+def serve_app(
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 picks a free one.")
+    ] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Print the address only.")] = False,
+) -> None:
+    """Open a page on this computer: drop a file on it, and leave with the report."""
+    from subnat_gdi.app.server import serve
+
+    serve(port, open_browser=not no_browser, say=say)
+
+
 app.command()(studies.demo)
 app.command(epilog=studies.RUN_EXAMPLES)(studies.run)
 app.command(epilog="Example: subnat-gdi init census.xlsx districts.geojson")(studies.init)

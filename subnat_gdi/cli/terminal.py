@@ -25,7 +25,7 @@ class Terminal:
         stream = sys.stderr if error else sys.stdout
         text = _CONTROL.sub(" ", "\n".join(map(self.language.say, lines)))
         for line in text.split("\n"):
-            print(_wrapped(line) if stream.isatty() else line, file=stream)
+            print(_wrapped(line) if stream.isatty() else line, file=stream, flush=True)
 
     @contextmanager
     def narrated(self) -> Iterator[Notes]:
