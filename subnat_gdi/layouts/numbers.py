@@ -24,10 +24,16 @@ _MISSING_MARK = re.compile(
     r"|\[(?:[a-z]|low)\]|\.\.[a-z]|k\. ?a\.|n\.v\.t\.|unreliable|confidential|nan|null|none"
 )
 _MARKED_NUMBER = re.compile(
-    r"(?P<open>[(\[])? ?(?:[$€£₹¥]|rs\.? )? ?(?P<sign>[-−+])?"
+    r"(?P<open>[(\[])? ?(?:[$€£₹¥]|rs\.? )? ?(?P<sign>± ?|\+/- ?|[-−+])?"
     r"(?P<digits>\d(?:[\d.,'’ ]*\d)?\.?|[.,]\d+)(?P<exponent>e[-+]?\d{1,3})?"
     r" ?(?P<percent>%)? ?[$€£₹]?(?(open)[)\]])"
     rf"(?P<flag> ?[*†‡]+|{publishers.LETTERS_AFTER_NUMBER}| ?[(\[](?:[a-z]|unreliable)[)\]])?"
+)
+_PART = r"\d+(?:[.,]\d+)*"
+# A figure with a second number, or a range, in brackets or after a plus-minus sign.
+PAIRED = (
+    rf"(?P<figure>{_PART} ?%?\*?) ?(?:[(\[] ?(?:±|n ?=)?|±|\+/-) ?(?P<second>{_PART}) ?%?"
+    rf"(?: ?(?:[-–—;]|, |to) ?(?P<upper>{_PART}) ?%?)? ?[)\]]?"
 )
 _GROUPED = re.compile(r"\d{1,3}(?:([.,'’ ])\d{2,3})?(?:\1\d{2,3})*(?<=\d{3})")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -76,7 +82,7 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     found = _MARKED_NUMBER.fullmatch(folded) if len(folded) < _LONGEST else None
     parts = _split_digits(found["digits"], decimal) if found else None
     if not found or not parts:
-        return _stray(text)
+        return _first_of_pair(text, decimal) or _stray(text)
     whole, fraction, proves = parts
     value = float(f"{whole or 0}.{fraction or 0}{found['exponent'] or ''}")
     if value > _LARGEST:
@@ -105,6 +111,13 @@ def _flag(number: re.Match[str], footnote: str) -> publishers.Flag:
     if footnote and not flag.mark:
         return publishers.Flag(Message("mark.flagged", flag=footnote.strip()))
     return flag
+
+
+def _first_of_pair(text: str, decimal: str) -> Reading | None:
+    pair = re.fullmatch(PAIRED, text)
+    if not pair or (first := read_cell(pair["figure"], decimal)).stray:
+        return None
+    return first._replace(mark=first.mark or Message("mark.flagged", flag=text[pair.end("figure") :].strip()))
 
 
 def _stray(text: str) -> Reading:

@@ -20,6 +20,7 @@ _LETTER_PAIRS = [
 _LETTERS = {"f": "female", "w": "female", "g": "female", "h": "male", "v": "male", "b": "male"}
 # Initials that name the sexes only in a column of sexes, since headings use them for much else.
 _RARE_PAIRS = [{female: "female", male: "male"} for female, male in ("km", "pl", "vm", "zm", "жм", "ke")]
+_LEADING_CODE = re.compile(r"^\w{1,4}[:.] ")
 _ENGLISH_FOR_FEMALE = frozenset({"female", "females", "women", "woman"})
 
 SEX_WORDS = frozenset({*_WORDS, *_LETTERS, "m"})
@@ -60,7 +61,7 @@ class Vocabulary:
         """
         if slug(cell) in self.labels or slug(cell) in TOTAL_WORDS:
             return slug(cell)
-        if "total" in meanings(cell):
+        if "total" in meanings(cell) or slug(_LEADING_CODE.sub("", cell)) in TOTAL_WORDS - {"t", "p"}:
             return "total"
         rest = without(cell, "sex") or cell
         return slug(rest if self.female else _only_term(rest))

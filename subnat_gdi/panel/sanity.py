@@ -223,12 +223,13 @@ def _zeros(measure: Measure, locate: Locate) -> Iterator[Message]:
 def _wild_ratios(measure: Measure, locate: Locate) -> Iterator[Message]:
     name, (female, male) = measure.indicator.name, (measure.sides[side] for side in SEXES)
     ratio = _ratio(measure)
-    usable = (ratio > 0) & ~_rests_on_few_events(measure)
+    usable = ratio > 0
     if not usable.any():
         return
     logs = np.log(np.where(usable, ratio, np.nan))
     usual, spread = _centre_and_spread(logs[usable])
-    if abs(usual) > np.log(_OTHER_SCALE_FACTOR):
+    is_counted = (female.step == 0) & (male.step == 0)
+    if abs(usual) > np.log(_OTHER_SCALE_FACTOR) and not is_counted[usable].all():
         at, place = locate(female, usable), locate.place(usable)
         yield Message(
             "sanity.other_scale",
@@ -240,6 +241,7 @@ def _wild_ratios(measure: Measure, locate: Locate) -> Iterator[Message]:
         )
         return
     distance = np.abs(logs - usual)
+    distance[_rests_on_few_events(measure)] = 0
     limit = np.clip(_WILD_DEVIATIONS * spread, np.log(_WILD_FACTOR), np.log(_OTHER_SCALE_FACTOR))
     if count := int((distance > limit).sum()):
         wildest = np.arange(len(logs)) == np.nanargmax(distance)
@@ -257,12 +259,11 @@ def _wild_ratios(measure: Measure, locate: Locate) -> Iterator[Message]:
 
 
 def _rests_on_few_events(measure: Measure) -> Array:
-    """A handful of deaths gives any ratio by chance, and its grade says so."""
-    indicator, few = measure.indicator, []
-    for side in (measure.sides[side] for side in SEXES):
-        events = side.value if indicator.kind == "count" else side.value / indicator.per * side.n
-        few.append((side.step == 0) & (events < _FEW_EVENTS))
-    return few[0] | few[1]
+    """A handful of deaths gives any ratio by chance, and its interval shows that."""
+    indicator, sides = measure.indicator, [measure.sides[side] for side in SEXES]
+    if indicator.kind == "count":
+        return np.min([side.value for side in sides], axis=0) < _FEW_EVENTS
+    return np.min([side.value / indicator.per * side.n for side in sides], axis=0) < _FEW_EVENTS
 
 
 def _centre_and_spread(logs: Array) -> tuple[float, float]:

@@ -16,7 +16,7 @@ USUAL_ENCODINGS = (
     *("cp874", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
 # A few accented names fit several encodings about equally, and this one is far the commonest.
-_PRIOR: dict[str | None, float] = {"Windows-1252": 1.25}
+_PRIOR: dict[str | None, float] = {"Windows-1252": 1.35}
 _FOREIGN_WORD = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
 _EXAMPLES, _CHARACTERS_SEARCHED = 3, 200_000
 
