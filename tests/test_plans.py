@@ -178,3 +178,25 @@ def test_a_plan_takes_the_latest_year_unless_told():
     frame = pd.concat([PLACES.assign(year=2010), PLACES.assign(year=2020, x_female=[70.0, 60, 40, 75, 90])])
     assert shortlist_of(frame, worst=1).index[0] == "C"
     assert shortlist_of(frame, worst=1, year=2010).index[0] == "A"
+
+
+def test_a_rate_that_is_too_high_is_brought_down_to_parity():
+    results = planned(budget={"amount": 500, "cost": 1}, lower_is_better="x")
+    funded = one(results.table("allocation"), unit="E")
+    assert (funded.shortfall_closed, funded.ratio_after) == approx((50, 85 / 80))
+
+
+@pytest.mark.parametrize(
+    ("price", "words"), [("price", "B has no cost above zero"), ("fee", "neither a positive")]
+)
+def test_a_cost_column_must_exist_and_be_filled(price, words):
+    with pytest.raises(InputError, match=words):
+        planned(PLACES.assign(price=[1, 0, 1, 1, 1]), budget={"amount": 500, "cost": price})
+
+
+def test_reserves_that_are_met_draw_no_warning_and_unknown_precision_is_told():
+    results = planned(budget={"amount": 1300, "reserve": 0.4})
+    assert results.warnings == [] and "For 4 areas chosen, the figures' precision is unknown" in notes(
+        results
+    )
+    assert "80% of the budget is reserved for 2 areas" in notes(results)
