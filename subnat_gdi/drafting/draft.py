@@ -61,6 +61,14 @@ def draft_files(
     tables, boundaries = sort_files(files)
     stated = {key: value for key, value in (options or {}).items() if value is not None}
     listed = [{"path": relative(path, folder), **stated} for path in tables]
+    return draft_tables(listed, boundaries, folder, ask)
+
+
+def draft_tables(
+    listed: list[dict[str, Any]], boundaries: Path | None, folder: Path, ask: Ask | None = None
+) -> Draft:
+    """As `draft_files`, from each table's settings so far. These are completed in place."""
+    tables = [folder / table["path"] for table in listed]
     draft = Draft({"version": FORMAT_VERSION, "title": "", "table": listed})
     draft.layouts = [_settled(draft.settings, number, folder, ask) for number in range(len(tables))]
     draft.settings["title"] = _title(draft.layouts[0], tables[0])

@@ -110,8 +110,8 @@ def _for_table(changes: dict[str, Any]) -> dict[Any, Any]:
     return {("table", key): value for key, value in changes.items()}
 
 
-def remedies_for_row(layout: Layout, grid: Grid, row: int) -> list[Remedy]:
-    """The roles that a row of the grid can be given."""
+def remedies_for_row(layout: Layout, grid: Grid, row: int, role: str) -> list[Remedy]:
+    """The roles that a row of the grid can be given in place of `role`, which it has."""
     table, sheet = layout.settings, layout.sheet
     if not _is_read(layout, grid):
         return [
@@ -134,7 +134,7 @@ def remedies_for_row(layout: Layout, grid: Grid, row: int) -> list[Remedy]:
     elif label := _place_in_row(layout, row):
         changes["national"] = {"national": label}
         changes["total"] = {"totals": [*table.totals, label]}
-        if row_roles(layout, grid).get(row):
+        if role != "data":
             changes["ordinary"] = {"find_totals": False}
     return [Remedy(Message(f"layout.role.{role}"), _for_table(own)) for role, own in changes.items()]
 

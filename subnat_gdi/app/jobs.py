@@ -1,0 +1,136 @@
+"""Work runs in other processes, so it can be stopped at any moment and cannot take the server down."""
+
+import multiprocessing
+import os
+import signal
+import tempfile
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from subnat_gdi.errors import InputError
+from subnat_gdi.messages import Message, Notes, Words
+
+# A function of the notes alone, such as a partial of one in `tasks`.
+Task = Callable[[Notes], Any]
+_PROGRESS, _DONE, _FAILED = "progress", "done", "failed"
+_PRELOADED = ("subnat_gdi.app.tasks", "subnat_gdi.geography.join", "python_calamine")
+
+
+def _work(connection: Any, scratch: Path) -> None:
+    # Ctrl+C is for the server, which asks first.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What a stopped task leaves behind goes when the server's folder does.
+    tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
+    for module in _PRELOADED:
+        import_module(module)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            task = connection.recv()
+            connection.send(_attempt(task, Notes(lambda step: connection.send((_PROGRESS, step)))))
+
+
+def _attempt(task: Task, notes: Notes) -> tuple[str, Any]:
+    try:
+        return _DONE, task(notes)
+    except InputError as error:
+        return _FAILED, error.messages
+    except Exception as error:
+        traceback.print_exc()
+        return _FAILED, (Message("app.failed", cause=f"{type(error).__name__}: {error}"),)
+
+
+class Worker:
+    def __init__(self, scratch: Path) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(theirs, scratch), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
+class Workers:
+    """Keeps one worker waiting with its libraries loaded, and starts others as they are needed."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch, self._lock = scratch, threading.Lock()
+        self._idle: Worker | None = Worker(scratch)
+        self._busy: set[Worker] = set()
+        self._closed = False
+
+    def take(self) -> Worker:
+        with self._lock:
+            worker, self._idle = self._idle or Worker(self._scratch), None
+            self._busy.add(worker)
+            return worker
+
+    def give_back(self, worker: Worker, *, usable: bool) -> None:
+        with self._lock:
+            self._busy.discard(worker)
+            if self._idle or not usable:
+                worker.stop()
+            if self._idle is None and not self._closed:
+                self._idle = worker if usable else Worker(self._scratch)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in filter(None, [self._idle, *self._busy]):
+                worker.stop()
+
+
+class Job:
+    """One task under way.
+
+    Parameters
+    ----------
+    workers
+        Where it runs.
+    task
+        What to do.
+    on_done, on_failed
+        Given its result, or its problems. A job that is cancelled fails with none.
+    """
+
+    def __init__(
+        self,
+        workers: Workers,
+        task: Task,
+        on_done: Callable[[Any], None],
+        on_failed: Callable[[tuple[Words, ...]], None],
+    ) -> None:
+        self.step: Words = Message("app.working")
+        self.finished = threading.Event()
+        self._workers, self._worker = workers, workers.take()
+        self._lock = threading.Lock()
+        self._cancelled = False
+        threading.Thread(target=self._follow, args=(task, on_done, on_failed), daemon=True).start()
+
+    def cancel(self) -> None:
+        with self._lock:
+            if not self.finished.is_set():
+                self._cancelled = True
+                self._worker.stop()
+        self.finished.wait()
+
+    def _follow(self, task: Task, on_done: Callable[[Any], None], on_failed: Callable[[Any], None]) -> None:
+        try:
+            self._worker.connection.send(task)
+            while (reply := self._worker.connection.recv())[0] == _PROGRESS:
+                self.step = reply[1]
+            is_alive = True
+        except (EOFError, OSError):
+            reply, is_alive = (_FAILED, (Message("app.worker_died"),)), False
+        with self._lock:
+            kind, value = (_FAILED, ()) if self._cancelled else reply
+            (on_done if kind == _DONE else on_failed)(value)
+            self._workers.give_back(self._worker, usable=is_alive and not self._cancelled)
+            self.finished.set()
