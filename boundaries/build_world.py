@@ -6,6 +6,7 @@ FOLDER holds Natural Earth's 10m layers of admin-0 countries and of admin-1 stat
 shapefiles. conda-forge's cartopy_offlinedata has them in share/cartopy/shapefiles/natural_earth/cultural.
 """
 
+import gettext
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,10 +14,11 @@ from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
+import pycountry
 import shapely
 from babel import Locale, localedata
 
-from subnat_gdi.places.gazetteer import COUNTRY, REGION, UNIT, name_keys
+from subnat_gdi.places.gazetteer import COUNTRY, REGION, UNIT, iso_names, name_keys
 
 HERE = Path(__file__).parent
 # About 27 m. A power of two leaves most bytes of a coordinate empty, and these compress to nothing.
@@ -104,8 +106,28 @@ def country_names(folder: Path) -> Iterator[tuple[str, str]]:
             yield from ((largest[key], name) for key, name in locale.territories.items() if key in largest)
 
 
+def formal_names() -> Iterator[tuple[str, str]]:
+    """Such as Estados Unidos Mexicanos, in every language that has them."""
+    folder = Path(pycountry.LOCALES_DIR)
+    for path in sorted(folder.glob("*/LC_MESSAGES/iso3166-1.mo")):
+        catalogue = gettext.translation("iso3166-1", folder, [path.parts[-3]])
+        for country in pycountry.countries:
+            for name in {country.name, getattr(country, "official_name", country.name)}:
+                yield from ((country.alpha_3, text) for text in (name, catalogue.gettext(name)))
+
+
+def iso_rows() -> Iterator[tuple[str, ...]]:
+    """ISO 3166-2's subdivisions, under their codes and their names' keys."""
+    parents = {subdivision.parent_code for subdivision in pycountry.subdivisions}
+    for subdivision in pycountry.subdivisions:
+        code = subdivision.code
+        entry = subdivision.country.alpha_3, REGION if code in parents else UNIT, code
+        keys = {code, *(key for name in iso_names(subdivision.name) for key in name_keys(name))}
+        yield from ((key, *entry, subdivision.parent_code or "") for key in keys)
+
+
 def write_gazetteer(units: gpd.GeoDataFrame, folder: Path) -> None:
-    entries = [(name, code, COUNTRY, "", "") for code, name in dict.fromkeys(country_names(folder))]
+    entries = [(name, code, COUNTRY, "", "") for code, name in {*country_names(folder), *formal_names()}]
     for unit in units.itertuples():
         region = f"{unit.country}/{unit.region}" if unit.region else ""
         place = f"{unit.country}/{unit.Index}"
@@ -114,7 +136,9 @@ def write_gazetteer(units: gpd.GeoDataFrame, folder: Path) -> None:
     rows = [
         (key, *entry) for name, *entry in entries for key in name_keys(name, bare_too=entry[1] != COUNTRY)
     ]
-    table = pd.DataFrame(rows, columns=["key", "country", "tier", "place", "parent"]).drop_duplicates()
+    table = pd.DataFrame(
+        [*rows, *iso_rows()], columns=["key", "country", "tier", "place", "parent"]
+    ).drop_duplicates()
     table.sort_values(["country", "tier", "place", "key"]).to_parquet(
         HERE / "gazetteer.parquet", index=False, compression="zstd", compression_level=19
     )

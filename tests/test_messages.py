@@ -7,6 +7,7 @@ import shlex
 import tomllib
 
 import pytest
+from babel.messages.plurals import get_plural
 from conftest import ROOT
 
 from subnat_gdi import InputError, analyse, example
@@ -116,3 +117,25 @@ def test_a_study_overrules_a_phrase():
 def test_a_wrong_language_or_phrase_is_refused(settings, told):
     with pytest.raises(InputError, match=re.escape(told)):
         analyse(example(), settings=settings)
+
+
+def fields(forms):
+    """The placeholders of an entry. A translation may capitalise any of them, or not."""
+    return {(name, spec.replace("cap", "")) for form in forms for name, spec in placeholders(form)}
+
+
+@pytest.mark.parametrize("language", ["es", "fr", "pt", "hi", "id", "ar"])
+def test_a_catalogue_is_complete_with_its_placeholders_intact(language):
+    translated, plural_forms = read_catalogue(language), get_plural(language).num_plurals
+    assert translated.keys() == CATALOGUE.keys()
+    for code, english in CATALOGUE.items():
+        assert fields(translated[code]) == fields(english), code
+        assert len(translated[code]) == (plural_forms if len(english) > 1 else 1), code
+
+
+@pytest.mark.parametrize(
+    ("language", "count", "expected"),
+    [("es", 1, "1 provincia"), ("es", 52_000, "52.000 provincias"), ("fr", 0, "0 province")],
+)
+def test_plurals_and_numbers_follow_the_language(language, count, expected):
+    assert Language(language).say(Message("counted.provinces", count=count)) == expected

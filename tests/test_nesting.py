@@ -144,3 +144,20 @@ def test_the_gazetteer_is_filed_under_the_keys_that_names_have_now():
 def test_the_outlines_have_each_countrys_units():
     assert {code: len(outlines(code)) for code in ("ESP", "JPN", "USA")} == {"ESP": 52, "JPN": 47, "USA": 51}
     assert outlines("ESP")["region"].nunique() == 19
+
+
+def test_lettered_codes_of_several_countries_nest_whatever_the_rates():
+    codes = ["AT", "AT1", "AT11", "AT12", "AT2", "AT21", "AT22", "BE", "BE2", "BE21", "BE22"]
+    found = paths(codes, rates=np.arange(len(codes), dtype=float))
+    assert found == {(code[:2], code[:3], code) for code in codes if len(code) == 4}
+
+
+def test_a_known_place_is_no_parent_for_being_the_sum_of_two_others():
+    names, sizes = ["Schweiz", "Zürich", "Bern", "Luzern", "Genève"], np.array([10, 4, 3, 2, 1]) * 100_000
+    assert paths(names, sizes=np.column_stack([sizes, sizes * 1.1])) == {(name,) for name in names[1:]}
+
+
+def test_unknown_rows_with_one_title_head_the_known_places_below_them():
+    names = ["Upper Zone", "Jalisco", "Sonora", "Durango", "Lower Zone", "Oaxaca", "Chiapas", "Yucatán"]
+    found = paths(names, rates=np.array([5, 4, 5, 6, 2, 1, 2, 3.0]))
+    assert found == {(names[4 * (row > 4)], names[row]) for row in (1, 2, 3, 5, 6, 7)}

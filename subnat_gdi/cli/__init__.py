@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from subnat_gdi.cli import records, studies
+from subnat_gdi.cli import drafts, records, studies
 from subnat_gdi.cli.terminal import say, terminal
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import ENGLISH, Message, Words
@@ -53,7 +53,7 @@ def serve_app(
 
 app.command()(studies.demo)
 app.command(epilog=studies.RUN_EXAMPLES)(studies.run)
-app.command(epilog="Example: subnat-gdi init census.xlsx districts.geojson")(studies.init)
+app.command(epilog=drafts.EXAMPLES)(drafts.init)
 app.command(epilog="Example: subnat-gdi check study.toml")(studies.check)
 app.command(epilog=records.EXAMPLES)(records.tabulate)
 

@@ -1,4 +1,4 @@
-"""The commands that work on a study: demo, run, check and init."""
+"""The commands that work on a study: demo, run and check."""
 
 import shlex
 from pathlib import Path
@@ -8,7 +8,6 @@ import typer
 
 from subnat_gdi.cli import flags
 from subnat_gdi.cli.terminal import narrated, say, terminal
-from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
 from subnat_gdi.sources.bundle import example as example_study
 
@@ -168,35 +167,3 @@ def check(
 
         outcome = run_study(_study(source, _study_options(context, "source")), notes)
     say(describe(outcome))
-
-
-def init(
-    table: Annotated[Path, typer.Argument(help="The table by sex.", show_default=False)],
-    boundaries: Annotated[
-        flags.File, typer.Argument(help="Its boundaries, if you want a map.", show_default=False)
-    ] = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The study file to write.")] = Path("study.toml"),
-    sheet: flags.SheetName = None,
-    encoding: flags.Encoding = None,
-    decimal: flags.Decimal = None,
-) -> None:
-    """Look at the files and write a commented study for them."""
-    if out.exists() or out.suffix.lower() != ".toml":
-        raise InputError(
-            f"{out} {'already exists' if out.exists() else 'does not end in .toml'}. "
-            "Choose another name with --out."
-        )
-    with narrated() as notes:
-        from subnat_gdi.analysis import run_study
-        from subnat_gdi.drafting.draft import draft_study
-        from subnat_gdi.study_file import build_study
-
-        settings = build_study(table, {"sheet": sheet, "encoding": encoding, "decimal": decimal}).table[0]
-        text = draft_study(settings, boundaries, out.parent)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(text, encoding="utf-8")
-        try:
-            run_study(build_study(out, {}), notes)
-        except InputError as error:
-            raise InputError(f"{out} was written, but needs an edit before it runs. {error}") from error
-    say(f"{text}\nWrote {out}. Next: subnat-gdi run {out} --out results")

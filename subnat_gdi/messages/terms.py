@@ -9,13 +9,23 @@ from subnat_gdi.text.names import slug, words
 INVENTED = "Invented data: these places and figures are not real."
 # A noun is a code, with an entry under "plural." and under "counted." in the catalogue.
 AREAS = "areas"
-_NOUNS = {"county": "counties", "country": "countries", "municipality": "municipalities"} | {
-    word: word + "s"
-    for word in (
-        *("state", "district", "region", "province", "prefecture", "department", "commune", "ward"),
-        *("block", "village", "division", "governorate", "tract", "zone", "subdistrict", "town"),
-    )
+# The words that name each kind of place in a column's heading, without their accents.
+_WORDS = {
+    "countries": "country countries pais paises pays negara",
+    "states": "state states estado estados entidad etat bundesland bundeslander राज्य",
+    "provinces": "province provinces provincia provincias provinsi provincie провинция",
+    "regions": "region regions regiones regiao regioes regione regioni kraj регион",
+    "prefectures": "prefecture prefectures 都道府県 都道府県名",
+    "departments": "department departments departement departements departamento departamentos",
+    "governorates": "governorate governorates gouvernorat محافظة المحافظة",
+    "counties": "county counties condado",
+    "districts": "district districts distrito distritos distretto kabupaten kreis kreise okres जिला",
+    "municipalities": "municipality municipalities municipio municipios gemeente gemeinde kommune",
+    "communes": "commune communes comuna comunas comune",
+    "subdistricts": "subdistrict subdistricts kecamatan",
+    **{f"{word}s": word for word in ("ward", "block", "village", "division", "tract", "zone", "town")},
 }
+_NOUNS = {word: noun for noun, spellings in _WORDS.items() for word in spellings.split()}
 
 
 @dataclass(frozen=True)
@@ -62,10 +72,12 @@ class Sides:
 def plural_noun(*column_names: str) -> str:
     """The noun for the places of a level, judging by its columns.
 
-    >>> plural_noun("code", "District_Name"), plural_noun("id")
+    >>> plural_noun("code", "State_District_Name"), plural_noun("id")
     ('districts', 'areas')
     """
-    return next((_NOUNS[word] for name in column_names for word in words(name) if word in _NOUNS), AREAS)
+    return next(
+        (_NOUNS[word] for name in column_names for word in reversed(words(name)) if word in _NOUNS), AREAS
+    )
 
 
 def plural(noun: str) -> Message:

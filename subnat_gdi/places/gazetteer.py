@@ -4,7 +4,6 @@ The names are those of the bundled outlines, of Unicode's CLDR and of ISO 3166. 
 a name could be: it is a witness to how a table is laid out, and never pairs a place with a polygon.
 """
 
-import gettext
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -91,25 +90,6 @@ def _bundled() -> pa.Table:
         return file.read()
 
 
-@cache
-def _iso() -> dict[str, list[Entry]]:
-    import pycountry
-
-    alpha_3 = {country.alpha_2: country.alpha_3 for country in pycountry.countries}
-    subdivisions = list(pycountry.subdivisions)
-    parents = {subdivision.parent_code for subdivision in subdivisions}
-    entries = defaultdict(list)
-    for subdivision in subdivisions:
-        tier = REGION if subdivision.code in parents else UNIT
-        entry = Entry(
-            alpha_3[subdivision.country_code], tier, subdivision.code, subdivision.parent_code or ""
-        )
-        for key in {key for name in iso_names(subdivision.name) for key in name_keys(name)}:
-            entries[key].append(entry)
-        entries[subdivision.code].append(entry)
-    return entries
-
-
 def iso_names(name: str) -> list[str]:
     """The names in one of ISO's, which puts a second language's in square brackets.
 
@@ -126,7 +106,7 @@ def look_up(texts: Sequence[str]) -> list[list[Entry]]:
     wanted = {key for own in readings for keys in own for key in keys}
     if not wanted:
         return [[] for _ in texts]
-    found = defaultdict(list, {key: list(_iso().get(key, ())) for key in wanted})
+    found = defaultdict(list)
     table = _bundled()
     rows = table.filter(pc.is_in(table["key"], pa.array(wanted, table["key"].type)))
     for key, *entry in zip(*rows.to_pydict().values(), strict=True):
@@ -204,25 +184,3 @@ def country_name(country: str, language: str = "en") -> str:
     record = pycountry.countries.get(alpha_3=country)
     locale = Locale.parse(language if localedata.exists(language) else "en")
     return locale.territories.get(record.alpha_2, country) if record else country
-
-
-@cache
-def formal_keys(country: str) -> frozenset[str]:
-    """The keys of a country's formal name in its own languages, such as Estados Unidos Mexicanos."""
-    import pycountry
-    from babel.languages import get_official_languages
-
-    record = pycountry.countries.get(alpha_3=country)
-    if record is None:
-        return frozenset()
-    formal = getattr(record, "official_name", record.name)
-    names = [formal]
-    for language in get_official_languages(record.alpha_2, de_facto=True):
-        catalogue = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
-        names.append(catalogue.gettext(formal))
-    return frozenset(key for name in names for key in name_keys(name, bare_too=False))
-
-
-def is_formal_name(text: str, country: str) -> bool:
-    """Whether the text is the country's formal name, which no subdivision shares."""
-    return not formal_keys(country).isdisjoint(_readings(text)[0])

@@ -11,14 +11,14 @@ from subnat_gdi.messages.language import PSEUDO_CODE, placeholders
 from subnat_gdi.text.choices import did_you_mean
 
 
-def _known_language(code: str) -> str:
+def known_language(code: str) -> str:
     """A region's variant, such as pt-BR, falls back on its language."""
     own = code.strip().replace("-", "_")
     for known in (*languages(), PSEUDO_CODE):
         if known.casefold() == own.casefold():
             return known
     if "_" in own:
-        return _known_language(own.partition("_")[0])
+        return known_language(own.partition("_")[0])
     raise InputError(Message("settings.one_of", choices=languages()))
 
 
@@ -48,5 +48,5 @@ def _flattened(phrases: object, prefix: str = "") -> object:
     return flat
 
 
-LanguageCode = Annotated[str, AfterValidator(_known_language)]
+LanguageCode = Annotated[str, AfterValidator(known_language)]
 Phrases = Annotated[dict[str, str], BeforeValidator(_flattened), AfterValidator(_known_phrases)]

@@ -27,7 +27,9 @@ def links_by_code(places: PlaceList, rows: Sequence[int]) -> tuple[Links, dict[i
 
 
 def _is_borne_out(places: PlaceList, links: Links, codes: dict[int, str]) -> bool:
-    support = places.support(links)
+    # Rates on other bases need not lie between their parts', and lettered codes are no accident.
+    is_lettered = not places.has_sizes and all(code[:1].isalpha() for code in codes.values())
+    support = None if is_lettered else places.support(links)
     if support is None:
         return not _are_serial_numbers(list(codes.values()))
     return support >= _LEAST_SUPPORT

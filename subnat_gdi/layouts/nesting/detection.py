@@ -129,10 +129,13 @@ class _Hearing:
     def _weigh_known_names(self) -> None:
         """Districts often bear their provinces' names, so names alone prove nothing without sizes."""
         places = self._places
-        links = known.links_under_known_names(places, self._rows)
-        if links and places.has_sizes:
-            self._take_parents(links, "name")
-        elif links and places.support(links) is not None:
+        titled = known.links_under_titles(places, self._rows)
+        links = titled or known.links_under_known_names(places, self._rows)
+        support = places.support(links)
+        is_proved = support == 1 if titled else places.has_sizes
+        if is_proved:
+            self._take_parents(links, "capitals" if titled else "name")
+        elif titled or support is not None:
             names = places.labels(set(links.values()))
             parents = Remedy(Message("nesting.they_are_parents"), {("table", "sections", "parent"): names})
             self._found.question = Message(

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from subnat_gdi.layouts.nesting.place_list import Links, PlaceList, members_of
-from subnat_gdi.layouts.nesting.typography import links_under_headings
+from subnat_gdi.layouts.nesting.typography import links_by_position, links_under_headings
 from subnat_gdi.places.gazetteer import REGION, UNIT
+from subnat_gdi.text.names import words
 
 _LEAST_NESTED = 0.6
 
@@ -65,6 +66,18 @@ def links_under_known_names(places: PlaceList, rows: Sequence[int]) -> Links:
         if links and sum(map(places.is_known, links)) < len(links) / 2:
             return links
     return {}
+
+
+def links_under_titles(places: PlaceList, rows: Sequence[int]) -> Links:
+    """Unknown rows that share a word, such as "Federal District", each above a run of known places."""
+    unknown = [row for row in rows if not places.is_known(row)]
+    if not places.country or not rows or rows[0] not in unknown or len(unknown) > len(rows) / 2:
+        return {}
+    title = words(places.names[rows[0]])[-1:]
+    headings = {row for row in rows if words(places.names[row])[-1:] == title}
+    links = links_by_position(rows, headings)
+    every_heading_has_members = set(links.values()) == headings
+    return links if len(headings) > 1 and every_heading_has_members and headings <= set(unknown) else {}
 
 
 def regions_of_others(places: PlaceList, rows: Sequence[int]) -> set[int]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from subnat_gdi.layouts.nesting.place_list import PlaceList
-from subnat_gdi.places import gazetteer
 from subnat_gdi.places.gazetteer import COUNTRY
 
 # A published total may take in people of no fixed place, or come from another estimate.
@@ -19,11 +18,6 @@ _MOST_NAMESAKES = 3
 def nation_by_name(places: PlaceList) -> int | None:
     """The row that bears the country's name, unless it is a subdivision's name too and no more than that."""
     candidates = _named_like_the_country(places)
-    if places.country:
-        ends = {*range(len(places))[:3], *range(len(places))[-3:]}
-        unknown = [row for row in sorted({*ends, *candidates}) if not places.is_known(row)]
-        formal = [row for row in unknown if gazetteer.is_formal_name(places.names[row], places.country)]
-        candidates = list(dict.fromkeys([*formal, *candidates]))
     candidates.sort(key=places.is_known)
     return next((row for row in candidates if _is_the_country(places, row, candidates)), None)
 

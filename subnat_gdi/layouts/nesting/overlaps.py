@@ -50,7 +50,10 @@ def _a_few_of_the_largest(places: PlaceList, rows: Sequence[int]) -> list[list[i
 
 def rows_of_another_kind(places: PlaceList, rows: Sequence[int]) -> list[int]:
     """Where most labels carry their parent's initials in one way, the others that repeat or contain them."""
-    if sum(bool(_INITIALS.fullmatch(places.names[row])) for row in rows[:200]) < len(rows[:200]) / 2:
+    if (
+        not rows
+        or sum(bool(_INITIALS.fullmatch(places.names[row])) for row in rows[:200]) < len(rows[:200]) / 2
+    ):
         return []
     parts = {row: _INITIALS.fullmatch(places.names[row]) for row in rows}
     mark, count = Counter(found and found[2] for found in parts.values()).most_common(1)[0]

@@ -98,9 +98,10 @@ class _Runs:
         """Whether the gazetteer ranks the row above most of the run."""
         tiers = [{entry.tier for entry in self._places.subdivisions[one]} for one in self._waiting[-members:]]
         own = {entry.tier for entry in self._places.subdivisions[row]}
-        if REGION in own:
-            return bool(np.mean([found != {REGION} for found in tiers]) > 0.5) or members > _FEW_MEMBERS
-        return bool(own) and members > _FEW_MEMBERS and bool(np.mean([not found for found in tiers]) > 0.8)
+        if own == {REGION}:
+            return members > _FEW_MEMBERS or sum(found != {REGION} for found in tiers) > members / 2
+        unknown = sum(not found for found in tiers)
+        return bool(own) and members > _FEW_MEMBERS and (REGION in own or unknown > 0.8 * members)
 
 
 def _rounding_step(counts: Array) -> Array:

@@ -44,7 +44,9 @@ def links_under_headings(places: PlaceList, rows: Sequence[int], is_heading: Cal
     headings = set(filter(is_heading, rows))
     if not 2 <= len(headings) <= _MOST_HEADINGS * len(rows):
         return {}
-    options = [_under(order, headings) for order in (rows, rows[::-1]) if headings & {*order[:_OPENING]}]
+    options = [
+        links_by_position(order, headings) for order in (rows, rows[::-1]) if headings & {*order[:_OPENING]}
+    ]
     supports = [places.support(links) for links in options]
     best = max(
         zip(options, supports, strict=True), key=lambda pair: (pair[1] or 0, len(pair[0])), default=({}, None)
@@ -54,7 +56,8 @@ def links_under_headings(places: PlaceList, rows: Sequence[int], is_heading: Cal
     return links if has_members and (support is None or support >= _LEAST_SUPPORT) else {}
 
 
-def _under(order: Sequence[int], headings: set[int]) -> Links:
+def links_by_position(order: Sequence[int], headings: set[int]) -> Links:
+    """Each row lies in the last heading before it."""
     links, heading = {}, None
     for row in order:
         if row in headings:
