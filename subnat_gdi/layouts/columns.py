@@ -154,7 +154,8 @@ class Columns:
             return False
         if 2 * sum(text.isdecimal() for text in sample) < len(sample):
             return means(name, "code") or all(map(is_period, sample))
-        if any(len(text) > 1 and text.isdecimal() and text[0] == "0" for text in sample):
+        is_unheaded = not any(self.sheet.headings.get(name, name))
+        if is_unheaded or any(len(text) > 1 and text.isdecimal() and text[0] == "0" for text in sample):
             return True
         if is_period(name) or mentions(name, *_FIGURE_CONCEPTS):
             return False

@@ -10,6 +10,7 @@ from subnat_gdi.layouts.columns import Columns
 from subnat_gdi.layouts.keys import detect_keys, key_columns, take_usual_names
 from subnat_gdi.layouts.layout import Layout
 from subnat_gdi.layouts.measures import detect_other_columns, find_series, without_signed_figures
+from subnat_gdi.layouts.mixed_rows import detect_mixed_rows
 from subnat_gdi.layouts.observing import level_columns, observe
 from subnat_gdi.layouts.place_cells import detect_place_cells
 from subnat_gdi.layouts.placing import place_entries
@@ -72,6 +73,7 @@ class _Detection:
         layout.grids = detect_sheets(layout.grids, choices)
         self._reshape([self._named(grid) for grid in layout.grids])
         self._go_on_with(edits.extract(self._sheet, self._table.extract))
+        detect_mixed_rows(self._columns, choices)
         self._go_on_with(keep_rows(self._sheet, self._table.keep, self._table.drop, self._notes))
         self._find_keys()
         self._go_on_with(self._with_a_column_for_each_key())

@@ -31,7 +31,7 @@ def is_note(row: Sequence[str]) -> bool:
     if not words(first):
         return first[:1] in ("#", "*")
     opens_as_note = any(term.start == 0 and term.concepts & {"note", "source"} for term in find_terms(first))
-    return opens_as_note or bool(_NOTE.match(fold(first)))
+    return opens_as_note or "：" in first or bool(_NOTE.match(fold(first)))
 
 
 def names_a_sex(text: str, *, letters: bool = False) -> bool:

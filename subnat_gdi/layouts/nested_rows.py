@@ -79,8 +79,8 @@ def _indents(sheet: Sheet, table: Table, rows: pd.Series, names: list[str]) -> l
         return None
     position = sheet.positions[sources.pop()]
     texts = sheet.grid.cells[position].reindex(rows).fillna("")
-    indents = sheet.grid.indents(position).reindex(rows).fillna(0) + texts.str.len()
-    indents -= texts.str.lstrip(".->").str.len()
+    indents = sheet.grid.indents(position).reindex(rows).fillna(0)
+    indents += texts.str.extract(r"^(?:.*? : )?([.>-]*)").iloc[:, 0].str.len()
     # Rows that came from another sheet may stand elsewhere on this one.
     if indents.nunique() < 2 or not all(name in text for name, text in zip(names, texts, strict=True)):
         return None

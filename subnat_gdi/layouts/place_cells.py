@@ -10,13 +10,13 @@ from subnat_gdi.layouts.place_evidence import is_list_of_places
 from subnat_gdi.messages import Message
 from subnat_gdi.study.tables import Extract
 
-_CODE = r"[A-Z]{0,3}\d[\dA-Z]*"
+_CODE = r"(?:[A-Z]{0,3}\d[\dA-Z]*|[A-Z]{2,6}(?=:))"
 _GAP = r"(?:\s*[-–:.]\s+|\s+)"
 _LEADING_CODE = rf"^[.\s]*({_CODE}){_GAP}\D"
 _AFTER_CODE = rf"^[.\s]*(?:{_CODE}{_GAP})?(.*)"
 _PARENT = r",\s*([^,]+)$"
 _BEFORE_PARENT = r"^(.*?)(?:,\s*[^,]+)?$"
-_AFTER_INDENT = r"^(?:\.{2,}|-+\s|>+)?\s*(.*)"
+_AFTER_INDENT = r"^(?:.*? : )?(?:\.{2,}|-+\s|>+)?\s*(.*)"
 _FEWEST_PLACES = 3
 
 
@@ -47,7 +47,7 @@ def detect_place_cells(columns: Columns, choices: Choices) -> None:
         }
         reason = Message("layout.name_and_parent", at=at, example=labels.iloc[1])
         choices.choose(reason, extract=cuts, parents=[parent])
-    elif labels.str.match(r"\.{2,}|-+\s|>").any():
+    elif labels.str.match(r"\.{2,}|-+\s|>|.* : ").any():
         choices.choose(
             Message("layout.indent_marks", at=at),
             extract={column: Extract(column=column, pattern=_AFTER_INDENT)},

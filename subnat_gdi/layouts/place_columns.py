@@ -5,6 +5,7 @@ from functools import cached_property
 
 from subnat_gdi.layouts.columns import Columns
 from subnat_gdi.layouts.place_evidence import FAINT, NAMED, NONE, NOT_PLACES, place_evidence
+from subnat_gdi.text.names import slug
 from subnat_gdi.text.vocabulary import mentions
 
 # Names recur a little where codes do not, since two districts may share one.
@@ -30,7 +31,7 @@ class Dimension:
     def code(self) -> str | None:
         """The column of codes beside the labels, unless it merely numbers the rows."""
         coded = [name for name in self.names if name != self.label and self.columns.holds_codes(name)]
-        usable = [name for name in coded if self.columns.combinations(name) >= self.size / _NAMESAKES]
+        usable = [name for name in coded if not self._numbers_the_rows(name)]
         return max(usable, key=lambda name: mentions(name, "code"), default=None)
 
     @property
@@ -53,6 +54,13 @@ class Dimension:
     def crosses(self, other: "Dimension") -> bool:
         """Whether nearly every label of one occurs with every label of the other."""
         return self.columns.combinations(self.key, other.key) > 0.9 * self.size * other.size
+
+    def _numbers_the_rows(self, name: str) -> bool:
+        """1, 2, 3 under "id", or under no heading, would join the wrong polygons."""
+        if mentions(name, "place") or (mentions(name, "code") and slug(name) != "id"):
+            return False
+        labels = self.columns.labels(name).tolist()
+        return any(labels == list(map(str, range(first, first + len(labels)))) for first in (0, 1))
 
     def _length(self, name: str) -> int:
         return sum(map(len, self.columns.labels(name)[:20]))

@@ -1,0 +1,202 @@
+"""Each kind of layout is read with no settings, and each answer to a question leads to the right figures."""
+
+import io
+import tomllib
+
+import pandas as pd
+import pytest
+from conftest import CASES, one, rows
+from pytest import approx
+
+from subnat_gdi import InputError, analyse
+from subnat_gdi.drafting.draft import draft_files
+from subnat_gdi.drafting.writing import as_toml
+from subnat_gdi.layouts.reader import detect_table
+from subnat_gdi.messages import Notes
+from subnat_gdi.panel.assembly import read_panel
+from subnat_gdi.study.editing import apply_remedy
+from subnat_gdi.study_file import build_study
+
+# Invented figures for women and men.
+PLACES = {"Bayern": (41, 82), "Hessen": (63, 70), "Sachsen": (55, 44), "Bremen": (30, 50)}
+READING = CASES / "reading"
+
+
+def layout_of(source, **options):
+    study = build_study(source, options)
+    return detect_table(study.table[0], study)
+
+
+def units(results, **wanted):
+    found = rows(results.gpi, level=results.gpi.level.iloc[-1], **wanted)
+    return {row.name: (row.female, row.male) for row in found.itertuples()}
+
+
+def lines(pattern):
+    return "".join(pattern.format(place=place, f=f, m=m, t=f + m) + "\n" for place, (f, m) in PLACES.items())
+
+
+LAYOUTS = {
+    "sexes in blocks": "Land,Wert\nFrauen,\n" + lines("{place},{f}") + "Männer,\n" + lines("{place},{m}"),
+    "sexes under each place": "Land,Wert\n" + lines("{place},{t}\nFrauen,{f}\nMänner,{m}"),
+    "places across": "Geschlecht,Bayern,Hessen,Sachsen,Bremen\nweiblich,41,63,55,30\nmännlich,82,70,44,50\n",
+    "blank means as above": "Land,Geschlecht,Wert\n" + lines("{place},weiblich,{f}\n,männlich,{m}"),
+    "packed keys": "unit,sex,geo\\time\t2020\n" + lines("PC,F,{place}\t{f}\nPC,M,{place}\t{m}"),
+    "sexes inside codes": "region,lifexpf,lifexpm\n" + lines("{place},{f},{m}"),
+    "codes beside labels": "SEX,Sex label,Land,Wert\n" + lines("2,Females,{place},{f}\n1,Males,{place},{m}"),
+    "numbered rows": ",Land,Frauen,Männer\n"
+    + "".join(f"{n},{place},{f},{m}\n" for n, (place, (f, m)) in enumerate(PLACES.items())),
+    "a survey report": "Background,Women,Men\nAge,,\n15-19,1,2\n20-24,3,4\nResidence,,\nUrban,5,6\nRural,7,8\n"
+    + "Region,,\n"
+    + lines("{place},{f},{m}")
+    + "Wealth,,\nLowest,1,3\nHighest,2,4\nTotal,50,60\n",
+    "a nation by its name": "Gebiet,Frauen,Männer\nDeutschland,50,60\n" + lines("{place},{f},{m}"),
+}
+
+
+@pytest.mark.parametrize("kind", LAYOUTS)
+def test_a_layout_is_read_unaided_and_its_draft_reads_the_same(write, tmp_path, kind):
+    path = write(LAYOUTS[kind])
+    assert units(analyse(path)) == PLACES
+    draft = draft_files([path], tmp_path)
+    draft.settings.pop("boundaries", None)
+    assert units(analyse(write(as_toml(draft), "study.toml"))) == PLACES
+
+
+def workbook(path, sheets):
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame([["About these tables"]]).to_excel(book, sheet_name="Cover", header=False, index=False)
+        for name, text in sheets.items():
+            cells = pd.read_csv(io.StringIO(text), header=None, names=range(3), dtype=str)
+            cells.to_excel(book, sheet_name=name, header=False, index=False)
+    return path
+
+
+def test_a_sheet_for_each_sex(tmp_path):
+    sheets = {"Men": "Land,Pay\n" + lines("{place},{m}"), "Women": "Land,Pay\n" + lines("{place},{f}")}
+    assert units(analyse(workbook(tmp_path / "t.xlsx", sheets))) == PLACES
+
+
+def test_a_sheet_for_each_year(tmp_path):
+    header = "Land,Women,Men\n"
+    sheets = {"2010": header + lines("{place},1,2"), "2020": header + lines("{place},{f},{m}")}
+    assert units(analyse(workbook(tmp_path / "t.xlsx", sheets)), year="2020") == PLACES
+
+
+def test_a_sheet_for_each_place_named_only_in_its_title(tmp_path):
+    sheets = {
+        f"T{n}": f"Table {n}. Pupils in {place} by age\nAge,Girls,Boys\n5-9,1,1\nTotal,{f},{m}\n"
+        for n, (place, (f, m)) in enumerate(PLACES.items(), 1)
+    }
+    assert units(analyse(workbook(tmp_path / "t.xlsx", sheets)), group="") == PLACES
+
+
+def test_a_block_for_each_place_with_its_own_header(read):
+    text = lines("{place},,\nAge,Girls,Boys\n5-9,1,1\n10-14,2,2\nTotal,{f},{m}\n,,")
+    assert units(read(text), group="") == PLACES
+
+
+def test_a_file_for_each_sex(write, tmp_path):
+    files = [write("Land,Pay\n" + lines("{place},{f}"), "pay_women.csv")]
+    files.append(write("Land,Pay\n" + lines("{place},{m}"), "pay_men.csv"))
+    draft = draft_files(files, tmp_path)
+    draft.settings.pop("boundaries", None)
+    assert units(analyse(write(as_toml(draft), "study.toml"))) == PLACES
+
+
+def test_a_cell_is_split_into_code_and_name_or_place_and_parent(read):
+    coded = read("Provincia,Mujeres,Hombres\n02 Albacete,1,2\n23 Jaén,3,4\n42 Soria,5,6\n").gpi
+    assert one(coded, unit="23")["name"] == "Jaén"
+    counties = ["Erie County, NY", "Kings County, NY", "Erie County, PA", "York County, PA"]
+    found = analyse(pd.DataFrame({"County": counties, "female": [1, 2, 3, 4], "male": 8})).gpi
+    assert one(found, unit="Erie County", parent="PA").female == 3
+
+
+def test_confidence_limits_give_the_standard_error(write):
+    text = "Land,Sex,Rate,Lower CI,Upper CI\n" + lines("{place},Female,50,46.08,53.92\n{place},Male,60,59,61")
+    figures = layout_of(write(text)).listed.figures
+    assert {name for name, _ in figures} == {"Rate"}
+    assert figures["Rate", "female"]["se"].tolist() == approx([2] * 4)
+
+
+def test_a_flag_column_reaches_the_results(read):
+    text = "geo,sex,OBS_VALUE,OBS_FLAG\nBayern,F,40,u\nBayern,M,50,\nHessen,F,40,\nHessen,M,50,\n"
+    assert "low reliability" in one(read(text).gpi, unit="Bayern").reason
+
+
+def test_the_direction_is_drafted_and_a_bare_run_agrees(write, tmp_path):
+    path = write("Provincia,Tasa de paro Mujeres,Tasa de paro Hombres\nSoria,12.5,8.1\nJaén,20.5,15.1\n")
+    assert tomllib.loads(as_toml(draft_files([path], tmp_path)))["all_indicators"]["lower_is_better"]
+    assert one(analyse(path).gpi, unit="Soria").disadvantaged == "female"
+
+
+def test_the_summary_and_the_record_say_what_was_read(write):
+    path = write("Land;Jahr;Frauen;Männer\nDeutschland;2020;5;6\n" + lines("{place};2020;{f};{m}"))
+    layout = read_panel(build_study(path, {}), Notes()).layouts[0]
+    assert "of Germany, 1 indicator, for 2020; Deutschland is the nation" in str(layout.summary)
+    assert {key: layout.as_dict()[key] for key in ("unit", "separator")} == {"unit": "Land", "separator": ";"}
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Land,sex,Wert\n" + lines("{place},2,{f}\n{place},1,{m}"), '"2" is female'),
+        ("Land,Zorg,Blug\n" + lines("{place},{f},{m}"), '"Zorg" is female'),
+        ("Land,Qux,Wert\n" + lines("{place},Zorg,{f}\n{place},Blug,{m}"), '"Zorg" is female'),
+        ("Land,Women,Men\n" + lines("{place},{f},{m}") + "\nLand,Men,Women\nBayern,1,2\n", "first table"),
+        ("Land,Women,Men\n" + lines("{place},{f},{m}") + "Rest,1,2\nRest,3,4\n", "leave out"),
+    ],
+)
+def test_an_answer_leads_to_the_right_figures(write, text, answer):
+    path = write(text)
+    with pytest.raises(InputError) as question:
+        analyse(path)
+    remedy = next(x for x in question.value.messages[0].remedies if answer in str(x.label))
+    settings = {"table": [{"path": path}]}
+    apply_remedy(settings, remedy)
+    assert units(analyse(path, settings=settings)) == PLACES
+
+
+def test_two_columns_that_could_be_places_are_a_question_which_init_asks(write, tmp_path):
+    cases = [(a, b) for a in ("Alder", "Birch", "Cedar") for b in ("Oats", "Rye")]
+    path = write("Foo,Bar,Women,Men\n" + "".join(f"{a},{b},{n + 1},10\n" for n, (a, b) in enumerate(cases)))
+    assert draft_files([path], tmp_path).questions
+    draft = draft_files([path], tmp_path, ask=lambda question: (question.remedies[0], None))
+    assert one(analyse(write(as_toml(draft), "study.toml")).gpi, unit="Birch", indicator="Rye").gpi == 0.4
+
+
+def test_places_that_no_gazetteer_knows_may_run_across(write):
+    path = write("Age,Sex,Alder,Birch\n0-4,Female,1,3\n0-4,Male,2,4\n5-9,Female,5,7\n5-9,Male,6,8\n")
+    settings = {"table": [{"path": path}]}
+    apply_remedy(settings, layout_of(path).questions[0].remedies[0])
+    assert units(analyse(path, settings=settings), group="5-9") == {"Alder": (5, 6), "Birch": (7, 8)}
+
+
+def test_a_unit_whose_code_is_blank_is_a_unit():
+    found = analyse(READING / "blank_code.csv", unit="code", name="district", parents="state").gpi
+    assert one(found, level="state", unit="New York").gpi == approx(0.611, abs=5e-4)
+    assert one(found, level="national").gpi == approx(0.671, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("case", "places"),
+    [
+        ("near_sum", "A,B,C,D"),
+        ("named_totals", "A,B,C"),
+        ("all_saints", "All Saints,Bolans,Cedar,Liberta,Falmouth"),
+        ("first_row_marked", "Alder,Birch,Cedar"),
+    ],
+)
+def test_the_places_are_the_places(case, places):
+    assert set(units(analyse(READING / f"{case}.csv"))) == set(places.split(","))
+
+
+@pytest.mark.parametrize("label", ["Combined", "Zorg"])
+def test_a_group_that_is_the_sum_of_the_others_is_everyone(read, label):
+    found = read((READING / "combined_group.csv").read_text().replace("Combined", label), groups="area").gpi
+    assert set(found.group) == {"", "Rural", "Urban"} and one(found, unit="A", group="").female == 45
+
+
+def test_a_group_that_merely_starts_with_both_is_a_group():
+    found = analyse(READING / "both_parents.csv", groups="orphan").gpi
+    assert one(found, level="national", group="").gpi == approx(0.95)
