@@ -46,7 +46,7 @@ LAYOUTS = {
     "codes beside labels": "SEX,Sex label,Land,Wert\n" + lines("2,Females,{place},{f}\n1,Males,{place},{m}"),
     "numbered rows": ",Land,Frauen,Männer\n"
     + "".join(f"{n},{place},{f},{m}\n" for n, (place, (f, m)) in enumerate(PLACES.items())),
-    "a survey report": "Background,Women,Men\nAge,,\n15-19,1,2\n20-24,3,4\nResidence,,\nUrban,5,6\nRural,7,8\n"
+    "a survey report": "Kind,Women,Men\nAge,,\n15-19,1,2\n20-24,3,4\nResidence,,\nUrban,5,6\nRural,7,8\n"
     + "Region,,\n"
     + lines("{place},{f},{m}")
     + "Wealth,,\nLowest,1,3\nHighest,2,4\nTotal,50,60\n",
@@ -166,10 +166,10 @@ def test_two_columns_that_could_be_places_are_a_question_which_init_asks(write, 
 
 
 def test_places_that_no_gazetteer_knows_may_run_across(write):
-    path = write("Age,Sex,Alder,Birch\n0-4,Female,1,3\n0-4,Male,2,4\n5-9,Female,5,7\n5-9,Male,6,8\n")
+    path = write("Age,Sex,Cedar,Birch\n0-4,Female,1,3\n0-4,Male,2,4\n5-9,Female,5,7\n5-9,Male,6,8\n")
     settings = {"table": [{"path": path}]}
     apply_remedy(settings, layout_of(path).questions[0].remedies[0])
-    assert units(analyse(path, settings=settings), group="5-9") == {"Alder": (5, 6), "Birch": (7, 8)}
+    assert units(analyse(path, settings=settings), group="5-9") == {"Cedar": (5, 6), "Birch": (7, 8)}
 
 
 def test_a_unit_whose_code_is_blank_is_a_unit():

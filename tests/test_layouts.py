@@ -299,7 +299,7 @@ def test_sanity_warnings(read, text, warning):
 
 
 def test_a_declared_proportion_out_of_range_is_refused(read):
-    with pytest.raises(InputError, match=r"row 3, B: x is 104, out of range"):
+    with pytest.raises(InputError, match=r"row 3: x is 104, out of range"):
         read("unit,x_female,x_male\nA,50,50\nB,104,50\n", percent="x")
 
 
