@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import combinations
 
 import pandas as pd
 import pytest
@@ -9,6 +10,9 @@ import shapely
 from conftest import rows
 from PIL import Image
 
+from subnat_gdi import analyse, example
+
+_EXAMPLES = {}
 LOCATE = """([lng, lat]) => {
     const map = Object.values(window).find((value) => value instanceof L.Map);
     map.getContainer().scrollIntoView({ block: "nearest" });
@@ -55,6 +59,27 @@ class Page:
         style = self.get_attribute(f'.legend .bar span[title="{label}"]', "style")
         return tuple(bytes.fromhex(style[-6:]))
 
+    def find(self, text):
+        """Search for a place, and wait for its panel."""
+        self.fill("#search", text)
+        self.press("#search", "Enter")
+        self.wait_for_selector("#panel:focus")
+
+    def is_on_screen(self, selector):
+        box, window = self.locator(selector).first.bounding_box(), self.viewport_size
+        return box is not None and 0 <= box["y"] + box["height"] / 2 <= window["height"]
+
+    def overlapping(self, selector):
+        """The pairs of these elements whose boxes overlap."""
+        boxes = self.eval_on_selector_all(selector, "all => all.map((one) => one.getBoundingClientRect())")
+        shapes = [shapely.box(box["left"], box["top"], box["right"], box["bottom"]) for box in boxes]
+        return [pair for pair in combinations(shapes, 2) if shapely.intersection(*pair).area > 4]
+
+    def saved(self, button):
+        with self.expect_download() as download:
+            self.click(button)
+        return download.value
+
     def column(self, title):
         position = self.locator("#places thead th").all_inner_texts().index(title) + 1
         return self.locator(f"#places tbody tr > :nth-child({position})").all_inner_texts()
@@ -88,3 +113,35 @@ class Saved:
             pd.read_csv(self.folder / f"{name}.csv", dtype={"year": str, "group": str}).fillna({"group": ""}),
             **wanted,
         )
+
+
+def _saved_example(name, folders):
+    """Made once for all the modules that use it."""
+    if name not in _EXAMPLES:
+        options = (
+            {"clusters": True, "indices": "hdi", "briefs": "Tessaly March"} if name == "invented" else {}
+        )
+        _EXAMPLES[name] = Saved(analyse(example(name), xlsx=False, **options), folders.mktemp(name))
+    return _EXAMPLES[name]
+
+
+@pytest.fixture
+def morocco(tmp_path_factory):
+    return _saved_example("morocco", tmp_path_factory)
+
+
+@pytest.fixture
+def invented(tmp_path_factory):
+    return _saved_example("invented", tmp_path_factory)
+
+
+@pytest.fixture
+def shown(visit, tmp_path_factory):
+    """Analyse a table, and open its report."""
+
+    def shown(source, fragment="", **options):
+        folder = tmp_path_factory.mktemp("report")
+        analyse(source, xlsx=False, **options).save(folder)
+        return visit(folder / "report.html", fragment)
+
+    return shown

@@ -10,26 +10,12 @@ from importlib.resources import files
 import folium
 import geopandas as gpd
 import pandas as pd
-import pytest
 import shapely
 from conftest import AWKWARD, counts, one, squares
-from pages import LOCATE, Saved, visit  # noqa: F401
+from pages import LOCATE, invented, morocco, visit  # noqa: F401
 from pytest import approx
 
-from subnat_gdi import analyse, example
-
-
-@pytest.fixture(scope="module")
-def morocco(tmp_path_factory):
-    return Saved(analyse(example(), xlsx=False), tmp_path_factory.mktemp("morocco"))
-
-
-@pytest.fixture(scope="module")
-def invented(tmp_path_factory):
-    return Saved(
-        analyse(example("invented"), clusters=True, indices="hdi", briefs="Tessaly March"),
-        tmp_path_factory.mktemp("invented"),
-    )
+from subnat_gdi import analyse
 
 
 def test_leaflet_is_the_release_that_folium_targets(morocco):

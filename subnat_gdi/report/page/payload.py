@@ -16,7 +16,7 @@ from subnat_gdi.report.page import scripts
 from subnat_gdi.report.page.measures import measure_block
 from subnat_gdi.report.page.packing import Block
 from subnat_gdi.report.scales import BEHIND, NO_DATA, PARITY
-from subnat_gdi.text.names import DESIGNATORS, LINKING_WORDS
+from subnat_gdi.text.names import CITY_ENDINGS, CITY_WORDS, DESIGNATOR_ENDINGS, DESIGNATORS, LINKING_WORDS
 
 _SIDE_COLOURS = {side: BEHIND[side][2] for side in SEXES}
 _NEUTRAL = "#7b818c"
@@ -80,7 +80,8 @@ def _places_block(
         keys=places["unit"].tolist(),
         names=places["name"].where(places["name"] != places["unit"], "").tolist(),
         firstUnjoined=len(panel.places),
-        designators=sorted({*DESIGNATORS, *LINKING_WORDS}),
+        designators=sorted({*DESIGNATORS, *CITY_WORDS, *LINKING_WORDS}),
+        designatorEndings=DESIGNATOR_ENDINGS + CITY_ENDINGS,
         findings=[_finding(outcome, row, own) for row, own in zip(findings.itertuples(), parts, strict=True)],
     )
     for name in ("depth", "parent"):

@@ -21,7 +21,7 @@ const PLAIN_LETTERS = {
 };
 // Accents, the optional vowels of Arabic and Hebrew, the nukta, the tatweel, and characters that do not show.
 const IGNORED = /[\u0300-\u036f]|[\u064b-\u0655]|[\u05b0-\u05bc]|\u093c|\u0640|\p{Cf}|[ʼʻʿʾ]/gu;
-const JOINED_DESIGNATOR = /(?<=..)[県府都省州]$/u;
+
 
 /** The words of a name, without case, accents or punctuation. @param {string} text */
 function wordsOf(text) {
@@ -33,11 +33,11 @@ function wordsOf(text) {
 /** Without what a spreadsheet does to a code. @param {string} text */
 const unpadded = (text) => text.replace(/^0*(\d+?)(?:\.0+)?$/, "$1").toLowerCase();
 
-/** A name run together, whole and without words such as "District". @param {string} text @param {Set<string>} designators */
+/** A name run together, whole and without words such as "District". @param {string} text @param {{words: Set<string>, ending: RegExp}} designators */
 function formsOf(text, designators) {
   const words = wordsOf(text);
   const whole = words.join("") || text.trim();
-  const kept = words.filter((word) => !designators.has(word)).map((word) => word.replace(JOINED_DESIGNATOR, ""));
+  const kept = words.filter((word) => !designators.words.has(word)).map((word) => word.replace(designators.ending, ""));
   return { whole, kept, bare: kept.join("") || whole };
 }
 
@@ -52,8 +52,8 @@ function distance(name, wanted) {
 
 /** The places that fit best, the closest first. @param {Atlas} atlas @param {string} typed */
 export function matchingPlaces(atlas, typed) {
-  const { keys, designators } = atlas.about;
-  const ignored = atlas.remember("designators", () => new Set(designators.flatMap(wordsOf)));
+  const { keys, designators, designatorEndings } = atlas.about;
+  const ignored = atlas.remember("designators", () => ({ words: new Set(designators.flatMap(wordsOf)), ending: new RegExp(`(?<=..)[${designatorEndings}]$`, "u") }));
   const names = atlas.remember("names", () =>
     keys.map((key, place) => ({ ...formsOf(atlas.name(place), ignored), code: unpadded(key) })),
   );

@@ -58,6 +58,7 @@ export interface PlacesAbout {
   /** Places from this one on are polygons that no row joined. */
   firstUnjoined: number;
   designators: string[];
+  designatorEndings: string;
   findings: Finding[];
 }
 
