@@ -1,4 +1,4 @@
-"""What a reader does with the report: follow a finding, search, go back, use a phone, a keyboard or a printer."""
+"""What a reader does with the report: follow a finding, search, go back, print, use a phone or keys."""
 
 # ruff: noqa: F811
 import geopandas as gpd

@@ -22,7 +22,6 @@ const PLAIN_LETTERS = {
 // Accents, the optional vowels of Arabic and Hebrew, the nukta, the tatweel, and characters that do not show.
 const IGNORED = /[\u0300-\u036f]|[\u064b-\u0655]|[\u05b0-\u05bc]|\u093c|\u0640|\p{Cf}|[ʼʻʿʾ]/gu;
 
-
 /** The words of a name, without case, accents or punctuation. @param {string} text */
 function wordsOf(text) {
   const letters = text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replaceAll("&", " and ");
@@ -53,7 +52,10 @@ function distance(name, wanted) {
 /** The places that fit best, the closest first. @param {Atlas} atlas @param {string} typed */
 export function matchingPlaces(atlas, typed) {
   const { keys, designators, designatorEndings } = atlas.about;
-  const ignored = atlas.remember("designators", () => ({ words: new Set(designators.flatMap(wordsOf)), ending: new RegExp(`(?<=..)[${designatorEndings}]$`, "u") }));
+  const ignored = atlas.remember("designators", () => ({
+    words: new Set(designators.flatMap(wordsOf)),
+    ending: new RegExp(`(?<=..)[${designatorEndings}]$`, "u"),
+  }));
   const names = atlas.remember("names", () =>
     keys.map((key, place) => ({ ...formsOf(atlas.name(place), ignored), code: unpadded(key) })),
   );

@@ -1,8 +1,8 @@
 // What is written over the colours: the frames of insets, the rings of markers, and names that do not collide.
 
 import { contextOf, el, svg } from "../dom.js";
-import { contrasting, hexOf, INK, WHITE_PIXEL } from "./colours.js";
-import { MARKER_RADIUS } from "./raster.js";
+import { blend, contrasting, hexOf, INK, WHITE_PIXEL } from "./colours.js";
+
 /** @import {Atlas} from "../data/atlas.js" */
 /** @import {Box, Shapes} from "../data/payload.js" */
 /** @import {Raster} from "./raster.js" */
@@ -12,6 +12,8 @@ import { MARKER_RADIUS } from "./raster.js";
 export const FONT = 'system-ui, "Segoe UI", Roboto, sans-serif';
 const NAME_SIZE = 11;
 const HALF_LINE = 8;
+const CLEAR_OF_MARKER = 6;
+const MOST_NAMED_MARKERS = 4;
 // With so few places, a name may spill over its neighbours.
 const FEW_PLACES = 16;
 const ruler = contextOf(el("canvas"));
@@ -53,7 +55,7 @@ const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[
 
 /** Where a name may be centred, best first. @param {Anchor} anchor @param {number} half Half of its width. @param {boolean} isMarker @param {boolean} maySpill */
 function spotsFor({ x, y, room }, half, isMarker, maySpill) {
-  const [across, down] = [half + MARKER_RADIUS + 2, HALF_LINE + MARKER_RADIUS + 1];
+  const [across, down] = [half + CLEAR_OF_MARKER, HALF_LINE + CLEAR_OF_MARKER];
   const beside = [[x + across, y], [x - across, y], [x, y + down], [x, y - down]]; // prettier-ignore
   if (isMarker) return beside;
   if (maySpill) return [[x, y], ...beside];
@@ -64,7 +66,9 @@ function spotsFor({ x, y, room }, half, isMarker, maySpill) {
 function names(atlas, raster, styles, markers) {
   const [width, height] = [raster.width / raster.density, raster.height / raster.density];
   const priority = (/** @type {Anchor} */ { place, room }) => (markers.has(place) ? width : room);
-  const anchors = runsOf(raster, styles).map(bestRun);
+  const all = runsOf(raster, styles).map(bestRun);
+  const anchors =
+    markers.size > MOST_NAMED_MARKERS && all.length > FEW_PLACES ? all.filter(({ place }) => !markers.has(place)) : all;
   const taken = [...markers.values()];
   const found = [];
   for (const anchor of anchors.sort((a, b) => priority(b) - priority(a))) {
@@ -80,7 +84,7 @@ function names(atlas, raster, styles, markers) {
     const isOnDark = !isMarker && contrasting(anchor.colour) === WHITE_PIXEL;
     const inks = isOnDark
       ? { fill: "#fff", stroke: hexOf(anchor.colour) }
-      : { fill: INK, stroke: "#fff", "stroke-opacity": 0.6 };
+      : { fill: INK, stroke: hexOf(blend(anchor.colour, WHITE_PIXEL, isMarker ? 256 : 70)) };
     found.push(svg("text", { x: (box[0] + half).toFixed(1), y: (box[1] + HALF_LINE + 4).toFixed(1), ...inks }, name));
   }
   const type = { "font-family": FONT, "font-size": NAME_SIZE, "font-weight": 500, "text-anchor": "middle" };
@@ -98,8 +102,8 @@ export function annotations(atlas, shapes, raster, styles) {
   });
   /** @type {Map<number, Box>} */
   const markers = new Map();
-  const rings = (styles.depth === shapes.depth ? raster.markers : []).map(({ shape, x, y }) => {
-    const [cx, cy, r] = [x / density, y / density, MARKER_RADIUS];
+  const rings = (styles.depth === shapes.depth ? raster.markers : []).map(({ shape, x, y, radius }) => {
+    const [cx, cy, r] = [x / density, y / density, radius / density];
     markers.set(styles.owner[shape + 1], [cx - r, cy - r, cx + r, cy + r]);
     const fill = styles.hatch[shape + 1] ? "none" : hexOf(styles.colour[shape + 1]);
     return svg("circle", { class: "marker", cx, cy, r, fill, stroke: INK, "stroke-width": 0.9 });

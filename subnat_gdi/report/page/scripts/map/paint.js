@@ -45,17 +45,22 @@ function drawHatching(pixels, { ids, width, height, density }, { hatch }) {
 }
 
 /** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles @param {number[]} borders @param {number} strength */
-function drawBorders(pixels, { ids, width }, { owner, upper }, borders, strength) {
+function drawBorders(pixels, { ids, width, density }, { owner, upper, colour }, borders, strength) {
+  const darken = (/** @type {number} */ i, /** @type {number} */ share) => {
+    const fill = colour[ids[i] + 1];
+    pixels[i] = blend(fill, contrasting(fill), share);
+  };
+  const upperBorders = [];
   for (const i of borders) {
     const own = ids[i] + 1;
     const right = ids[i + 1] + 1;
     const down = ids[i + width] + 1;
     if (!own || !right || !down) pixels[i] = COAST;
-    else if (upper[own] !== upper[right] || upper[own] !== upper[down])
-      pixels[i] = blend(pixels[i], contrasting(pixels[i]), 190);
-    else if (owner[own] !== owner[right] || owner[own] !== owner[down])
-      pixels[i] = blend(pixels[i], contrasting(pixels[i]), strength);
+    else if (upper[own] !== upper[right] || upper[own] !== upper[down]) upperBorders.push(i);
+    else if (owner[own] !== owner[right] || owner[own] !== owner[down]) darken(i, strength);
   }
+  const widening = density < 1.5 ? [0] : [0, 1, width];
+  for (const i of upperBorders) for (const step of widening) darken(i + step, 160);
 }
 
 /** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles @param {number[]} borders */

@@ -6,15 +6,15 @@
  * A grid point lands on the pixel (x * scale + dx, y * scale + dy). `density` pixels make one of the page's.
  * @typedef {{width: number, height: number, scale: number, dx: number, dy: number, density: number}} Frame
  */
-/** @typedef {{shape: number, x: number, y: number}} Marker */
+/** @typedef {{shape: number, x: number, y: number, radius: number}} Marker */
 /** @typedef {Frame & {ids: Int32Array, markers: Marker[]}} Raster */
 
 export const NO_SHAPE = -1;
-export const MARKER_RADIUS = 4.5;
+// In the page's pixels. Among many small places, a large marker would hide its neighbours.
+const [MARKER_RADIUS, CROWDED_MARKER_RADIUS, CROWDED_SHAPES] = [4.5, 2.5, 150];
 const MOST_SHAPES_WITH_SPECKS = 5000;
 // More markers than this would hide the map that they lie on.
 const MOST_MARKERS = 30;
-const SMALLEST_SEEN_AREA = 14;
 
 /** West, north, east and south of each shape, in grid units. @param {Shapes} shapes */
 export function shapeBounds({ x, y, ringStart, shapeStart }) {
@@ -95,7 +95,8 @@ export function rasterise(shapes, frame) {
   const { bounds, place } = shapes;
   const ids = new Int32Array(width * height).fill(NO_SHAPE);
   const crossings = new Uint8Array((width + 1) * height);
-  const smallest = place.length <= MOST_SHAPES_WITH_SPECKS ? SMALLEST_SEEN_AREA * density ** 2 : 0;
+  const radius = (place.length > CROWDED_SHAPES ? CROWDED_MARKER_RADIUS : MARKER_RADIUS) * density;
+  const smallest = place.length <= MOST_SHAPES_WITH_SPECKS ? 0.7 * radius ** 2 : 0;
   const specks = [];
   const box = [0, 0, 0, 0];
   for (let shape = 0; shape < place.length; shape++) {
@@ -107,16 +108,16 @@ export function rasterise(shapes, frame) {
     markCrossings(shapes, shape, frame, box, crossings);
     const filled = fillBetween(ids, shape, width, box, crossings);
     const isCutOff = box[0] === 0 || box[1] === 0 || box[2] === width || box[3] === height;
-    if (filled < smallest && !isCutOff) specks.push(speckOf(shapes, shape, frame));
+    if (filled < smallest && !isCutOff) specks.push({ ...positionOf(shapes, shape, frame), shape, radius });
   }
   closeSlivers(ids, width);
   return { ...frame, ids, markers: showSpecks(ids, frame, specks) };
 }
 
-/** @param {Shapes} shapes @param {number} shape @param {Frame} frame @returns {Marker} */
-function speckOf({ x, y, ringStart, shapeStart }, shape, { scale, dx, dy }) {
+/** @param {Shapes} shapes @param {number} shape @param {Frame} frame */
+function positionOf({ x, y, ringStart, shapeStart }, shape, { scale, dx, dy }) {
   const first = ringStart[shapeStart[shape]];
-  return { shape, x: x[first] * scale + dx, y: y[first] * scale + dy };
+  return { x: x[first] * scale + dx, y: y[first] * scale + dy };
 }
 
 /** Real borders are often drawn twice, a hair apart. @param {Int32Array} ids @param {number} width */
@@ -138,10 +139,11 @@ function showSpecks(ids, frame, specks) {
     for (const speck of specks) fillDisc(ids, frame, speck, 3 * frame.density, 1);
     return [];
   }
-  const radius = MARKER_RADIUS * frame.density;
+
   /** @type {Marker[]} */
   const markers = [];
   for (const speck of specks) {
+    const { radius } = speck;
     let marker = speck;
     const isCrowded = () => markers.some(({ x, y }) => Math.hypot(x - marker.x, y - marker.y) < 2 * radius);
     for (let turn = 1; isCrowded(); turn += 0.5) {

@@ -11,8 +11,11 @@ import { capitalised } from "../words.js";
 function driverLine({ measure, words }, cell) {
   const dimension = measure.about.dimensions.find(({ key }) => key === measure.label("driver", cell));
   const closed = words.number(measure.value("closed", cell), 3);
+  const hasGap = measure.value("side", cell) !== 0;
   return (
-    dimension && el("p", { class: "driver" }, words.say("page.gdi.driver", { dimension: dimension.label, closed }))
+    hasGap &&
+    dimension &&
+    el("p", { class: "driver" }, words.say("page.gdi.driver", { dimension: dimension.label, closed }))
   );
 }
 
