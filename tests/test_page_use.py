@@ -73,6 +73,7 @@ def test_a_polygon_with_no_row_is_grey_inside_its_state_and_can_be_found(shown):
     assert min(map(sum, page.colours_at((10, 0.5), 4))) < 200 < min(map(sum, page.colours_at((12, 0.5), 4)))
     page.find("lost")
     assert "Lost West" in page.inner_text("#panel h3") and "no row" in page.inner_text("#panel")
+    page.keyboard.press("Escape")
     page.choose(level="state")
     assert page.colours_at((11.5, 0.5)) == page.colours_at((12, 0.5), 4) != {GREY}
 

@@ -99,7 +99,8 @@ def _findings(outcome: Outcome, ranked: pd.DataFrame, shown: pd.DataFrame) -> di
 
 
 def _plan(outcome: Outcome, plan: Plan) -> dict[str, Any]:
-    subject = outcome.language.listing(filter(None, [plan.label, plan.year, plan.group]), "commas")
+    people = outcome.study.sides.people(plan.side) if plan.side else ""
+    subject = outcome.language.listing(filter(None, [plan.label, plan.year, plan.group, people]), "commas")
     notes = list(filter(None, [allocation_line(outcome, plan), *plan.notes]))
     return {"subject": subject, "control": targeting.control_of(plan), "notes": notes}
 

@@ -70,4 +70,4 @@ def _forms(language: Language, code: str) -> str | dict[str, str]:
     if len(forms) == 1:
         return forms[0]
     counts = {"other": _SAMPLE_COUNTS[-1]} | {language.locale.plural_form(n): n for n in _SAMPLE_COUNTS}
-    return {category: language._form(code, count) for category, count in counts.items()}
+    return {category: language.form(code, count) for category, count in counts.items()}
