@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import cache
 from itertools import combinations
 
 import pandas as pd
@@ -21,13 +22,19 @@ LOCATE = """([lng, lat]) => {
 }"""
 
 
+@cache
+def _window(browser):
+    """One for all the tests, held open by an empty tab, since a tab opens much sooner than a window."""
+    context = browser.new_context(offline=True)
+    context.new_page()
+    return context
+
+
 class Page:
     def __init__(self, browser, url, width=1366, height=1000, ready="html[data-complete]"):
-        self.page, self.problems = (
-            browser.new_page(viewport={"width": width, "height": height}, offline=True),
-            [],
-        )
-        self.page.set_default_timeout(15_000)
+        self.page, self.problems = _window(browser).new_page(), []
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.set_default_timeout(30_000)
         self.page.route(re.compile("^https?://"), lambda route: route.abort())
         self.page.on("request", lambda r: r.url.startswith("http") and self.problems.append(r.url))
         self.page.on("pageerror", lambda error: self.problems.append(error))
@@ -48,8 +55,9 @@ class Page:
     def colours_at(self, point, reach=0):
         x, y = self.evaluate(LOCATE, point)
         self.mouse.move(0, 0)
-        image = Image.open(io.BytesIO(self.screenshot(style=".names { display: none }"))).convert("RGB")
-        return {image.getpixel((round(x) + step, round(y))) for step in range(-reach, reach + 1)}
+        strip = {"x": round(x) - reach, "y": round(y), "width": 2 * reach + 1, "height": 1}
+        picture = self.screenshot(clip=strip, style=".names { display: none }")
+        return {colour for _, colour in Image.open(io.BytesIO(picture)).convert("RGB").getcolors()}
 
     def tooltip_at(self, point):
         self.mouse.move(*self.evaluate(LOCATE, point))

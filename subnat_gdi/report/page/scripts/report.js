@@ -82,7 +82,7 @@ export async function start(map) {
   const store = await Store.open(atlas, stateInAddress(atlas));
   const search = /** @type {HTMLInputElement} */ (byId("search"));
   const panel = new Panel(byId("panel"), store, map?.getContainer() ?? search);
-  const reveal = () => byId(map ? "figure" : "places").scrollIntoView({ block: "start" });
+  const reveal = () => find(document, map ? "#figure .view-title" : "#places").scrollIntoView({ block: "start" });
   const open = (/** @type {Promise<void>} */ change) => panel.openAfter(change).then(() => map && reveal());
   const choose = (/** @type {number} */ selected) => open(store.set({ selected }));
 
