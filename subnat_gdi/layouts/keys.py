@@ -6,10 +6,12 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.layouts.across import places_in_header
 from subnat_gdi.layouts.choices import Choices
 from subnat_gdi.layouts.columns import Columns
-from subnat_gdi.layouts.labels import is_total
+from subnat_gdi.layouts.labels import is_total, names_a_sex
 from subnat_gdi.layouts.observations import FIELDS, UNNAMED
+from subnat_gdi.layouts.periods import is_period
 from subnat_gdi.layouts.place_columns import Dimension, dimensions_of, parents_of, possible_units
 from subnat_gdi.layouts.place_evidence import NAMED, NONE, names_kinds_of_place, place_evidence
+from subnat_gdi.layouts.precision import precision_field
 from subnat_gdi.messages import Message, Remedy
 from subnat_gdi.study import Table
 from subnat_gdi.text.names import slug
@@ -75,6 +77,9 @@ def detect_keys(columns: Columns, choices: Choices) -> None:
             examples = columns.labels(options[0].label)[:3]
             at = columns.sheet.at(column=options[0].label)
             choices.notes.warn(Message("layout.presumably_places", at=at, examples=examples))
+    for name in settings.get("groups", []):
+        if name not in choices.table.groups and not _is_plainly_groups(columns, name):
+            choices.notes.warn(Message("layout.groups_pooled", at=columns.sheet.at(column=name)))
     for key, value in settings.items():
         shown = value if isinstance(value, list) else [value]
         choices.choose(Message(f"layout.key.{key}", at=columns.sheet.at(), columns=shown), **{key: value})
@@ -208,9 +213,22 @@ def _role(columns: Columns, one: Dimension, unit: str, *, may_be_indicator: bool
         return "parents" if is_larger and not names_kinds_of_place(columns, name) else None
     if _names_indicator(columns, name) and may_be_indicator:
         return "indicator"
-    has_total = len(columns.labels(name)) < one.size or any(map(is_total, columns.labels(name)[:500]))
-    is_group = has_total or columns.holds_ages(name) or columns.holds_residence(name)
-    return "groups" if is_group or one.size > _MOST_INDICATORS or not may_be_indicator else "indicator"
+    is_group = _is_plainly_groups(columns, name) or one.size > _MOST_INDICATORS or _headings_name_indicators(columns)
+    return "groups" if is_group or not may_be_indicator else "indicator"
+
+
+def _is_plainly_groups(columns: Columns, name: str) -> bool:
+    labels = columns.labels(name)
+    has_total = len(labels) < columns.combinations(name) or any(map(is_total, labels[:500]))
+    return has_total or columns.holds_ages(name) or columns.holds_residence(name)
+
+
+def _headings_name_indicators(columns: Columns) -> bool:
+    """Whether several measures stand side by side, such as deaths and their rate."""
+    if any(means(name, "value") or names_a_sex(name, letters=True) for name in columns.measures):
+        return False
+    named = [name for name in columns.measures if not is_period(name) and not precision_field(name)]
+    return len(named) > 1 and any(mentions(name, "population", "rate", "count") for name in named)
 
 
 def _which_are_places(columns: Columns, choices: Choices, options: list[Dimension]) -> Message:

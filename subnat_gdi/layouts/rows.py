@@ -16,7 +16,9 @@ def without_notes(sheet: Sheet, keys: list[str], name: str | None, notes: Notes)
     """Drop footers and section headings. A place that merely has no figures stays."""
     cells = sheet.cells
     suspects = np.arange(len(cells))
-    for column in (column for column in cells if column not in keys and len(suspects)):
+    others = [column for column in cells if column not in keys]
+    # A note in the first column may be a bare number, such as the end of a sentence.
+    for column in (column for column in others[cells.columns[0] in others[:-1] :] if len(suspects)):
         suspects = suspects[~cells[column].iloc[suspects].str.match(_A_NUMBER).to_numpy()]
     key_positions = [cells.columns.get_loc(key) for key in keys]
     one_key_names_a_row = len(set(keys) - {name}) == 1

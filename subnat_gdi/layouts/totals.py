@@ -18,6 +18,7 @@ from subnat_gdi.layouts.sections import ordinary_places, refuse_undeclared_paren
 from subnat_gdi.layouts.sizes import head_counts, share_of_siblings, siblings_of, sizes_of
 from subnat_gdi.layouts.total_labels import is_one_of, lift_parents_listed_as_units, names_a_whole
 from subnat_gdi.messages import Location, Message, Notes, Remedy
+from subnat_gdi.places import gazetteer
 from subnat_gdi.study import Table
 from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import unpadded
@@ -226,7 +227,7 @@ class TotalRows:
         is_plain = are_totals(label) | label.str.match("all[ -]") | is_one_of(label, self._table.totals)
         is_plain |= (self._national | untouched | named_total)[changed]
         is_plain |= label.str.fullmatch("0+") & bool(self._listed.name_column)
-        if not is_plain.all() and len(shown) == 1 and names_a_whole(shown[0]):
+        if not is_plain.all() and len(shown) == 1 and gazetteer.country_named(shown[0]):
             is_plain[:] = True
         # A total that was only inferred deserves a look.
         tell = self._notes.remark if is_plain.all() else self._notes.warn
