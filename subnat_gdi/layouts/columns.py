@@ -140,7 +140,9 @@ class Columns:
         if len(labels) < 7 and any(means(label, "urban", "rural") for label in labels):
             return True
         # Bangalore Urban and Bangalore Rural are districts, but not the only ones.
-        return len(labels) < 4 and all(any(mentions(label, side) for label in labels) for side in ("urban", "rural"))
+        return len(labels) < 4 and all(
+            any(mentions(label, side) for label in labels) for side in ("urban", "rural")
+        )
 
     def holds_codes(self, name: str) -> bool:
         if self.share(name, lambda text: re.fullmatch(r"\S*\d\S*", text)) > 0.5:

@@ -213,7 +213,9 @@ def _role(columns: Columns, one: Dimension, unit: str, *, may_be_indicator: bool
         return "parents" if is_larger and not names_kinds_of_place(columns, name) else None
     if _names_indicator(columns, name) and may_be_indicator:
         return "indicator"
-    is_group = _is_plainly_groups(columns, name) or one.size > _MOST_INDICATORS or _headings_name_indicators(columns)
+    is_group = (
+        _is_plainly_groups(columns, name) or one.size > _MOST_INDICATORS or _headings_name_indicators(columns)
+    )
     return "groups" if is_group or not may_be_indicator else "indicator"
 
 

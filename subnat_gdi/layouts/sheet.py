@@ -95,7 +95,9 @@ class Sheet:
         if twin not in self.cells or self.cells[twin].equals(self.cells[column]):
             return
         # In a workbook, one heading is often merged over several columns of labels.
-        is_stub = column == next(iter(self.positions), None) or not any(map(has_value, self.cells[column][:20]))
+        is_stub = column == next(iter(self.positions), None) or not any(
+            map(has_value, self.cells[column][:20])
+        )
         if not (self.grid and self.grid.sheet and is_stub):
             raise InputError(Message("layout.repeated_column", file=self.label, column=column))
 

@@ -12,9 +12,11 @@ from subnat_gdi.layouts.observations import PLAIN, POPULATION, UNNAMED, Observat
 from subnat_gdi.layouts.series import SEXES
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.layouts.sizes import field_of, is_head_count
-from subnat_gdi.text.vocabulary import mentions, stated_base, suggests_lower_is_better
+from subnat_gdi.text.names import words
+from subnat_gdi.text.vocabulary import mentions, stated_base, suggests_lower_is_better, without
 
 _LONGEST_LABEL = 120
+_KINDS_OF_RATE = frozenset({"crude", "adjusted", "standardised", "standardized", "specific"})
 
 
 def title_of(sheet: Sheet) -> str:
@@ -39,12 +41,23 @@ def suggest_settings(listed: Observations, sheet: Sheet) -> dict[str, dict[str, 
         settings: dict[str, Any] = {}
         if kind := _kind(listed, name, title):
             settings["kind"] = kind
-        if suggests_lower_is_better(name) or (all_are_harms and not mentions(name, "population", "count")):
+        follows_title = all_are_harms and not mentions(name, "population", "count")
+        if suggests_lower_is_better(name) or follows_title or _is_rate_of_a_harm(name, names):
             settings["lower_is_better"] = True
         if name == UNNAMED and 0 < len(title) <= _LONGEST_LABEL:
             settings["label"] = title
         suggested[name] = settings
     return suggested
+
+
+def _is_rate_of_a_harm(name: str, names: list[str]) -> bool:
+    """Beside "Deaths", a heading such as "Crude rate" has no subject of its own."""
+
+    def has_subject(text: str) -> bool:
+        return not set(words(without(text, "rate", "age"))) <= _KINDS_OF_RATE
+
+    subjects = list(filter(has_subject, names))
+    return not has_subject(name) and bool(subjects) and all(map(suggests_lower_is_better, subjects))
 
 
 def _kind(listed: Observations, name: str, title: str) -> str | None:
