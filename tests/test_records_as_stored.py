@@ -146,6 +146,12 @@ def test_a_number_that_reads_two_ways_and_a_record_cut_short_are_refused(write, 
         tabulate(write(f"district,sex,years\nA,F,3\n{last}\n"), **YEARS)
 
 
+def test_a_misspelt_column_is_looked_for_in_the_header_below_a_title(write):
+    path = write("Survey of 2020\n\ndistrict,sex,years\nA,F,3\nA,M,4\nB,F,5\n")
+    with pytest.raises(InputError, match='Did you mean "district"'):
+        tabulate(path, **YEARS | {"unit": "distrct"})
+
+
 def test_clusters_are_counted_less_one_for_each_further_whole_stratum(write):
     # A holds strata 1 and 2 whole. B and C share stratum 3, and only men live in its cluster 5.
     design = ["A,1,1", "A,1,2", "A,2,1", "A,2,2", "A,2,3", "B,3,1", "B,3,2", "B,3,3", "C,3,4"]

@@ -1,18 +1,13 @@
 """The step that joins places to polygons: a map of what joined, and what is left to pair."""
 
 from dataclasses import replace
-from itertools import pairwise
-from math import cos, radians
 from pathlib import Path
 
 import pandas as pd
-import shapely
 
+from subnat_gdi.app.outlines import draw
 from subnat_gdi.app.state import PlacesView, Polygon, Splits, Unjoined
-from subnat_gdi.arrays import Array
 from subnat_gdi.export.writer import suggested_aliases
-from subnat_gdi.geography.display import rings
-from subnat_gdi.geography.insets import arrange
 from subnat_gdi.geography.join import Join
 from subnat_gdi.geography.offer import boundary_offer
 from subnat_gdi.messages import Message, Remedy, Words
@@ -25,7 +20,7 @@ WITHOUT_MAP = Remedy(
     Message("app.places.no_boundaries"),
     dict.fromkeys(["boundaries", "clusters", "output.figures", "output.gis"]),
 )
-_MAP_SIZE, _MOST_DRAWN = 2000, 5_000
+_MOST_DRAWN = 5_000
 
 
 def places_view(study: Study, outcome: Outcome | None, problems: tuple[Words, ...]) -> PlacesView:
@@ -68,22 +63,21 @@ def _splits(outcome: Outcome) -> Splits | None:
 
 def _with_join(view: PlacesView, join: Join, panel: Panel) -> PlacesView:
     shapes = join.shapes.sort_values("joined", kind="stable", ignore_index=True)
-    outlines, view_box = _outlines(shapes["geometry"].to_numpy()[:_MOST_DRAWN])
+    drawing = draw(shapes["geometry"].to_numpy()[:_MOST_DRAWN])
     polygons = []
     for shape in shapes[: max(_MOST_DRAWN, (~shapes["joined"]).sum())].itertuples():
-        outline = outlines[shape.Index] if shape.Index < len(outlines) else ""
         if shape.joined:
-            polygons.append(Polygon(shape.Index, panel.places["name"][shape.place], outline))
+            polygons.append(Polygon(shape.Index, panel.places["name"][shape.place]))
         else:
-            polygons.append(_free_polygon(shape.Index, outline, join.rows.loc[shape.row]))
+            polygons.append(_free_polygon(shape.Index, join.rows.loc[shape.row]))
     unjoined = _unjoined(join, panel, view.suggestions)
     joined = int(shapes["joined"].sum())
     total = counted(joined + len(unjoined), panel.nouns[join.depth])
     summary = Message("app.places.summary", joined=joined, total=total)
-    return replace(view, summary=summary, view_box=view_box, polygons=tuple(polygons), unjoined=unjoined)
+    return replace(view, summary=summary, drawing=drawing, polygons=tuple(polygons), unjoined=unjoined)
 
 
-def _free_polygon(number: int, outline: str, row: pd.Series) -> Polygon:
+def _free_polygon(number: int, row: pd.Series) -> Polygon:
     alias = {
         "boundary_name": row["boundary_unit"],
         "boundary_parent": row["boundary_parent"],
@@ -92,7 +86,7 @@ def _free_polygon(number: int, outline: str, row: pd.Series) -> Polygon:
     label = _within(
         row["boundary_name"] or row["boundary_unit"], row["boundary_parent"] or row["boundary_id"]
     )
-    return Polygon(number, label, outline, alias)
+    return Polygon(number, label, alias)
 
 
 def _within(name: str, parent: str) -> Words:
@@ -110,19 +104,3 @@ def _unjoined(join: Join, panel: Panel, suggestions: tuple[dict[str, str], ...])
         alias = {"name": row.unit, "parent": row.parent}
         places.append(Unjoined(_within(row.name, parent), alias, row.note, suggestion))
     return tuple(places)
-
-
-def _outlines(geometry: Array) -> tuple[list[str], str]:
-    """Each shape as an SVG path, and the box that holds them all."""
-    if not len(geometry):
-        return [], ""
-    arranged = arrange(geometry)
-    geometry, (west, south, east, north) = arranged.geometry, arranged.frame
-    squeeze = cos(radians((south + north) / 2))
-    scale = _MAP_SIZE / max((east - west) * squeeze, north - south)
-    drawn = shapely.transform(geometry, lambda points: (points - (west, north)) * (scale * squeeze, -scale))
-    points, ring_starts, shape_starts = rings(shapely.simplify(drawn, 0.7))
-    pairs = [f"{x:.0f} {y:.0f}" for x, y in points.tolist()]
-    paths = [f"M{' '.join(pairs[start:end])}Z" for start, end in pairwise(ring_starts)]
-    box = f"0 0 {(east - west) * scale * squeeze:.0f} {(north - south) * scale:.0f}"
-    return ["".join(paths[start:end]) for start, end in pairwise(shape_starts)], box

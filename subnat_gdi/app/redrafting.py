@@ -31,7 +31,9 @@ def redrafted(settings: Settings, earlier: Settings, folder: Path) -> tuple[Sett
     How each table is laid out stays unwritten, so that one answer can change what else is detected.
     """
     draft = draft_tables(deepcopy(settings["table"]), None, folder)
-    choices = {key: draft.settings[key] for key in ("title", "boundaries", "gdi") if key in draft.settings}
+    choices: Settings = {
+        key: draft.settings[key] for key in ("title", "boundaries", "gdi") if key in draft.settings
+    }
     # Said for each indicator, since a table may yet be added.
     suggested = {name: own for layout in draft.layouts for name, own in layout.suggested.items() if own}
     choices |= {"indicator": suggested} if suggested else {}

@@ -50,13 +50,25 @@ class SheetView:
         return not self.rows and not any(isinstance(one, Message) and one.remedies for one in self.problems)
 
 
+# Left, top, width and height.
+Box = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`paths` has one for each of the first polygons."""
+
+    frame: Box = (0, 0, 0, 0)
+    paths: tuple[str, ...] = ()
+    insets: tuple[Box, ...] = ()
+
+
 @dataclass(frozen=True)
 class Polygon:
-    """`outline` is an SVG path. `alias` holds its cells in the alias file, if no place has it."""
+    """`alias` holds its cells in the alias file, if no place has it."""
 
     number: int
     label: Words
-    outline: str
     alias: dict[str, str] | None = None
 
 
@@ -83,7 +95,7 @@ class PlacesView:
     summary: Words = ""
     problems: tuple[Words, ...] = ()
     offers: tuple[Remedy, ...] = ()
-    view_box: str = ""
+    drawing: Drawing = Drawing()
     polygons: tuple[Polygon, ...] = ()
     unjoined: tuple[Unjoined, ...] = ()
     # Rows for the alias file.

@@ -78,7 +78,8 @@ def draft_tables(
             table |= plain_values(layout.chosen)
     if boundaries:
         draft.settings["boundaries"] = {"path": relative(boundaries, folder)}
-    if not draft.questions:
+    # A question on one table holds back only what that table would add.
+    if any(not layout.questions for layout in draft.layouts):
         _date_tables(listed, draft.layouts, tables)
         draft.settings |= _indicator_settings(draft.layouts)
         _add_boundaries(draft, boundaries)
@@ -141,7 +142,7 @@ def _indicator_settings(layouts: list[Layout]) -> dict[str, Any]:
 
 def _add_boundaries(draft: Draft, path: Path | None) -> None:
     try:
-        found = draft_boundaries([apply(layout, Notes()) for layout in draft.layouts], path)
+        found = draft_boundaries([apply(one, Notes()) for one in draft.layouts if not one.questions], path)
     except InputError as error:
         draft.questions += error.messages
         return
@@ -156,7 +157,9 @@ def _add_gdi(draft: Draft, folder: Path) -> None:
         return
     # Tables that do not go together are explained by the run that follows.
     with suppress(InputError):
-        study = _validated(draft.settings, folder)
+        pairs = zip(draft.settings["table"], draft.layouts, strict=True)
+        settled = [table for table, layout in pairs if not layout.questions]
+        study = _validated(draft.settings | {"table": settled}, folder)
         statuses = gdi_inputs(read_panel(study, Notes()), study)
         draft.gdi_inputs = [status.message for status in statuses]
         if settings := settings_to_estimate(statuses):

@@ -10,9 +10,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from subnat_gdi.errors import InputError
+from subnat_gdi.layouts.header import find_header
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.records.answers import Answer
 from subnat_gdi.sources.delimited import sniff
+from subnat_gdi.sources.grid import grid_of_columns, pack_rows
 from subnat_gdi.text.names import slug
 
 _SAMPLE_BYTES, _FOOTER_BYTES, _BLOCK_BYTES = 1_000_000, 20_000, 4_000_000
@@ -28,8 +30,18 @@ def _whole_lines(sample: bytes) -> bytes:
     return sample.rpartition(newline)[0] or sample
 
 
+def _header_position(rows: list[list[str]], wanted: str, label: str) -> int:
+    """Records may hold no figure to tell them from their header, so a line naming `wanted` comes first."""
+    for position, row in enumerate(rows):
+        if slug(wanted) in map(slug, row):
+            return position
+    columns, _ = pack_rows(label, rows)
+    header = find_header(grid_of_columns(label, columns))
+    return header.rows[0] - 1 if header.rows else 0
+
+
 class TextFile:
-    """A file whose header is the first line that names the column `wanted`."""
+    """`wanted` is a column that the header is known to name."""
 
     def __init__(self, path: Path, wanted: str, encoding: str | None, notes: Notes) -> None:
         self.path, self._at = path, Location(path.name)
@@ -42,7 +54,7 @@ class TextFile:
         for warning in dialect.warnings:
             notes.warn(warning)
         rows = [self._cells(line) for line in _LINE.findall(text)[:_TITLE_LINES]]
-        self._lines_above = next((n for n, row in enumerate(rows) if slug(wanted) in map(slug, row)), 0)
+        self._lines_above = _header_position(rows, wanted, path.name)
         self.columns = tuple(rows[self._lines_above])
         self._footer = self._find_footer(sample)
         if footnotes := [

@@ -38,9 +38,7 @@ export async function show(step) {
   }
   const kept = isSameStep && focused ? document.getElementById(focused) : null;
   (kept ?? byId("heading")).focus({ preventScroll: true });
-  const marked = document.querySelector("td.marked") ?? document.querySelector(".marked");
-  marked?.scrollIntoView({ block: "nearest", inline: "center" });
-  document.querySelector("#refusal:not([hidden]), .problem")?.scrollIntoView({ block: "nearest" });
+  showProblems();
 }
 
 /** @param {string} text */
@@ -49,4 +47,10 @@ export function tell(text) {
   box.textContent = text;
   box.hidden = false;
   box.scrollIntoView({ block: "nearest" });
+}
+
+function showProblems() {
+  const marked = document.querySelector("td.marked") ?? document.querySelector(".marked");
+  marked?.scrollIntoView({ block: "nearest", inline: "center" });
+  document.querySelector("#refusal:not([hidden]), .problem")?.scrollIntoView({ block: "nearest" });
 }
