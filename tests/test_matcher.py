@@ -65,6 +65,8 @@ def suggested(ours, theirs):
         ("Erie County, NY", "Erie", "variant"),
         ("Coruña, A", "A Coruña", "variant"),
         ("Alicante/Alacant", "Alacant/Alicante", "variant"),
+        ("Reggio di Calabria", "Reggio Calabria", "variant"),
+        ("Provincia Autonoma di Trento", "Trento", "variant"),
         ("Alacant", "Alicante/Alacant", "variant"),
     ],
 )
@@ -78,6 +80,7 @@ def test_each_step_is_recorded(ours, theirs, method):
         (["Kota Bogor"], ["Kabupaten Bogor"]),
         (["Baltimore city"], ["Baltimore County"]),
         (["Mexico City"], ["México"]),
+        (["Ciudad Autónoma de Buenos Aires"], ["Buenos Aires"]),
         (["北海道"], ["北海"]),
         (["Erie, NY"], ["Erie, PA"]),
         (["1 Ward", "2 Ward"], ["3 Ward", "4 Ward"]),

@@ -19,6 +19,8 @@ _LEADING_CODE = r"^[A-Z]{0,3}\d[\dA-Z.]*[\s.:_–-]+(\D.*)$"
 _QUALIFIED = r"^(.+),\s*([^,]+)$"
 _TITLES, _LINKS = ("|".join(sorted(words)) for words in (names.DESIGNATORS, names.LINKING_WORDS))
 _TITLE_FIRST, _TITLE_LAST = f"^(?:{_TITLES}) (?:(?:{_LINKS}) )?", f" (?:{_TITLES})$"
+# Words that one office prints and another does not, as in "Reggio di Calabria".
+_FILLERS = f"(?i)(?: (?:{_LINKS}|aut[oóô]nom[aoe]|autonomous))+ "
 _MAY_BE_CITY = "|".join(["[^ -~]", *sorted(names.CITY_WORDS)])
 _MOST = 0.8
 # Below this, the passes cost more than they save.
@@ -142,5 +144,7 @@ def variants(texts: pd.Series) -> pd.Series:
     written = pd.concat([texts, halves])
     inverted = written[written.str.fullmatch(_QUALIFIED)].str.replace(_QUALIFIED, r"\2 \1", regex=True)
     written = pd.concat([written, inverted])
+    shortened = written[written.str.contains(_FILLERS)].str.replace(_FILLERS, " ", regex=True)
+    written = pd.concat([written, shortened])
     cities = written[written.str.lower().str.contains(_MAY_BE_CITY)].map(names.city_name).astype("str")
     return pd.concat([bare(written), "city:" + cities[cities != ""]])
