@@ -13,9 +13,8 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.family import IndexFigures
 from subnat_gdi.findings.hidden import people_caveat
-from subnat_gdi.findings.planning.budget import Allocation
 from subnat_gdi.findings.planning.criterion import Evidence
-from subnat_gdi.findings.planning.plan import Plan, make_plan
+from subnat_gdi.findings.planning.plan import Plan, usual_plan
 from subnat_gdi.findings.reconciliation import statement
 from subnat_gdi.findings.reliability import reliable_sides
 from subnat_gdi.findings.tables import Findings, stacked
@@ -24,12 +23,9 @@ from subnat_gdi.messages import Language, Message, Notes, Words
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.places.hierarchy import UNNAMED_NATION
 from subnat_gdi.study import Study
-from subnat_gdi.study.plan import Shortlist
 
 if TYPE_CHECKING:
     from subnat_gdi.geography.join import Join
-
-_USUAL_SHORTLIST = 10
 
 
 @dataclass
@@ -45,7 +41,6 @@ class Outcome:
     comparisons: dict[str, Comparison]
     indices: dict[str, IndexFigures]
     findings: Findings = field(default_factory=Findings)
-    allocation: Allocation | None = None
     join: Join | None = None
     plan: Plan | None = None
 
@@ -89,13 +84,7 @@ class Outcome:
 
     def plan_for(self, name: str) -> Plan | None:
         """The ten places furthest behind in an indicator or index, or None if none can be ranked."""
-        if not self.evidence.firm_units(name).any():
-            return None
-        groups = self.panel.cells["group"][self.evidence.firm_units(name)]
-        shortlist = Shortlist(
-            by={name: 1}, worst=_USUAL_SHORTLIST, group=self.panel.groups[groups.cat.codes.min()]
-        )
-        return make_plan(self.evidence, shortlist, None, Notes())
+        return usual_plan(self.evidence, name)
 
     def people_caveat(self, name: str) -> Message | None:
         """What must be said wherever an indicator's people or shortfall are counted, if anything."""

@@ -200,3 +200,9 @@ def test_reserves_that_are_met_draw_no_warning_and_unknown_precision_is_told():
         results
     )
     assert "80% of the budget is reserved for 2 areas" in notes(results)
+
+
+def test_with_no_plan_asked_for_the_side_behind_in_most_places_is_shortlisted():
+    for options, side in (({}, "female"), ({"lower_is_better": "x"}, "male")):
+        plan = planned(**options)._outcome.plan_for("x")
+        assert (plan.side, plan.ranking.value.tolist()) == (side, [0.5, 0.75, 0.875, 0.9375])

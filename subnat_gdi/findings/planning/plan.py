@@ -21,6 +21,7 @@ from subnat_gdi.findings.planning.shortlist import (
     in_order,
     ranking,
 )
+from subnat_gdi.findings.priorities import leaning
 from subnat_gdi.messages import Message, Notes, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.study import Budget
@@ -28,6 +29,7 @@ from subnat_gdi.study.plan import Shortlist
 
 # Spending the budget again in each draw is the slow step.
 _MOST_BUDGETS_DRAWN = 200
+_USUAL_SHORTLIST = 10
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,23 @@ def plan_asked_for(evidence: Evidence, notes: Notes) -> Plan | None:
     if study.shortlist is None and study.budget is None:
         return None
     return make_plan(evidence, study.shortlist or Shortlist(), study.budget, notes)
+
+
+def usual_plan(evidence: Evidence, name: str) -> Plan | None:
+    """The worst places by one indicator or index, for the side that is behind in more of them."""
+    panel, firm = evidence.panel, evidence.firm_units(name)
+    if not firm.any():
+        return None
+    year, group = (panel.cells[key].cat.codes.to_numpy() for key in ("year", "group"))
+    firm = firm & (year == year[firm].max())
+    first_group, target = group[firm].min(), None
+    if comparison := evidence.comparisons.get(name):
+        leans = leaning(comparison, np.flatnonzero(firm & (group == first_group))).sum()
+        target = evidence.study.sides.name(comparison.indicator.behind(leans) if leans else "female")
+    shortlist = Shortlist(
+        by={name: 1}, worst=_USUAL_SHORTLIST, group=panel.groups[first_group], target=target
+    )
+    return make_plan(evidence, shortlist, None, Notes())
 
 
 def make_plan(evidence: Evidence, shortlist: Shortlist, budget: Budget | None, notes: Notes) -> Plan:
@@ -101,7 +120,7 @@ def _allocate(evidence: Evidence, criterion: Criterion, funding: Funding, rows: 
     units = budgets.funded_units(funding, claims, rows, counts_people=rate is not None)
     aggregates = budgets.totals_above(units, evidence.panel).assign(ratio_before=np.nan, ratio_after=np.nan)
     if criterion.name in evidence.comparisons:
-        aggregates["ratio_before"] = evidence.comparisons[criterion.name]["ratio"][aggregates["cell"]]
+        aggregates["ratio_before"] = evidence.comparisons[criterion.name].ratio[aggregates["cell"]]
     else:
         units["ratio_before"] = np.nan
     if rate and criterion.side:
