@@ -1,13 +1,14 @@
 // What is written over the colours: the frames of insets, the rings of markers, and names that do not collide.
 
 import { contextOf, el, svg } from "../dom.js";
-import { blend, contrasting, hexOf, INK, WHITE_PIXEL } from "./colours.js";
+import { blend, hexOf, INK, isDark, WHITE_PIXEL } from "./colours.js";
+import { NO_SHAPE } from "./raster.js";
 
 /** @import {Atlas} from "../data/atlas.js" */
 /** @import {Box, Shapes} from "../data/payload.js" */
 /** @import {Raster} from "./raster.js" */
 /** @import {Styles} from "./styles.js" */
-/** The middle of a place's roomiest row of pixels, and the room there. @typedef {{place: number, x: number, y: number, room: number, colour: number}} Anchor */
+/** The middle of a place's roomiest row of pixels, and the room there. @typedef {{place: number, x: number, y: number, room: number, colour: number, isIsland: boolean}} Anchor */
 
 export const FONT = 'system-ui, "Segoe UI", Roboto, sans-serif';
 const NAME_SIZE = 11;
@@ -34,7 +35,8 @@ function runsOf({ ids, width, height, density }, { owner, named, colour }) {
       const at = ids[first + start] + 1;
       if (column < width && owner[ids[first + column] + 1] === owner[at]) continue;
       const [x, y, room] = [(start + column) / 2 / density, row / density, (column - start) / density];
-      runs.get(owner[at])?.push({ place: owner[at], x, y, room, colour: colour[at] });
+      const isIsland = ids[first + start - 1] === NO_SHAPE && ids[first + column] === NO_SHAPE;
+      runs.get(owner[at])?.push({ place: owner[at], x, y, room, colour: colour[at], isIsland });
       start = column;
     }
   }
@@ -53,13 +55,26 @@ function bestRun(runs) {
 /** @param {Box} a @param {Box} b */
 const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
+/** @param {Anchor} anchor @param {number} half Half of the name's width. */
+const fitsIn = ({ room }, half) => 2 * half <= 1.15 * room + 8;
+
+/** A name's colour and halo: to suit its place if it lies within it, and else to suit anything. @param {Anchor} anchor @param {boolean} isWithin */
+function inksFor({ colour }, isWithin) {
+  if (!isWithin) return { fill: INK, stroke: "#fff" };
+  return isDark(colour)
+    ? { fill: "#fff", stroke: hexOf(colour) }
+    : { fill: INK, stroke: hexOf(blend(colour, WHITE_PIXEL, 70)) };
+}
+
 /** Where a name may be centred, best first. @param {Anchor} anchor @param {number} half Half of its width. @param {boolean} isMarker @param {boolean} maySpill */
-function spotsFor({ x, y, room }, half, isMarker, maySpill) {
+function spotsFor(anchor, half, isMarker, maySpill) {
+  const { x, y, room, isIsland } = anchor;
   const [across, down] = [half + CLEAR_OF_MARKER, HALF_LINE + CLEAR_OF_MARKER];
   const beside = [[x + across, y], [x - across, y], [x, y + down], [x, y - down]]; // prettier-ignore
   if (isMarker) return beside;
-  if (maySpill) return [[x, y], ...beside];
-  return 2 * half <= 1.15 * room + 8 ? [[x, y]] : [];
+  if (fitsIn(anchor, half)) return [[x, y], ...(maySpill ? beside : [])];
+  if (isIsland) return [1, -1].map((way) => [x, y + way * (down + room / 2)]);
+  return maySpill ? [[x, y], ...beside] : [];
 }
 
 /** @param {Atlas} atlas @param {Raster} raster @param {Styles} styles @param {Map<number, Box>} markers */
@@ -81,10 +96,7 @@ function names(atlas, raster, styles, markers) {
       .find((spot) => !taken.some((other) => overlap(spot, other)));
     if (!box) continue;
     taken.push(box);
-    const isOnDark = !isMarker && contrasting(anchor.colour) === WHITE_PIXEL;
-    const inks = isOnDark
-      ? { fill: "#fff", stroke: hexOf(anchor.colour) }
-      : { fill: INK, stroke: hexOf(blend(anchor.colour, WHITE_PIXEL, isMarker ? 256 : 70)) };
+    const inks = inksFor(anchor, !isMarker && fitsIn(anchor, half));
     found.push(svg("text", { x: (box[0] + half).toFixed(1), y: (box[1] + HALF_LINE + 4).toFixed(1), ...inks }, name));
   }
   const type = { "font-family": FONT, "font-size": NAME_SIZE, "font-weight": 500, "text-anchor": "middle" };

@@ -22,5 +22,8 @@ export function blend(under, over, share) {
   return 0xff000000 | redBlue | green;
 }
 
+/** @param {number} pixel */
+export const isDark = (pixel) => 3 * (pixel & 0xff) + 6 * ((pixel >>> 8) & 0xff) + ((pixel >>> 16) & 0xff) < 1150;
+
 /** Ink, or white where ink would not show. @param {number} pixel */
-export const contrasting = (pixel) => ((pixel & 0xff00) < 0x5800 ? WHITE_PIXEL : INK_PIXEL);
+export const contrasting = (pixel) => (isDark(pixel) ? WHITE_PIXEL : INK_PIXEL);

@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { STAND_IN_HATCH, UNSTABLE_HATCH } from "./styles.js";
+/** @import {Scale} from "../data/payload.js" */
 /** @import {View} from "../data/view.js" */
 /** @import {Styles} from "./styles.js" */
 /** @typedef {{label: string, colour?: string, pattern?: string}} Key */
@@ -17,6 +18,9 @@ export function legendKeys({ scale, atlas, words }, { used }) {
   return keys;
 }
 
+/** The word over the middle of the bar. A user's own breaks may put the parity class elsewhere. @param {Scale} scale */
+export const middleWord = ({ behind, middle }) => (behind.indexOf("") === (behind.length - 1) / 2 ? middle : "");
+
 /** @param {Key[]} keys */
 export function keyList(keys) {
   const swatch = (/** @type {Key} */ { colour, pattern }) =>
@@ -30,7 +34,7 @@ export function keyList(keys) {
 
 /** @param {View} view */
 function steps({ scale, words }) {
-  const { colours, labels, edges, ends, middle } = scale;
+  const { colours, labels, edges, ends } = scale;
   const bar = colours.map((colour, i) =>
     el("span", { style: `background:${colour}`, title: labels[i] }, i > 0 && el("b", {}, edges[i - 1])),
   );
@@ -39,7 +43,7 @@ function steps({ scale, words }) {
     el(
       "div",
       { class: "ends" },
-      [ends[0], middle, ends[1]].map((end) => el("span", {}, el("bdi", {}, end))),
+      [ends[0], middleWord(scale), ends[1]].map((end) => el("span", {}, el("bdi", {}, end))),
     );
   const attributes = {
     class: edges.length > 6 ? "steps many" : "steps",

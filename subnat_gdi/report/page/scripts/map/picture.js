@@ -3,7 +3,7 @@
 import { contextOf, el, saveFile, svg } from "../dom.js";
 import { annotations, FONT, textWidth } from "./annotations.js";
 import { INK, MUTED } from "./colours.js";
-import { legendKeys } from "./legend.js";
+import { legendKeys, middleWord } from "./legend.js";
 import { hatchPatterns, vectorShapes } from "./vectors.js";
 /** @import {Scale} from "../data/payload.js" */
 /** @import {Key} from "./legend.js" */
@@ -50,13 +50,16 @@ class Sheet {
   }
 
   /** @param {Scale} scale */
-  steps({ colours, edges, ends }) {
+  steps(scale) {
+    const { colours, edges, ends } = scale;
     const length = Math.min(this.width, 520);
     const [left, step] = [this.isRightToLeft ? this.width - length : 0, length / colours.length];
     this.y += ends[0] ? 22 : 6;
     const { y } = this;
+
     this.root.append(
       svg("text", { x: left, y: y - 5 }, ends[0]),
+      svg("text", { x: left + length / 2, y: y - 5, "text-anchor": "middle" }, middleWord(scale)),
       svg("text", { x: left + length, y: y - 5, "text-anchor": "end" }, ends[1]),
       ...colours.map((fill, i) => svg("rect", { x: left + i * step, y, width: step, height: 12, fill })),
       ...edges.map((edge, i) =>
