@@ -19,7 +19,7 @@ from string import Formatter
 from typing import Any
 
 from subnat_gdi.messages.catalogue import ENGLISH_CODE, Forms, read_catalogue
-from subnat_gdi.messages.message import Location, Message, Remedy, Words
+from subnat_gdi.messages.message import Country, Location, Message, Remedy, Words
 from subnat_gdi.messages.remedies import as_flags, as_study_lines
 
 # English with each entry in ⟦brackets⟧, so that a sentence built outside the catalogue stands out.
@@ -144,8 +144,6 @@ class Language:
         is_translated = code in read_catalogue(self.code) if not self._is_english else False
         return forms[_plural_rule(self.code if is_translated else ENGLISH_CODE)(round(count))]
 
-    _form = form
-
     def _formatted(self, value: Any, spec: str = "") -> str:
         if isinstance(value, tuple) and not spec:
             return self.listing(value)
@@ -153,6 +151,8 @@ class Language:
             return self.listing(value, style[1], int(style[2] or _MOST_LISTED))
         if isinstance(value, Number):
             return self.number(value, spec)
+        if isinstance(value, Country):
+            return self.locale.territories.get(value.code, value.code)
         text = self.say(value) if isinstance(value, Message) else str(value)
         return text[:1].upper() + text[1:] if spec == "cap" else text
 

@@ -20,6 +20,13 @@ class Location:
     sheet: str | None = None
 
 
+@dataclass(frozen=True)
+class Country:
+    """A country, by its ISO alpha-2 code, which each language names in its own way."""
+
+    code: str
+
+
 @dataclass(frozen=True, init=False)
 class Remedy:
     """One way out of a problem, as changes to the study.

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from subnat_gdi.messages.message import Country
 from subnat_gdi.sources.bundle import bundled_folder
 from subnat_gdi.text.names import bare, words
 
@@ -176,11 +177,14 @@ def country_of_code(code: str) -> str | None:
     return country.alpha_3 if country else None
 
 
-def country_name(country: str, language: str = "en") -> str:
-    """A country's usual name in a language, or its code if it has none."""
+def country_name(country: str, _: str = "") -> Country:
+    """A country's name, as a value for a message.
+
+    >>> from subnat_gdi.messages import Language
+    >>> Language("es").listing([country_name("ESP"), country_name("DEU")])
+    'España y Alemania'
+    """
     import pycountry
-    from babel import Locale, localedata
 
     record = pycountry.countries.get(alpha_3=country)
-    locale = Locale.parse(language if localedata.exists(language) else "en")
-    return locale.territories.get(record.alpha_2, country) if record else country
+    return Country(record.alpha_2 if record else country)
