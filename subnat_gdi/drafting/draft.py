@@ -164,10 +164,3 @@ def _add_gdi(draft: Draft, folder: Path) -> None:
         draft.gdi_inputs = [status.message for status in statuses]
         if settings := settings_to_estimate(statuses):
             apply_remedy(draft.settings, Remedy(draft.gdi_inputs[0], settings))
-
-
-def draft_study(table: Any, boundaries: Path | None, folder: Path) -> str:
-    from subnat_gdi.drafting.writing import as_toml
-
-    options = table.model_dump(include={"sheet", "encoding", "decimal"})
-    return as_toml(draft_files([table.path, *filter(None, [boundaries])], folder, options))
