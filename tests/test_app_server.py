@@ -14,8 +14,10 @@ import zipfile
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+import pandas as pd
 import pytest
-from conftest import AWKWARD, counts
+from conftest import AWKWARD, counts, one
+from test_download import server as geoboundaries  # noqa: F401
 
 from subnat_gdi.app.server import running
 from subnat_gdi.sources.limits import LIMITS
@@ -163,6 +165,50 @@ def test_an_edit_cannot_name_a_file_outside_the_workspace(tab, tmp_path):
     tab.add({"t.csv": TABLE})
     assert "outside its own folder" in tab.edit(["table", "path"], str(tmp_path / "private.csv"))
     assert tab.study()["table"][0]["path"] == "t.csv"
+
+
+def test_nothing_is_downloaded_until_it_is_asked_for(geoboundaries):  # noqa: F811
+    table = b"unit,x_female,x_male\nAlder,1,2\nBirch,2,2\nCedar,3,2\n"
+    study = STUDY.format("t.csv") + '[boundaries]\npath = "geoboundaries:KEN:2"\n[output]\nbasemap = "osm"'
+    download = [{"table": 0, "changes": [[["boundaries", "path"], "geoboundaries:KEN:2"]]}]
+    # Workers take the stand-in's address from the environment as they start.
+    with running() as own:
+        tab = Tab(own.address)
+        tab.add({"study.zip": zipped({"study.toml": study, "t.csv": table})})
+        assert "data-download" in tab.page("places") and tab.study().keys() == {
+            "version",
+            "language",
+            "table",
+        }
+        assert "Nothing was downloaded" in tab.act("edit", edits=download)
+        assert geoboundaries.asked == []
+        tab.act("edit", edits=download, download=True)
+        assert geoboundaries.asked and "On the map: 3 of 3" in tab.page("places")
+
+
+def test_every_word_on_every_screen_comes_from_the_catalogue(tab):
+    tab.add({"1.csv": "unit,字_female,字_male\n甲,1,2\n乙,3,2\n".encode()})
+    tab.edit(["language"], "qps")
+    for step in ("files", "reading", "places", "measures", "report"):
+        page = re.sub(r"(?s)<(table|select)\b.*?</\1>|<[^>]*>", " ", tab.page(step))
+        while "⟦" in page:
+            page = re.sub("⟦[^⟦⟧]*⟧", "", page)
+        assert set(re.findall("[A-Za-z]+", page)) <= {"subnat", "gdi", "csv"}
+
+
+def test_a_split_is_confirmed_and_then_the_old_territory_is_compared(tab):
+    rows = [(name, year, 1000, 600) for name in ("Ash", "Elm", "Oak") for year in (2001, 2011)]
+    rows += [("Fir", 2001, 2000, 1000), ("Fir", 2011, 1000, 800), ("Yew", 2011, 1000, 400)]
+    lines = [f"{name},{year},{girls},{size},{size * 0.8:.0f},{size}" for name, year, size, girls in rows]
+    header = "district,year,x_female_count,x_female_population,x_male_count,x_male_population"
+    tab.add({"t.csv": "\n".join([header, *lines]).encode()})
+    assert "Count Yew with Fir in 2011" in tab.page("places")
+    tab.act("splits", links=[0])
+    tab.act("publish")
+    gpi = pd.read_csv(io.BytesIO(tab.send("GET", "results/gpi.csv")[1]))
+    assert one(gpi, unit="Fir", year=2011).gpi == 0.75
+    tab.act("remove", path=re.search(r"inputs/\w+/crosswalk.csv", tab.page())[0])
+    assert "crosswalk" not in tab.study()["table"][0]
 
 
 def test_users_text_stays_text(tab):

@@ -19,7 +19,7 @@ def opened_study(study_file: Path, within: Path, folder: Path, notes: Notes) -> 
     refuse_outside(study, within)
     settings, held_back = settings_of(study, inside(folder)), []
     if study.output.basemap:
-        del settings["output"]["basemap"]
+        settings = edited(settings, [(0, Remedy(Message("app.apply"), {"output.basemap": None}))])
         notes.warn(Message("app.basemap_left_out"))
     if needs_download(study):
         source = settings["boundaries"]["path"]
