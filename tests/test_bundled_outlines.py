@@ -1,4 +1,4 @@
-"""`--boundaries auto`, and the arrangement of far territories. The figures are invented."""
+"""`--boundaries auto`, and the arrangement of far territories. Figures typed here are invented."""
 
 import geopandas as gpd
 import numpy as np
@@ -93,6 +93,18 @@ def test_outlines_of_an_older_division_are_refused(country, kind, request_):
         mapped(iso(country, kind))
 
 
+def test_new_provinces_that_bear_the_names_of_old_zones_are_told():
+    assert any(
+        "divided anew" in text for text in mapped(["Bagmati", "Gandaki", "Karnali", "Lumbini"]).warnings
+    )
+
+
+def test_a_city_joins_an_outline_that_is_a_city():
+    assert mapped(
+        ["Ceuta (Ciudad Autónoma de)", "Galicia", "Aragón", "Andalucía", "Comunitat Valenciana"]
+    ).unjoined.empty
+
+
 def test_a_new_province_warns_of_its_neighbours():
     results = mapped(["Aceh", "Bali", "Banten", "Jawa Barat", "Kalimantan Timur", "Kalimantan Utara"])
     assert results.unjoined.unit.tolist() == ["Kalimantan Utara"]
@@ -145,3 +157,17 @@ def test_a_download_is_joined_within_parents_and_credited(server):  # noqa: F811
     results = analyse(frame, unit="unit", parents="county", boundaries="geoboundaries:KEN:2")
     assert set(pairs(results)) == {"Alder", "Cedar"}
     assert "Survey of Veloria (2020); Public Domain" in str(results._outcome.join.credit)
+
+
+@pytest.mark.parametrize(
+    ("file", "joined", "lacking"),
+    [
+        ("esp_ine_labour_rates.csv", 52, []),
+        ("jpn_estat_census.csv", 47, []),
+        ("mex_inegi_population.xlsx", 32, []),
+        ("ita_istat_employment.csv", 106, ["Sud Sardegna"]),
+    ],
+)
+def test_an_offices_file_maps_unedited(real, file, joined, lacking):
+    results = analyse(real / "offices" / file, boundaries="auto")
+    assert (len(pairs(results)), results.unjoined["name"].tolist()) == (joined, lacking)

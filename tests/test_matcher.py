@@ -67,6 +67,8 @@ def suggested(ours, theirs):
         ("Alicante/Alacant", "Alacant/Alicante", "variant"),
         ("Reggio di Calabria", "Reggio Calabria", "variant"),
         ("Provincia Autonoma di Trento", "Trento", "variant"),
+        ("Rioja (La)", "La Rioja", "variant"),
+        ("Niterói (RJ)", "Niterói", "variant"),
         ("Alacant", "Alicante/Alacant", "variant"),
     ],
 )
@@ -81,6 +83,7 @@ def test_each_step_is_recorded(ours, theirs, method):
         (["Baltimore city"], ["Baltimore County"]),
         (["Mexico City"], ["México"]),
         (["Ciudad Autónoma de Buenos Aires"], ["Buenos Aires"]),
+        (["Warangal (Urban)"], ["Warangal"]),
         (["北海道"], ["北海"]),
         (["Erie, NY"], ["Erie, PA"]),
         (["1 Ward", "2 Ward"], ["3 Ward", "4 Ward"]),

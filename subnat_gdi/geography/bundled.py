@@ -14,6 +14,8 @@ from subnat_gdi.places.pairing import Pairing, place_list
 _LOWEST_FIT = 0.7
 # No country has more first-level units.
 _MOST_UNITS = 300
+# Countries known to have been divided anew, where a new unit may bear the name of an old one.
+OUTDATED = frozenset({"GHA", "IDN", "KEN", "MAR", "NPL"})
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,11 @@ def _divisions(country: str, with_codes: bool) -> list[Outlines]:
     if frame.empty:
         return []
     geometry = frame.geometry.to_numpy()
+    # A name joins a city only if both are called cities.
+    as_cities = "City of " + frame["name"][frame["kind"].str.contains("City")]
+    own_names = pd.concat([frame["names"].explode(), as_cities])
     codes = _current_codes(frame["code"], frame["names"]) if with_codes else frame["code"][:0]
-    found = [Outlines(frame["name"], _flat(frame["names"], codes), geometry)]
+    found = [Outlines(frame["name"], _flat(own_names, codes), geometry)]
     has_region = frame["region"] != ""
     if has_region.mean() > 0.5:
         # A unit outside every region stands for itself. A region of one unit may bear that unit's name.
@@ -113,7 +118,10 @@ def _divisions(country: str, with_codes: bool) -> list[Outlines]:
         is_alone = ~names.duplicated(keep=False)
         region_codes = frame["region_code"] if with_codes else codes
         other_names = pd.concat(
-            [_flat(frame["region_names"], region_codes), _flat(frame["names"][is_alone], codes[:0])]
+            [
+                _flat(frame["region_names"], region_codes),
+                _flat(own_names[is_alone[own_names.index].array], codes[:0]),
+            ]
         )
         found.append(Outlines(names, other_names, geometry))
     return found

@@ -6,14 +6,13 @@ import pandas as pd
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.geography.boundaries import Features, Provenance, features_of, read_boundaries
-from subnat_gdi.geography.bundled import Fit, best_fit, find_country
+from subnat_gdi.geography.bundled import OUTDATED, Fit, best_fit, find_country
 from subnat_gdi.geography.coordinates import in_one_piece
 from subnat_gdi.geography.join import Join, join
 from subnat_gdi.geography.offer import download_remedy, likely_level
 from subnat_gdi.geography.units import levels_of
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.messages import Message, Notes, Remedy
-from subnat_gdi.messages.terms import plural
 from subnat_gdi.panel.crosswalk import merged_units
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.places.aliases import study_aliases
@@ -71,18 +70,24 @@ def _join_bundled(
     features = Features(attributes, in_one_piece(outlines.geometry), outlines.other_names)
     own = Boundaries(path=settings.path, unit="name", name="name", level=panel.levels[fit.depth])
     joined = join(panel, features, own, notes, aliases, merges)
-    download = download_remedy(fit.country, likely_level(levels_of(panel)))
-    if len(lacking := joined.unjoined_units["name"]):
-        notes.warn(Message("auto.lacking", count=len(lacking), names=lacking))
-    if fit.depth < panel.places["depth"].max():
-        mapped, lowest = plural(panel.nouns[fit.depth]), plural(panel.nouns[-1])
-        notes.warn(Message("auto.parents_only", remedies=[download], mapped=mapped, lowest=lowest))
+    _report_misfits(joined, fit, levels_of(panel), notes)
     return replace(
         joined,
         provenance=Provenance(SOURCE, "public domain", url="https://www.naturalearthdata.com"),
         credit=Message("credit.natural_earth"),
         caveat=Message("auto.caveat"),
     )
+
+
+def _report_misfits(joined: Join, fit: Fit, levels: list[pd.DataFrame], notes: Notes) -> None:
+    if len(lacking := joined.unjoined_units["name"]):
+        notes.warn(Message("auto.lacking", count=len(lacking), names=lacking))
+    elif fit.country in OUTDATED:
+        notes.warn(Message("auto.outdated", remedies=[download_remedy(fit.country, likely_level(levels))]))
+    if fit.depth < len(levels):
+        remedies = [download_remedy(fit.country, likely_level(levels))]
+        mapped, lowest = (levels[depth]["name"].iloc[0] for depth in (fit.depth - 1, -1))
+        notes.warn(Message("auto.parents_only", remedies=remedies, mapped=mapped, lowest=lowest))
 
 
 def _good_fit(panel: Panel, study: Study, settings: Boundaries, aliases: pd.DataFrame) -> Fit:

@@ -6,6 +6,7 @@ from subnat_gdi.geography.bundled import best_fit, find_country
 from subnat_gdi.geography.units import levels_of
 from subnat_gdi.messages import Message, Remedy
 from subnat_gdi.panel.model import Panel
+from subnat_gdi.places import gazetteer
 from subnat_gdi.study.boundaries import AUTO
 
 
@@ -30,4 +31,5 @@ def boundary_offer(panel: Panel) -> Message | None:
 
 def likely_level(levels: list[pd.DataFrame]) -> int:
     """The number that geoBoundaries is likeliest to give to the table's lowest level."""
-    return min(len(levels), 5)
+    starts_lower = gazetteer.recognise(levels[0]["name"]).share < 0.5
+    return min(len(levels) + starts_lower, 5)

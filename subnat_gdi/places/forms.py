@@ -17,6 +17,7 @@ Form = Callable[[pd.Series], pd.Series]
 _WHOLE_NUMBER = r"^0*(\d+?)(?:\.0+)?$"
 _LEADING_CODE = r"^[A-Z]{0,3}\d[\dA-Z.]*[\s.:_–-]+(\D.*)$"
 _QUALIFIED = r"^(.+),\s*([^,]+)$"
+_BRACKETED = r"^(.+)\(([^()]+)\)$"
 _TITLES, _LINKS = ("|".join(sorted(words)) for words in (names.DESIGNATORS, names.LINKING_WORDS))
 _TITLE_FIRST, _TITLE_LAST = f"^(?:{_TITLES}) (?:(?:{_LINKS}) )?", f" (?:{_TITLES})$"
 # Words that one office prints and another does not, as in "Reggio di Calabria".
@@ -121,16 +122,25 @@ def without_codes(texts: pd.Series) -> pd.Series:
     return shortened if shortened.nunique() >= _MOST * texts.nunique() else texts
 
 
+def _with_commas(texts: pd.Series) -> pd.Series:
+    return texts.str.replace(r"\s*\(([A-Z]{2,3})\)$", r", \1", regex=True)
+
+
 def qualifiers(texts: pd.Series) -> pd.Series | None:
-    """The parents in a column of cells such as "Erie County, NY", or nothing if it is not one."""
+    """The parents in a column of cells such as "Erie County, NY" or "Niterói (RJ)"; nothing for any other."""
+    if texts.empty or texts.str.contains("[,(]").mean() < _MOST:
+        return None
+    texts = _with_commas(texts)
     is_qualified = texts.str.fullmatch(_QUALIFIED)
-    if texts.empty or is_qualified.mean() < _MOST:
+    if is_qualified.mean() < _MOST:
         return None
     return texts.str.replace(_QUALIFIED, r"\2", regex=True).where(is_qualified, "")
 
 
 def without_qualifiers(texts: pd.Series) -> pd.Series:
-    return texts if qualifiers(texts) is None else texts.str.replace(_QUALIFIED, r"\1", regex=True)
+    if qualifiers(texts) is None:
+        return texts
+    return _with_commas(texts).str.replace(_QUALIFIED, r"\1", regex=True)
 
 
 def variants(texts: pd.Series) -> pd.Series:
@@ -142,8 +152,9 @@ def variants(texts: pd.Series) -> pd.Series:
     """
     halves = texts[texts.str.contains(r"\D{3}/\D{3}")].str.split("/").explode().astype("str")
     written = pd.concat([texts, halves])
-    inverted = written[written.str.fullmatch(_QUALIFIED)].str.replace(_QUALIFIED, r"\2 \1", regex=True)
-    written = pd.concat([written, inverted])
+    for inversion in (_QUALIFIED, _BRACKETED):
+        inverted = written[written.str.fullmatch(inversion)].str.replace(inversion, r"\2 \1", regex=True)
+        written = pd.concat([written, inverted])
     shortened = written[written.str.contains(_FILLERS)].str.replace(_FILLERS, " ", regex=True)
     written = pd.concat([written, shortened])
     cities = written[written.str.lower().str.contains(_MAY_BE_CITY)].map(names.city_name).astype("str")

@@ -6,7 +6,7 @@ import unicodedata
 DESIGNATORS = frozenset(
     """district distt dist county parish borough province provincia prefecture region regiao state
     estado department departement departamento governorate municipality municipio distrito division
-    oblast wilaya kabupaten kab provinsi provincie regency regione landkreis kreis comunidad
+    oblast wilaya kabupaten kab provinsi provincie regency regione landkreis kreis comunidad comunitat
     wojewodztwo powiat kraj okres जिला ज़िला जनपद область район محافظة ولاية إقليم""".split()  # noqa: SIM905
 )
 # These are never ignored, since a city often bears the name of the county around it.
