@@ -104,7 +104,7 @@ def _good_fit(panel: Panel, study: Study, settings: Boundaries, aliases: pd.Data
             Message(
                 "auto.bad_fit",
                 remedies=[download_remedy(country, likely_level(levels)), give_file],
-                country=country_name(country, study.language),
+                country=country_name(country),
                 joined=fit.joined if fit else 0,
                 count=fit.places if fit else len(levels[-1]),
             )
