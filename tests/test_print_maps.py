@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from conftest import CASES, counts, gdi_inputs, squares
+from conftest import CASES, ROOT, counts, gdi_inputs, squares
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 
@@ -171,3 +171,14 @@ def test_a_font_is_found_for_another_script_or_named_to_install(tmp_path, monkey
     results = mapped([300], [800], title="साक्षरता", figures="png")
     results.save(tmp_path)
     assert any("Install Noto Sans Devanagari" in warning for warning in results.warnings)
+
+
+def test_no_inset_s_box_touches_the_mainland_or_another_box(real):
+    axes = analyse(ROOT / "tests" / "studies" / "us_acs_states.toml").figure().axes[0]
+    boxes = [patch.get_bbox() for patch in axes.patches]
+    assert len(boxes) >= 2 and not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    for path in axes.collections[0].get_paths():
+        for box in boxes:
+            inside = box.count_contains(path.vertices)
+            assert inside in (0, len(path.vertices))
+    assert "Alaska (not to scale)" in {text.get_text() for text in axes.texts}

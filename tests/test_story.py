@@ -189,3 +189,25 @@ def test_a_brief_on_a_weighted_plan_lists_its_own_places():
     results = analyse(frame, settings={"shortlist": {"by": {"x": 3, "y": 1}, "worst": 3}})
     assert "S has 1 of the 3 areas on the shortlist." in text_of(results.brief("S"))
     assert table_rows(results.brief("S"))[-1][0] == "U2"
+
+
+@pytest.mark.parametrize(("nation", "where"), [("Total Nacional", "overall"), ("Veloria", "in Veloria")])
+def test_a_headline_does_not_take_a_word_for_a_total_as_a_place(nation, where):
+    frame = counts([7200, 8800, 16_000], [8000, 8000, 16_000], [10_000, 10_000, 20_000])
+    summary = analyse(frame.assign(unit=["A", "B", nation]), national=nation).summary()
+    assert f"X looks equal {where}, but" in summary
+
+
+def test_a_summary_opens_with_what_was_read_and_ends_by_offering_a_map():
+    provinces = [
+        "Alberta",
+        "Manitoba",
+        "Ontario",
+        "Quebec",
+        "Nova Scotia",
+        "Saskatchewan",
+        "British Columbia",
+    ]
+    frame = pd.DataFrame({"province": provinces, "x_female": range(60, 67), "x_male": 70})
+    lines = analyse(frame).summary().splitlines()
+    assert "7 provinces of Canada, 1 indicator" in lines[0] and "--boundaries auto" in lines[-1]

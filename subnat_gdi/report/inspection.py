@@ -50,7 +50,10 @@ def _layouts(outcome: Outcome) -> list[Words]:
             key: resolved[key] for key in (*layout.chosen, "encoding", "separator") if resolved.get(key)
         }
         if settled:
-            lines += [Message("check.settings"), textwrap.indent(tomlkit.dumps(settled).strip(), "  ")]
+            lines += [
+                Message("check.settings"),
+                textwrap.indent(tomlkit.dumps({"table": [settled]}).strip(), "  "),
+            ]
     return lines
 
 

@@ -12,6 +12,7 @@ from subnat_gdi.messages.terms import band_text, counted, plural
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.opening import findings, lead_indicator, opening_cell, opening_units
+from subnat_gdi.text.vocabulary import mentions
 
 __all__ = [
     "direction",
@@ -58,7 +59,9 @@ def _claim(outcome: Outcome, row: Any) -> Message:
 
 def _where(outcome: Outcome, cell: int) -> Words:
     place = outcome.panel.place[cell]
-    if naming.is_unnamed_nation(outcome, place):
+    # "In National total" would be no place at all.
+    is_called_total = place == 0 and mentions(outcome.panel.places["name"][0], "total", "national")
+    if is_called_total or naming.is_unnamed_nation(outcome, place):
         return naming.dated(outcome, Message("headline.overall"), cell)
     return Message("headline.in_place", place=naming.dated(outcome, naming.place_name(outcome, place), cell))
 

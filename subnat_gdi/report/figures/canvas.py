@@ -10,11 +10,13 @@ from pyproj import Proj
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.geography import display
-from subnat_gdi.geography.insets import arrange
+from subnat_gdi.geography.insets import Inset, arrange
 from subnat_gdi.outcome import Outcome
 
 _PRINTED_VERTICES = 100_000
 _DEGREES_OF_A_WORLD_MAP = 200
+# Around an inset, as a share of the map's longer side.
+_PADDING, _OUTWARDS = 0.008, np.array([-1, -1, 1, 1])
 NO_PLACE = -1
 
 
@@ -65,17 +67,34 @@ class Canvas:
         parts, owners = shapely.get_parts(arranged.geometry, return_index=True)
         framed = shapely.intersects(shapely.envelope(parts), shapely.box(*arranged.frame))
         self.left_out = len(degrees) - len(np.unique(owners[framed]))
-        land = shapely.total_bounds(shapely.get_parts(self._geometry)[framed])
-        padding = 0.008 * (land[2:] - land[:2]).max() * np.array([-1, -1, 1, 1])
-        self.insets = [
-            InsetBox(
-                shapely.total_bounds(self._geometry[inset.rows]) + padding,
-                self._place[inset.rows],
-                bool(np.isclose(inset.scale, 1)),
-            )
-            for inset in arranged.insets
-        ]
-        self.bounds = land + 2.5 * padding
+        padding = _PADDING * np.ptp(self._bounds_of(framed).reshape(2, 2), axis=0).max() * _OUTWARDS
+        self.insets = self._boxed(arranged.insets, padding)
+        self.bounds = self._bounds_of(framed) + 2.5 * padding
+
+    def _bounds_of(self, parts: Array) -> Array:
+        return shapely.total_bounds(shapely.get_parts(self._geometry)[parts])
+
+    def _boxed(self, insets: list[Inset], padding: Array) -> list[InsetBox]:
+        """Projection tilts an inset, so its upright box is moved outwards until it touches nothing."""
+        if not insets:
+            return []
+        taken = np.delete(self._geometry, np.concatenate([inset.rows for inset in insets]))
+        middle, boxes = _centre(shapely.total_bounds(taken)), []
+        for inset in insets:
+            box = shapely.total_bounds(self._geometry[inset.rows]) + padding
+            away = _centre(box) - middle
+            step, shift = away / np.hypot(*away) * padding.max(), np.zeros(2)
+            while shapely.intersects(shapely.box(*box + padding + np.tile(shift, 2)), taken).any():
+                shift += step
+            self._move(inset.rows, shift)
+            box += np.tile(shift, 2)
+            taken = np.append(taken, shapely.box(*box))
+            boxes.append(InsetBox(box, self._place[inset.rows], bool(np.isclose(inset.scale, 1))))
+        return boxes
+
+    def _move(self, rows: Array, shift: Array) -> None:
+        self._geometry[rows] = shapely.transform(self._geometry[rows], lambda xy: xy + shift)
+        self._markers[np.isin(self._specks, rows)] += shift
 
     @property
     def aspect(self) -> float:
@@ -106,6 +125,10 @@ class Canvas:
         visible = np.delete(owners, self._specks)
         is_lost = ~np.isin(owners[self._specks], visible)
         return owners[self._specks][is_lost], self._markers[is_lost]
+
+
+def _centre(bounds: Array) -> Array:
+    return (bounds[:2] + bounds[2:]) / 2
 
 
 def _dissolved(groups: list[Array], all_shapes: Array) -> Array:

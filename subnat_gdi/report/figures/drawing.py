@@ -20,7 +20,7 @@ from subnat_gdi.report.scales import NO_DATA, Scale
 
 _MOST_SHAPES_OUTLINED, _MOST_NAMED_INSIDE, _MOST_CALLED_OUT = 5000, 120, 14
 _EXTREMES_NAMED = 3
-_TOO_DARK_FOR_INK, _LIGHT_BORDER, _DARK_BORDER = 0.3, "#ffffff90", INK + "70"
+_TOO_DARK_FOR_INK, _LIGHT_BORDER, _DARK_BORDER = 0.4, "#ffffff90", INK + "70"
 # A marker is too small for hatching, so it gets one stroke of it.
 _SLASH = [(-1, -1), (1, 1)]
 
@@ -106,13 +106,14 @@ class MapDrawing:
 
     def _paint(self, axes: Axes) -> None:
         paths = self._areas.paths
-        edges = self._fills
+        edges, is_dark = self._fills, brightness(self._fills) < _TOO_DARK_FOR_INK
         if len(paths) <= _MOST_SHAPES_OUTLINED:
-            edges = np.where(brightness(self._fills) < _TOO_DARK_FOR_INK, _LIGHT_BORDER, _DARK_BORDER)
+            edges = np.where(is_dark, _LIGHT_BORDER, _DARK_BORDER)
         everything, thickness = np.ones(len(paths), dtype=bool), 0.15 if len(paths) > 200 else 0.3
         self._add(axes, paths, everything, facecolor=self._fills, edgecolor=edges, linewidth=thickness)
         for mark, where in self._marked.items():
-            self._add(axes, paths, where, **MARKS[mark])
+            self._add(axes, paths, where & ~is_dark, **MARKS[mark])
+            self._add(axes, paths, where & is_dark, **MARKS[mark] | {"edgecolor": "white"})
 
     def _outline(self, axes: Axes) -> None:
         for depth in range(1, self.subject.depth):
@@ -177,9 +178,9 @@ class MapDrawing:
         for depth in range(panel.places["depth"][self._canvas.within] + 1, self.subject.depth + 1):
             holders = np.unique(panel.ancestors(depth)[places])
             if 0 < len(holders) <= 2:
-                name = Message("name.commas", parts=panel.places["name"][holders])
+                name = self._outcome.language.listing(panel.places["name"][holders])
                 break
-        if inset.is_to_scale:
+        if inset.is_to_scale or not len(places):
             return name
         rescaled = Message("figure.not_to_scale")
         return Message("name.dated", what=name, details=[rescaled]) if name else rescaled

@@ -70,7 +70,7 @@ class Labeller:
         cost = np.where(self._are_free(boxes) & self._are_free(leaders), distances + 0.7 * on_land, np.inf)
         best = cost.argmin()
         if np.isfinite(cost[best]):
-            self._axes.plot(*np.column_stack([point, ends[best]]), color=INK, linewidth=0.4, zorder=4)
+            self._lead(point, ends[best])
             self._write(lines, centres[best], style, boxes[best], backed=on_land[best])
             self._taken.append(leaders[best])
 
@@ -87,6 +87,13 @@ class Labeller:
         cost = np.where(self._are_free(boxes), on_land, np.inf)
         if np.isfinite(cost.min()):
             self._write(lines, centres[cost.argmin()], style, boxes[cost.argmin()])
+
+    def _lead(self, point: Array, end: Array) -> None:
+        """A line from a place to its name, edged in white so that it shows on the darkest fill."""
+        for colour, width in (("white", 1.1), (INK, 0.45)):
+            dot = {"marker": ".", "markevery": [0], "markersize": 2 + width, "markeredgewidth": width}
+            look: dict[str, Any] = {"color": colour, "linewidth": width, "zorder": 4, **dot}
+            self._axes.plot(*np.column_stack([point, end]), **look)
 
     def _half_size(self, lines: list[str], style: Style) -> Array:
         width = max(text_width(line, style) for line in lines) + 0.04
