@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, divide, flagged_names
-from subnat_gdi.estimates.legacy import ByColumn
 from subnat_gdi.estimates.pooling import coverage
 from subnat_gdi.estimates.stability import USABLE
 from subnat_gdi.indices import development
@@ -62,7 +61,7 @@ class Development:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(ByColumn):
+class Comparison:
     """A GPI, or the GDI with the two HDIs as its values. Every array has a row for each cell.
 
     low, high         the ratio's 95% interval

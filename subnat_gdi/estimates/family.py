@@ -8,7 +8,6 @@ import pandas as pd
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.labels import input_label, side_of_input
-from subnat_gdi.estimates.legacy import AsFrame
 from subnat_gdi.estimates.people import female_share
 from subnat_gdi.estimates.stability import Rule, figure_rules, grade, origin_rules
 from subnat_gdi.indices import development, distributed, inequality
@@ -31,7 +30,7 @@ _Computed = tuple[dict[str, Array], dict[Words, Figures]]
 
 
 @dataclass(frozen=True, eq=False)
-class IndexFigures(AsFrame):
+class IndexFigures:
     """An index with a row for each cell. `parts` has the index itself, and then what it is made of."""
 
     value: Array
