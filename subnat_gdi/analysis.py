@@ -23,7 +23,6 @@ def run_study(study: Study, notes: Notes) -> Outcome:
 
     examine(outcome.findings, outcome.comparisons, panel, study, notes)
     outcome.plan = plan_asked_for(outcome.evidence, notes)
-    outcome.allocation = outcome.plan and outcome.plan.allocation
     if study.boundaries:
         _locate(outcome)
     return outcome

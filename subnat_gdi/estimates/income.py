@@ -137,7 +137,7 @@ def _tied_to_parents(incomes: tuple[Array, Array], bill: WageBill, panel: Panel)
 def _sampling_errors(arguments: dict[str, Array], panel: Panel, seed: int) -> Array:
     errors = [panel.figures(name, "total").se for name in TERMS]
     uncertain = np.isfinite(errors).any(axis=0) & np.isfinite(list(arguments.values())).all(axis=0)
-    spread = np.full((3, len(uncertain)), np.nan)
+    spread = np.full((3, len(panel.cells)), np.nan)
     spread[:, uncertain] = wage_bill_errors(
         {name: values[uncertain] for name, values in arguments.items()},
         {name: fill(error[uncertain], 0) for name, error in zip(arguments, errors, strict=True)},
