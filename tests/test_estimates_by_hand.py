@@ -246,3 +246,9 @@ def test_a_parents_life_table_pools_the_deaths(write):
     dying = 75 * 0.007 / (1 + 37.5 * 0.007)
     assert one(gpi, level="national").female == approx(75 * (1 - dying / 2) + (1 - dying) * 2500 / 300)
     assert rows(gpi, unit="B").female.isna().all()
+
+
+@pytest.mark.parametrize("name", ["population", "life_expectancy"])
+def test_a_table_of_one_reserved_figure_gives_its_ratio(name):
+    outcome = outcome_of(f"unit,{name}_female,{name}_male\nA,72,60\n")
+    assert outcome.comparisons[name].ratio[1] == approx(1.2) and "No GDI" not in warnings_of(outcome)

@@ -49,7 +49,7 @@ Maharajganj,Mahrajganj
 Haridwar,Hardwar
 Pauri Garhwal,Garhwal
 """
-BUDGET, CAP = 500_000_000, 12_000_000
+BUDGET, CAP = 500_000_000, 60_000_000
 
 
 @pytest.fixture(scope="module")
@@ -98,3 +98,27 @@ def test_income_follows_the_districts_workers_and_the_states_wages(districts):
     row = one(districts, district="Jalor")
     working = [row[f"work_{sex}_count"] / row[f"work_{sex}_population"] for sex in ("female", "male")]
     assert row.income_female / row.income_male == approx(191.93 / 311.64 * working[0] / working[1])
+
+
+def test_rajasthan_gets_a_map_a_shortlist_a_capped_budget_a_brief_and_a_memo(study, tmp_path):
+    settings = tomlkit.parse(study.read_text("utf-8")).unwrap()
+    for table, column in zip(settings["table"], ("State_Name", "state", "state", "(1)"), strict=True):
+        table["keep"] = table.get("keep", {}) | {column: "Rajasthan"}
+    settings["shortlist"] = {"by": "gdi", "worst": 10}
+    settings["budget"] = {"amount": BUDGET, "cap": CAP}
+    settings["output"] = {"briefs": "Rajasthan", "memo": True, "figures": "png", "xlsx": False}
+    own = study.with_name("rajasthan.toml")
+    own.write_text(tomlkit.dumps(settings), "utf-8")
+    results = analyse(own)
+    results.save(tmp_path)
+
+    gdi = rows(results.gdi, group="", parent="RAJASTHAN").dropna(subset="gdi")
+    funded = results.table("allocation")
+    assert len(gdi) == 32 and len(funded) == 10 and gdi.nsmallest(1, "gdi").name.item() in set(funded.name)
+    assert (funded.allocated.sum(), funded.allocated.max()) == approx((BUDGET, CAP))
+    first = funded.name.iloc[0]
+    (brief,) = tmp_path.rglob("*ajasthan*.html")
+    assert first in brief.read_text("utf-8") and f"{CAP:,}" in brief.read_text("utf-8")
+    memo = docx.Document(tmp_path / "memo.docx")
+    assert first in [cell.text for table in memo.tables for row in table.rows for cell in row.cells]
+    assert memo.inline_shapes and list(tmp_path.rglob("*gdi*.png"))

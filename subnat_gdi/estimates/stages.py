@@ -61,7 +61,8 @@ def _has_gdi_inputs(panel: Panel, study: Study, notes: Notes) -> bool:
     if lacking and (adaptation or study.gdi.estimate):
         raise InputError(Message("gdi.asked_but_lacking", lacking=lacking))
     if present and lacking:
-        say = notes.remark if study.indices or set(present) <= set(study.only) else notes.warn
+        is_wanted_alone = set(present) <= set(study.only or _lone_figure(panel, study))
+        say = notes.remark if study.indices or is_wanted_alone else notes.warn
         say(Message("gdi.lacking", present=present, lacking=lacking))
     return not lacking
 
@@ -91,7 +92,15 @@ def _parity_indicators(panel: Panel, study: Study) -> list[str]:
         wanted = [choose(name, [*by_sex, GDI], Message("what.indicator")) for name in study.only]
         return [name for name in dict.fromkeys(wanted) if name not in taken]
     denominators = [measure.indicator.denominator_name for measure in panel.measures.values()]
-    return [name for name in by_sex if name not in {*taken, *INPUTS, POPULATION, *denominators}]
+    own = [name for name in by_sex if name not in {*taken, *INPUTS, POPULATION, *denominators}]
+    return own or _lone_figure(panel, study)
+
+
+def _lone_figure(panel: Panel, study: Study) -> list[str]:
+    """A table of one of the GDI's inputs, or of population alone, can only be meant for its ratio."""
+    names = [name for name in panel.measures if name != POPULATION] or list(panel.measures)
+    is_lone = len(names) == 1 and panel.has_by_sex(names[0]) and not study.indices
+    return names if is_lone and not study.gdi.combines_indicators else []
 
 
 def _warn_of_direction(indicator: Indicator, notes: Notes) -> None:

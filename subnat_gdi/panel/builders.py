@@ -12,7 +12,6 @@ from subnat_gdi.indices import schooling
 from subnat_gdi.indices.life_table import Deaths
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.layouts.observations import Observations
-from subnat_gdi.layouts.totals import is_group_total
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.panel.ages import age_range
 from subnat_gdi.panel.figures import NO_DOUBT, Figures, Reported
@@ -45,7 +44,7 @@ def build_input(source: TypedTable, table: Table, thresholds: Thresholds, notes:
     observations, at = source.observations, Location(source.observations.label, column=table.by)
     keys, place = _without_bands(observations)
     labels = observations.keys[observations.group_keys[-1]].map(fold)
-    bands = _ordered_bands([b for b in labels.unique() if not is_group_total(b, table)], at, table, notes)
+    bands = _ordered_bands(list(filter(None, labels.unique())), at, table, notes)
     band = pd.Index(bands).get_indexer(labels)
     figures, deaths = {}, {}
     for side in SEXES:

@@ -9,12 +9,11 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.layouts.observations import Observations
 from subnat_gdi.layouts.periods import order_periods
-from subnat_gdi.layouts.totals import is_group_total
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel.ages import bands_overlap
 from subnat_gdi.panel.model import Split
 from subnat_gdi.panel.periods import averaged_labels
-from subnat_gdi.study import Study, Table
+from subnat_gdi.study import Study
 from subnat_gdi.text.names import fold, natural_order
 
 
@@ -43,23 +42,13 @@ def _shared_names(tables: list[Observations]) -> list[list[str]]:
     return [renamed[tuple(table.groups)] for table in tables]
 
 
-def _group_labels(table: Observations, settings: Table, position: int | None) -> pd.Series:
-    """The labels in one of a table's group columns, blank for everyone."""
-    if position is None:
-        return pd.Series("", table.keys.index)
-    labels = table.keys[table.group_keys[position]]
-    return labels.mask(
-        labels.isin([label for label in labels.unique() if is_group_total(label, settings)]), ""
-    )
-
-
-def _group_axes(tables: list[Observations], study: Study) -> list[_Axis]:
+def _group_axes(tables: list[Observations]) -> list[_Axis]:
     shared = _shared_names(tables)
     axes = []
     for name in dict.fromkeys(chain(*sorted(shared, key=lambda own: (-len(own), own)))):
         labels = pd.concat(
-            _group_labels(table, settings, own.index(name) if name in own else None)
-            for table, settings, own in zip(tables, study.table, shared, strict=True)
+            table.keys[table.group_keys[own.index(name)]] if name in own else pd.Series("", table.keys.index)
+            for table, own in zip(tables, shared, strict=True)
         )
         spelling = {fold(label): label for label in sorted({"", *labels.unique()})}
         order = sorted(spelling, key=natural_order)
@@ -91,7 +80,7 @@ def build_cells(
     notes: Notes,
 ) -> tuple[pd.DataFrame, list[Split], Array]:
     """The cells, their splits, and the cell of each entry. `names` has each level's name and noun."""
-    axes = _group_axes(tables, study)
+    axes = _group_axes(tables)
     years, year = _years(tables, study, notes)
     entry = pd.DataFrame(
         {"place": place, "year": year} | {number: axis.codes for number, axis in enumerate(axes)}

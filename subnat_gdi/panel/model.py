@@ -17,7 +17,7 @@ from subnat_gdi.indices.life_table import Deaths
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import Sides
-from subnat_gdi.panel.figures import CAUTION, Figures
+from subnat_gdi.panel.figures import Figures
 from subnat_gdi.study import Kind
 from subnat_gdi.text.choices import choose
 
@@ -92,28 +92,6 @@ class Measure:
 
     def with_sides(self, sides: Mapping[str, Figures]) -> "Measure":
         return replace(self, sides={**self.sides, **sides})
-
-
-def numbers(frame: pd.DataFrame, column: str, absent: float = np.nan) -> Array:
-    if column not in frame:
-        return np.full(len(frame), absent)
-    values = frame[column].to_numpy(dtype=float)
-    return values if np.isnan(absent) else np.where(np.isnan(values), absent, values)
-
-
-def marks(frame: pd.DataFrame) -> Array:
-    if "mark" not in frame:
-        return np.full(len(frame), "", dtype=object)
-    return frame["mark"].fillna("").to_numpy(dtype=object)
-
-
-def doubted(frame: pd.DataFrame, where: Array, reason: str, doubt: int = CAUTION) -> pd.DataFrame:
-    """The frame with a doubt cast on some rows; a graver one already there stays."""
-    before = numbers(frame, "doubt", 0)
-    where = where & (before <= doubt)
-    if not where.any():
-        return frame
-    return frame.assign(mark=np.where(where, reason, marks(frame)), doubt=np.where(where, doubt, before))
 
 
 @dataclass(frozen=True)
