@@ -72,13 +72,13 @@ def results(study):
 
 @pytest.fixture(scope="module")
 def districts(results, real):
-    """The districts that have a GDI, beside their census rows."""
+    """The districts' results, beside their census rows."""
     census = pd.read_csv(real / FILES[1], dtype={"code": str})
-    found = rows(results.gdi, group="").dropna(subset="gdi")
-    return found.merge(census, left_on="unit", right_on="code")
+    return rows(results.gdi, group="").merge(census, left_on="unit", right_on="code")
 
 
 def test_nearly_every_surveyed_district_has_a_gdi_with_an_interval(districts):
+    districts = districts.dropna(subset="gdi")
     assert 270 <= len(districts) <= 284
     assert ((districts.gdi_low < districts.gdi) & (districts.gdi < districts.gdi_high)).all()
     assert set(districts.stability) == {"caution"} and set(districts.life_expectancy_origin) == {"modelled"}
@@ -88,10 +88,11 @@ def test_nearly_every_surveyed_district_has_a_gdi_with_an_interval(districts):
 def test_the_districts_pool_to_their_states_anchors(districts, real, name):
     published = rows(pd.read_csv(real / FILES[2]), year=2011)
     for state in ("Rajasthan", "Madhya Pradesh"):
-        own, anchor = rows(districts, state=state.upper()), one(published, state=state)
+        own = rows(districts, state=state.upper()).dropna(subset=f"{name}_female")
+        anchor = one(published, state=state)
         for sex in ("female", "male"):
             pooled = np.average(own[f"{name}_{sex}"], weights=own[f"work_{sex}_population"])
-            assert pooled == approx(anchor[f"{name}_{sex}"], rel=0.002)
+            assert pooled == approx(anchor[f"{name}_{sex}"])
 
 
 def test_income_follows_the_districts_workers_and_the_states_wages(districts):
