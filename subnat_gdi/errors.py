@@ -1,6 +1,6 @@
 """The one error that users meet, and a way to gather a file's problems into one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
@@ -57,11 +57,3 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         raise InputError(Message("extra.missing", extra=extra, module=module)) from error
-
-
-def listing(items: Iterable[object], most: int = 8) -> str:
-    return ENGLISH.listing(items, "list", most)
-
-
-def quoted(items: Iterable[object], most: int = 8) -> str:
-    return ENGLISH.listing(items, "quoted", most)

@@ -1,12 +1,10 @@
 """The terms that many sentences share: the two sides compared, and what a level's places are called."""
 
 from dataclasses import dataclass
-from math import isnan
 
 from subnat_gdi.messages.message import Message, Words
 from subnat_gdi.text.names import slug, words
 
-INVENTED = "Invented data: these places and figures are not real."
 # A noun is a code, with an entry under "plural." and under "counted." in the catalogue.
 AREAS = "areas"
 # The words that name each kind of place in a column's heading, without their accents.
@@ -96,12 +94,3 @@ def counted(count: float, noun: str) -> Message:
 
 def band_text(band: tuple[float, float]) -> Message:
     return Message("band", low=band[0], high=band[1])
-
-
-def ratio_text(ratio: float) -> str:
-    return "–" if isnan(ratio) else f"{ratio:.3f}"
-
-
-def capitalised(text: Words) -> str:
-    text = str(text)
-    return text[:1].upper() + text[1:]

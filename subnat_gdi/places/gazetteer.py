@@ -173,11 +173,11 @@ def country_of_code(code: str) -> str | None:
     import pycountry
 
     letters = code.strip().upper().partition("-")[0]
-    country = pycountry.countries.get(**{"alpha_2" if len(letters) == 2 else "alpha_3": letters})
+    country = pycountry.countries.get(alpha_2=letters) or pycountry.countries.get(alpha_3=letters)
     return country.alpha_3 if country else None
 
 
-def country_name(country: str, _: str = "") -> Country:
+def country_name(country: str) -> Country:
     """A country's name, as a value for a message.
 
     >>> from subnat_gdi.messages import Language

@@ -60,7 +60,7 @@ def _retrieve(url: str, target: Path, known_hash: str | None) -> None:
     try:
         pooch.retrieve(url, known_hash, target.name, target.parent, downloader=downloader)
     except requests.HTTPError as error:
-        status = error.response.status_code
+        status = getattr(error.response, "status_code", None)
         kind = NotFoundError if status == requests.codes.not_found else InputError
         raise kind(Message("download.refused", url=url, status=status)) from error
     except (requests.ConnectionError, requests.Timeout) as error:
