@@ -112,6 +112,12 @@ def test_a_cell_is_split_into_code_and_name_or_place_and_parent(read):
     assert one(found, unit="Erie County", parent="PA").female == 3
 
 
+@pytest.mark.parametrize(("year", "foot"), [("2020", "Total,8080,189,246\n"), ('"2,020"', "")])
+def test_years_that_a_spreadsheet_added_up_or_formatted_are_still_years(read, year, foot):
+    results = read("Land,Jahr,Frauen,Männer\n" + lines("{place}," + year + ",{f},{m}") + foot)
+    assert set(results.gpi.year) == {"2020"} and units(results) == PLACES
+
+
 def test_confidence_limits_give_the_standard_error(write):
     text = "Land,Sex,Rate,Lower CI,Upper CI\n" + lines("{place},Female,50,46.08,53.92\n{place},Male,60,59,61")
     figures = layout_of(write(text)).listed.figures

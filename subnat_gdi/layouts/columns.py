@@ -27,9 +27,15 @@ def spread(values: pd.Series | pd.Index, most: int = _SAMPLE) -> list[str]:
     return values.take(np.sort(np.arange(most) * 0.6180339887 % 1 * len(values)).astype(int)).tolist()
 
 
+def _are_dated(texts: list[str]) -> bool:
+    """A spreadsheet's row of totals may have added up the years."""
+    undated = len(texts) - sum(map(_is_dated, texts))
+    return undated < 0.15 * len(texts) or (undated == 1 and len(texts) > 3)
+
+
 def _is_dated(text: str) -> bool:
-    """Whether the text is a period, or a year with any publisher's mark, such as 2020pr."""
-    return is_period(text) or bool(re.fullmatch(r"(19|20)\d\d ?[^\d\s]{1,6}", text))
+    """Whether the text is a period, or a year with any publisher's mark, such as 2020pr or 2,020."""
+    return is_period(text) or bool(re.fullmatch(r"(19|20)\d\d ?[^\d\s]{1,6}|1\W9\d\d|2\W0\d\d", text))
 
 
 def numbered(columns: Sequence[pd.Series | Array]) -> Array:
@@ -123,7 +129,7 @@ class Columns:
         return self.combinations(first, second) <= tolerance * self.combinations(first)
 
     def holds_periods(self, name: str) -> bool:
-        return self.share(name, _is_dated) > 0.85
+        return _are_dated([text for text in spread(self.cells[name]) if text])
 
     def holds_parts_of_years(self, name: str) -> bool:
         if name in self.numeric:
@@ -158,13 +164,13 @@ class Columns:
         if not sample:
             return False
         if 2 * sum(text.isdecimal() for text in sample) < len(sample):
-            return means(name, "code") or all(map(is_period, sample))
+            return means(name, "code", "year") or all(map(is_period, sample))
         is_unheaded = not any(self.sheet.headings.get(name, name))
         if is_unheaded or any(len(text) > 1 and text.isdecimal() and text[0] == "0" for text in sample):
             return True
         if is_period(name) or mentions(name, *_FIGURE_CONCEPTS):
             return False
-        if all(map(_is_dated, sample)) and 2 * column.nunique() <= len(column):
+        if _are_dated(sample) and 2 * column.nunique() <= len(column):
             return True
         is_short = len(name.replace("_", " ").split()) <= 3
         return name in ("unit", "parent") or (is_short and mentions(name, *_KEY_CONCEPTS))

@@ -97,18 +97,20 @@ def _free_columns(columns: Columns, table: Table) -> list[str]:
     """The columns of labels that have no role yet, and are neither remarks nor the twin of a key."""
     sources = [part.column for part in table.extract.values()]
     taken = _present(columns, [*key_columns(table), *table.ignore, *sources, *filter(None, [table.flags])])
-    # A series' code is bound to its sex or year, which a place's key never is.
-    bound = [
-        name
-        for name in _present(columns, [table.sex or "", table.year or ""])
-        if columns.combinations(name) > 1
-    ]
-    free = []
-    for name in (name for name in columns.stubs if name not in taken):
-        is_remark = means(name, "note", "flag", "source") or _is_mostly_blank(columns, name)
-        if not is_remark and not any(columns.determines(name, other) for other in bound):
-            free.append(name)
-    return free
+    free = [name for name in columns.stubs if name not in taken and not _is_remark(columns, name)]
+    # A series' code is bound to its sex or year. A place may have been surveyed in one year only.
+    free = [name for name in free if not _is_bound(columns, name, table.sex)]
+    places = [x for x in free if not _is_bound(columns, x, table.year) or place_evidence(columns, x) >= NAMED]
+    return places or free
+
+
+def _is_remark(columns: Columns, name: str) -> bool:
+    return means(name, "note", "flag", "source") or _is_mostly_blank(columns, name)
+
+
+def _is_bound(columns: Columns, name: str, key: str | None) -> bool:
+    column = columns.sheet.named(key)
+    return column is not None and columns.combinations(column) > 1 and columns.determines(name, column)
 
 
 def _is_mostly_blank(columns: Columns, name: str) -> bool:

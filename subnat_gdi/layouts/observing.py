@@ -75,7 +75,12 @@ def _level_names(columns: list[str]) -> list[str]:
 def _periods(sheet: Sheet, table: Table) -> pd.Series | str:
     if not table.year:
         return table.in_year or ""
-    years = sheet.cells[sheet.column(table.year)].str.replace(r"\.0+$", "", regex=True)
+    # A spreadsheet may have formatted the years as numbers.
+    years = sheet.cells[sheet.column(table.year)]
+    typed = pd.Series(years.unique())
+    plain = typed.map(lambda text: re.sub(r"(?<=^[12])\W(?=[09]\d\d$)|\.0+$", "", text))
+    if not plain.equals(typed):
+        years = years.map(dict(zip(typed, plain, strict=True)))
     if not table.period:
         return years
     column = sheet.column(table.period)

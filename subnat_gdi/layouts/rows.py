@@ -3,8 +3,9 @@
 import numpy as np
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.layouts.labels import are_totals, is_note
+from subnat_gdi.layouts.labels import are_totals, is_note, is_total
 from subnat_gdi.layouts.numbers import has_value
+from subnat_gdi.layouts.periods import is_period
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.text.vocabulary import means
@@ -49,9 +50,17 @@ def as_above(column: str) -> Remedy:
     return Remedy(Message("layout.blank_is_as_above"), {"table.fill_down": [column]})
 
 
+def _ends_with_sum_of_years(sheet: Sheet, year: str, levels: list[str]) -> bool:
+    first, last = sheet.cells.iloc[0], sheet.cells.iloc[-1]
+    is_sum = is_period(first[year]) and has_value(last[year]) and not is_period(last[year])
+    return is_sum and any(is_total(last[level]) for level in levels)
+
+
 def without_undated(sheet: Sheet, year: str, levels: list[str], notes: Notes) -> Sheet:
     """Among dated rows, one with no year is a spreadsheet's sum over all years, or a mistake."""
-    undated = (sheet.cells[year] == "").to_numpy()
+    undated = (sheet.cells[year] == "").to_numpy().copy()
+    if len(undated) and _ends_with_sum_of_years(sheet, year, levels):
+        undated[-1] = True
     if undated.all() or not undated.any():
         return sheet
     rows = sheet.cells[undated]
