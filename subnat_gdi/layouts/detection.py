@@ -2,6 +2,7 @@
 
 from functools import reduce
 from math import prod
+from typing import Any
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.layouts import across, blocks, edits
@@ -152,7 +153,7 @@ class _Detection:
             )
         keys = list(dict.fromkeys([*levels, *keys]))
         sheet = without_notes(sheet, keys, name, notes)
-        made = {}
+        made: dict[str, Any] = {}
         if table.indicator and not table.sex and not sides_by_heading(sheet.columns, vocabulary, sheet.label):
             sheet, made["sex"] = split_off_sex(sheet, sheet.column(table.indicator[-1]), vocabulary, notes)
         keys += filter(None, made.values())

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
+from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
 from subnat_gdi.layouts import expressions
 from subnat_gdi.layouts.choices import Choices
@@ -113,10 +116,15 @@ def _with_final_names(series: list[Series], *, is_long: bool) -> list[Series]:
     return named
 
 
+def _are_negative(cells: pd.Series) -> Array:
+    signed = cells.str.startswith(("-", "−"))
+    return (cells.str.match(_NEGATIVE) if signed.any() else signed).to_numpy()
+
+
 def without_signed_figures(sheet: Sheet, series: list[Series], notes: Notes) -> list[Series]:
     """Changes and balances fall below zero and have no ratio. They are left out, if anything else is left."""
     columns = dict.fromkeys(column for one in series for _, column in one.terms)
-    negative = {name: sheet.cells[name].str.match(_NEGATIVE).to_numpy() for name in columns}
+    negative = {name: _are_negative(sheet.cells[name]) for name in columns}
     signed = {one.indicator for one in series if negative[one.terms[0][1]][one.selection].sum() > 1}
     kept = [one for one in series if one.indicator not in signed]
     if not signed or not any(one.side == "female" for one in kept):

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -116,7 +117,9 @@ def _read_figures(
     with Problems() as problems:
         for one in series:
             name = spelling.setdefault(indicator_key(one.indicator), one.indicator)
-            options = {"whole_numbers": one.field in _WHOLE_FIELDS or one.indicator == POPULATION}
+            options: dict[str, Any] = {
+                "whole_numbers": one.field in _WHOLE_FIELDS or one.indicator == POPULATION
+            }
             if one.field in ("value", "count"):
                 options |= {"flags": flags, "margins": margins.get((one.indicator, one.side))}
             own = fields.setdefault((name, one.side), {})

@@ -143,6 +143,7 @@ def name_columns(grid: Grid, header: Header, table: Table, notes: Notes) -> Shee
     filled = (cells != "").to_numpy()
     if not filled.any():
         raise InputError(Message("layout.empty", file=grid.label))
+    headings: list[tuple[str, ...]]
     if grid.has_names:
         body, headings = cells[filled.any(1)], [(name,) for name in cells.columns]
     else:

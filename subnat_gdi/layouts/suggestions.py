@@ -30,8 +30,8 @@ def title_of(sheet: Sheet) -> str:
 
 def suggest_settings(listed: Observations, sheet: Sheet) -> dict[str, dict[str, Any]]:
     """For each indicator, those of its settings that would differ from the defaults."""
-    names = dict.fromkeys(name for name, side in listed.figures if side in SEXES)
-    names = [name for name in names if name not in {*PLAIN, *INPUTS, POPULATION}]
+    sexed = dict.fromkeys(name for name, side in listed.figures if side in SEXES)
+    names = [name for name in sexed if name not in {*PLAIN, *INPUTS, POPULATION}]
     title = title_of(sheet)
     # A title speaks for all of its indicators only if none of them speaks for itself.
     subject = title or re.sub(r"[_-]", " ", PurePath(sheet.label).stem)
