@@ -232,3 +232,21 @@ def test_the_demo_has_a_gdi_for_every_province_anchored_to_undps():
     assert "stable" not in set(provinces.stability)
     assert set(provinces.mean_schooling_origin) == {"modelled"}
     assert set(provinces.life_expectancy_origin) == {"borrowed"}
+
+
+def test_undated_districts_join_the_one_year_of_their_anchors():
+    outcome = study(year=2011)
+    assert outcome.panel.years == ["2011"] and np.isfinite(outcome.comparisons["gdi"].ratio[2:]).all()
+    with pytest.raises(InputError, match="is for 2011, and the proxy is not"):
+        study(DISTRICTS.replace("state,", "year,state,").replace("\nS,", "\n2021,S,"), year=2011)
+
+
+def test_wages_that_split_income_otherwise_than_the_states_figures_are_told():
+    outcome = study(without="gni", income_female=4000, income_male=6000)
+    assert inputs_of(outcome, "income")[:, 0] == approx([2000, 8000])
+    assert "at 22% of men's, against 67%" in warnings_of(outcome)
+
+
+def test_a_proxy_for_life_expectancy_needs_no_direction(modelled):
+    assert modelled.comparisons["under_five_mortality"].indicator.lower_is_better
+    assert not modelled.notes.warnings

@@ -252,3 +252,9 @@ def test_a_parents_life_table_pools_the_deaths(write):
 def test_a_table_of_one_reserved_figure_gives_its_ratio(name):
     outcome = outcome_of(f"unit,{name}_female,{name}_male\nA,72,60\n")
     assert outcome.comparisons[name].ratio[1] == approx(1.2) and "No GDI" not in warnings_of(outcome)
+
+
+def test_an_indicator_that_is_left_out_draws_no_warning():
+    text = "unit,x_female,x_male,y_female,y_male,y_female_n,y_male_n\nA,40,80,104,90,100,100\n"
+    assert "gross ratio" in warnings_of(outcome_of(text, only="y"))
+    assert not outcome_of(text, only="x").notes.warnings

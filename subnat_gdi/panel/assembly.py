@@ -6,6 +6,7 @@ import numpy as np
 
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.errors import InputError
+from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.indices.life_table import Deaths
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.layouts.observations import PLAIN, POPULATION, SHARES
@@ -114,7 +115,8 @@ class _MeasureMaker:
             )
         sides = self._weighted(name, self._merger.merged(name))
         given = Given(name, sides, self._settings(name), indicator_key(name) in self._percentages)
-        measure = measure_of(given, self._locate, self._notes)
+        is_used = _is_used(name, self._study)
+        measure = measure_of(given, self._locate, self._notes if is_used else Notes())
         indicator = replace(
             measure.indicator,
             direction_declared="lower_is_better" in self._declared(name),
@@ -122,7 +124,8 @@ class _MeasureMaker:
             denominator_name=self._denominators[name],
         )
         measure = replace(measure, indicator=indicator)
-        sanity.check(measure, self._study, self._locate, self._notes)
+        if is_used:
+            sanity.check(measure, self._study, self._locate, self._notes)
         return _without_empty_years(measure, self._locate.panel)
 
     def _declared(self, name: str) -> dict[str, object]:
@@ -179,6 +182,23 @@ class _MeasureMaker:
         if fell_back.any():
             return "half_population" if (fell_back & self._halved).any() else "population"
         return "own" if has_own.any() else ""
+
+
+def _is_used(name: str, study: Study) -> bool:
+    """Whether an indicator bears on the results. A large file's others need no warnings."""
+    if not study.only or study.indices:
+        return True
+    proxies = [proxy for _, proxy in study.gdi.estimate or () if proxy]
+    wanted = [
+        *study.only,
+        *proxies,
+        *study.gdi.lower_is_better,
+        *INPUTS,
+        *PLAIN,
+        "wage",
+        "labour_participation",
+    ]
+    return indicator_key(name) in map(indicator_key, wanted)
 
 
 def _without_empty_years(measure: Measure, panel: Panel) -> Measure:
