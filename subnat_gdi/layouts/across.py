@@ -12,9 +12,10 @@ from subnat_gdi.layouts.headings import joined
 from subnat_gdi.layouts.observations import UNNAMED
 from subnat_gdi.layouts.periods import find_period
 from subnat_gdi.layouts.place_evidence import is_list_of_places, place_evidence
+from subnat_gdi.layouts.precision import CENSUS_BREAK
 from subnat_gdi.layouts.sexes import TOTAL_WORDS, Vocabulary
 from subnat_gdi.layouts.sheet import Sheet
-from subnat_gdi.layouts.sides import labels_in, side_in
+from subnat_gdi.layouts.sides import labels_in, possible_sides, side_in
 from subnat_gdi.messages import Message
 from subnat_gdi.text.names import slug, words
 from subnat_gdi.text.vocabulary import cut, find_terms, means
@@ -49,6 +50,9 @@ def _place_and_rest(heading: str, vocabulary: Vocabulary) -> tuple[str, str]:
     >>> _place_and_rest("Bayern 2020 Women", Vocabulary())
     ('Bayern', '2020 women')
     """
+    if CENSUS_BREAK in heading:
+        place, _, rest = heading.partition(CENSUS_BREAK)
+        return place, rest.replace(CENSUS_BREAK, " ")
     period, place = find_period(heading) or ("", heading)
     labels, place = side_in(place, vocabulary)
     return place, joined([period, *labels])
@@ -88,11 +92,12 @@ def places_down(sheet: Sheet, row: int, vocabulary: Vocabulary) -> Sheet:
         raise InputError(Message("layout.not_a_header_row", at=sheet.at(), row=row, rows=rows))
     columns, depth = Columns(sheet), rows.index(row)
     spread: Spread = defaultdict(dict)
-    is_one_row = len(rows) == 1
+    heads_sexes = any(side_in(lines[depth], vocabulary)[0] for lines in sheet.headings.values())
     for name in (name for name in columns.measures if name in sheet.headings):
         parts = list(sheet.headings[name])
         place, parts[depth] = _place_and_rest(parts[depth], vocabulary)
-        if is_one_row and not parts[depth] and (totals := labels_in(place, TOTAL_WORDS)) and totals[0][1]:
+        totals = labels_in(place, TOTAL_WORDS)
+        if heads_sexes and not parts[depth] and totals and totals[0][1]:
             parts[depth], place = totals[0]
         _file_under(spread, place, joined(parts) or UNNAMED, name, sheet)
     return _stacked(sheet.with_cells(columns.cells), sheet.free_name(PLACE_COLUMN), spread, columns.stubs)
@@ -111,7 +116,7 @@ def years_down(sheet: Sheet, keys: list[str], vocabulary: Vocabulary, is_long: b
     def is_figure(name: str) -> bool:
         if "population" in words(name) and len(spread) < 2:
             return False
-        return name not in keys and (is_long or bool(labels_in(name, vocabulary.labels)))
+        return name not in keys and (is_long or bool(possible_sides(name, vocabulary)))
 
     if not any(is_figure(stem) for own in spread.values() for stem in own):
         return sheet
@@ -143,13 +148,23 @@ def detect_groups_across(columns: Columns, choices: Choices) -> None:
         choices.choose(reason, groups_across={columns.sheet.free_name(RESIDENCE_COLUMN): [rural, urban]})
 
 
+def _without_labels(name: str, labels: frozenset[str]) -> str:
+    while found := labels_in(name, labels):
+        name = found[0][1]
+    return name.strip("+ ")
+
+
 def groups_down(sheet: Sheet, column: str, groups: list[str], keys: list[str]) -> Sheet:
     """The sheet with these groups, which its headings name, in a column. Other headings are of everyone."""
     spread: Spread = defaultdict(dict)
     by_slug = {slug(group): group for group in groups}
     others = []
     for name in (name for name in sheet.columns if name not in keys):
-        if found := labels_in(name, frozenset(by_slug)):
+        found = labels_in(name, frozenset(by_slug))
+        if len({label for label, _ in found}) == len(groups) > 1:
+            # "Rural + urban" is everyone.
+            _file_under(spread, "", _without_labels(name, frozenset(by_slug)) or UNNAMED, name, sheet)
+        elif found:
             _file_under(spread, by_slug[found[0][0]], found[0][1] or UNNAMED, name, sheet)
         else:
             others.append(name)

@@ -109,7 +109,7 @@ class _Search:
             first = next(filter(self._is_complete, self._wide), next(iter(self._wide)))
             return [first], first + 1
         for number in filter(self._is_complete, above):
-            if not self._lacks_sexes_below(number, above):
+            if not self._lacks_sexes_beside(number, above) and not _numbers_the_columns(self._rows[number]):
                 return [number], self._after_further_headers(number, start)
         header = [number for number in above if not _numbers_the_columns(self._rows[number])] or above
         # A stacked header is one block; what stands apart above it is a title.
@@ -122,10 +122,22 @@ class _Search:
         above: list[int] = []
         for number, row in self._wide.items():
             headed = sum(any(self._rows[n][i] for n in above) for i in self._numeric)
-            if 2 * headed > len(self._numeric) and self._is_data(row, any(map(self._is_complete, above))):
+            is_complete = any(map(self._is_complete, above))
+            is_headed = 2 * headed > len(self._numeric) and (is_complete or not self._heads_by_number(number))
+            if is_headed and self._is_data(row, is_complete):
                 return above, number
             above.append(number)
         return above, None
+
+    def _heads_by_number(self, number: int) -> bool:
+        """Whether the row lists the same numbers under each heading, as ages do, and has no label."""
+        row, over = self._rows[number], self._rows.get(number - 1)
+        if not over:
+            return False
+        own = [cell for cell, upper in zip(row, over, strict=True) if cell and cell != upper]
+        half = len(own) // 2
+        repeats = any(own == own[:size] * (len(own) // size) for size in range(2, half + 1))
+        return repeats and len(set(own)) > 1 and all(map(str.isdecimal, own))
 
     def _heads_figures(self, number: int) -> bool:
         """Whether the row is more than a line such as "Source:", followed by its text."""
@@ -138,12 +150,17 @@ class _Search:
             names = names[1:]
         return all(names) and len(set(names)) == len(names)
 
-    def _lacks_sexes_below(self, number: int, above: list[int]) -> bool:
-        """Whether the next row is the one that says which sex each column is of."""
-        if number + 1 not in above or any(map(names_a_sex, self._rows[number])):
+    def _lacks_sexes_beside(self, number: int, above: list[int]) -> bool:
+        """Whether it is the row above or below that says which sex each column is of."""
+        if any(map(names_a_sex, self._rows[number])):
             return False
-        below = [self._rows[number + 1][i] for i in self._numeric]
-        return sum(map(is_sex_or_total, below)) > max(1, len(below) / 2)
+        over, under = (
+            [self._rows[row][i] for i in self._numeric] if row in above else []
+            for row in (number - 1, number + 1)
+        )
+        return (
+            sum(map(is_sex_or_total, under)) > max(1, len(under) / 2) or sum(map(is_sex_or_total, over)) > 1
+        )
 
     def _is_data(self, row: Row, header_is_complete: bool) -> bool:
         cells = [row[i] for i in self._numeric if row[i]]

@@ -16,6 +16,8 @@ def spanned(rows: list[Row]) -> list[tuple[str, ...]]:
     [('', 'Area'), ('Work', 'Women'), ('Work', 'Men')]
     """
     rows = [list(row) for row in rows]
+    if len(rows) > 1:
+        rows[-2] = _over_their_cycles(rows[-2], rows[-1])
     wrapped = list(map(_is_one_wrapped_heading, zip(*rows, strict=True)))
     for depth, row in enumerate(rows[:-1]):
         # Columns with nothing in them below are spacers, which a heading runs across.
@@ -26,6 +28,26 @@ def spanned(rows: list[Row]) -> list[tuple[str, ...]]:
             if not row[i] and same_span and has_parts:
                 row[i] = row[left]
     return list(zip(*rows, strict=True))
+
+
+def _over_their_cycles(upper: Row, lower: Row) -> Row:
+    """With one heading for each repeat of the row below, each starts its own, wherever it was typed.
+
+    >>> _over_their_cycles(["Area", "", "Rural", "", "", "Urban", ""], ["", *["M", "F", "T"] * 2])
+    ['Area', 'Rural', '', '', 'Urban', '', '']
+    """
+    filled = [position for position, cell in enumerate(lower) if cell]
+    first = next((position for position in filled if lower.count(lower[position]) > 1), None)
+    if first is None:
+        return upper
+    starts = [position for position in filled if lower[position] == lower[first]]
+    cycle = [lower[position] for position in filled if first <= position < starts[1]]
+    headings = list(filter(None, upper[first:]))
+    is_cyclic = [lower[position] for position in filled if position >= first] == cycle * len(starts)
+    if not is_cyclic or len(headings) != len(starts):
+        return upper
+    moved = dict(zip(starts, headings, strict=True))
+    return [*upper[:first], *(moved.get(position, "") for position in range(first, len(upper)))]
 
 
 def _is_one_wrapped_heading(cells: tuple[str, ...]) -> bool:

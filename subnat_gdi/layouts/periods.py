@@ -19,7 +19,7 @@ Part = Literal["year", "half", "quarter", "month", "day"]
 _ONE_YEAR = re.compile(r"(?<!\d)(?:(?:19|20)\d\d|25[3-8]\d)(?!\d)")
 _SPAN = re.compile(r"((?:19|20)\d\d)(?: ?[-–—/_] ?| to )(?:19|20)?(\d\d)")
 _MARK = re.compile(
-    r"(?<=\d{4})\s*(?:[*†‡]+|⁽?[⁰¹²³⁴-⁹]+[⁾)]?| \d\)|[per]"
+    r"(?<=\d{4})\s*(?:[*†‡]+|⁽?[⁰¹²³⁴-⁹]+[⁾)]?| \d\)|[per]|pr|rev"
     r"|\((?:[a-z*]|\d|prov\w*\.?|prel\w*\.?|est\w*\.?)\)|\[(?:[a-z]|YR\d{4})\])$",
     re.IGNORECASE,
 )

@@ -13,7 +13,15 @@ _FIELDS = {
     "margin": "moe",
     "standard_error": "se",
     "sample_size": "n",
+    "denominator": "population",
+    "half_interval": "half",
+    # A survey's numerators are weighted, and would pass for a full count.
+    "numerator": "unused",
+    "variation": "unused",
 }
+# What the US Census Bureau puts between the lines of a heading.
+CENSUS_BREAK = "!!"
+_ESTIMATE_OF = re.compile(r"Estimate(?:!!|; )(.+)")
 _FILLERS = frozenset({"ci", "90", "95", "confidence", "interval", "limit", "of", "the", "for"})
 # How many standard errors lie between the limits of an interval.
 _WIDTH_AT_95, _WIDTH_AT_90 = 3.92, 3.29
@@ -50,8 +58,29 @@ def attach_precision(series: list[Series]) -> list[Series]:
         if owner is None:
             attached.append(one)
         elif one.side != "total":
-            attached.append(replace(one, indicator=owner, field=fields[one.indicator]))
-    return attached
+            attached += _as_field(replace(one, indicator=owner), fields[one.indicator])
+    return [replace(one, indicator=_without_estimate(one.indicator)) for one in attached]
+
+
+def _without_estimate(name: str) -> str:
+    """Once its margin has joined it, a figure need not be called the estimate.
+
+    >>> _without_estimate("Estimate!!Percent!!Population 25 years and over:!!Bachelor's degree")
+    "Percent, Population 25 years and over, Bachelor's degree"
+    """
+    found = _ESTIMATE_OF.fullmatch(name)
+    return ", ".join(line.strip(" :-") for line in found[1].split(CENSUS_BREAK)) if found else name
+
+
+def _as_field(series: Series, field: str) -> list[Series]:
+    if field == "half":
+        # Only the distance between the limits is used, so they may run from zero to twice the half.
+        zero = [*series.terms, *((-sign, column) for sign, column in series.terms)]
+        return [
+            replace(series, field="lower", terms=zero),
+            replace(series, field="upper", terms=series.terms * 2),
+        ]
+    return [] if field == "unused" else [replace(series, field=field)]
 
 
 def _owner(name: str, names: list[str], fields: dict[str, str]) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.indices.development import INPUTS
@@ -11,10 +11,10 @@ from subnat_gdi.layouts.expressions import Terms
 from subnat_gdi.layouts.observations import FIELDS, PLAIN, POPULATION, SHARES
 from subnat_gdi.layouts.sexes import FURTHER_CATEGORIES, TOTAL_WORDS, Vocabulary
 from subnat_gdi.layouts.sheet import Sheet
-from subnat_gdi.layouts.sides import labels_in
+from subnat_gdi.layouts.sides import labels_in, possible_sides
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.text.names import indicator_key, slug
-from subnat_gdi.text.vocabulary import means
+from subnat_gdi.text.vocabulary import means, without
 
 SEXES = ("female", "male")
 _FIELD_SUFFIX = re.compile(rf"(?i)(.*?)(?:^|[\s_\-.(]+)({'|'.join(FIELDS)})\)?")
@@ -54,14 +54,9 @@ def canonical(name: str) -> str:
     return key if key in {*PLAIN, *SHARES, *INPUTS, POPULATION} else name
 
 
-def _options(name: str, vocabulary: Vocabulary) -> list[tuple[str, str]]:
-    found = labels_in(name, vocabulary.labels)
-    return found or [(label, rest) for label, rest in vocabulary.splits(name) if label not in TOTAL_WORDS]
-
-
 def sides_by_heading(names: Iterable[str], vocabulary: Vocabulary, where: str) -> dict[str, tuple[str, str]]:
     """The side of each heading that has a partner for the other side, and what the two have in common."""
-    options = {name: _options(name, vocabulary) for name in names}
+    options = {name: possible_sides(name, vocabulary) for name in names}
     labels: dict[str, set[str]] = defaultdict(set)
     for label, stem in (option for found in options.values() for option in found):
         labels[indicator_key(stem)].add(label)
@@ -94,13 +89,27 @@ def series_by_heading(
     for name, (base, field) in totals.items():
         if claims[indicator_key(base), field] == 1:
             series.append(Series(base, "total", field, name, columns[name]))
+    return without_axis_names(series, sheet)
+
+
+def without_axis_names(series: list[Series], sheet: Sheet) -> list[Series]:
+    """A line of the header such as "Sex" or "Year x Race x Sex" names the columns, and not an indicator."""
+    lines = {line for lines in sheet.headings.values() if len(lines) > 1 for line in lines}
+    for line in sorted(filter(_names_axes, lines), key=len, reverse=True):
+        pattern = re.compile(rf"(?:^| ){re.escape(line)}(?= |$)")
+        series = [replace(one, indicator=pattern.sub("", one.indicator).strip()) for one in series]
     return series
+
+
+def _names_axes(line: str) -> bool:
+    return any(means(axis, "sex", "year", "period") for axis in line.split(" x "))
 
 
 def _as_total(name: str, bases: dict[str, str]) -> tuple[str, str] | None:
     """The indicator and field of which a column without a sex gives the figure for everyone."""
     named = set(bases.values()) - {""}
-    for _, stem in [*labels_in(name, TOTAL_WORDS), ("", name)]:
+    stems = [stem for _, stem in labels_in(name, TOTAL_WORDS)]
+    for stem in [*stems, without(name, "total"), name]:
         base, field = split_field(stem)
         if canonical(stem) in (POPULATION, *INPUTS):
             return canonical(stem), "value"

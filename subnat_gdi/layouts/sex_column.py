@@ -1,5 +1,6 @@
 """Where a table says which sex a figure is of."""
 
+import re
 from collections import defaultdict
 from pathlib import PurePath
 
@@ -17,6 +18,7 @@ from subnat_gdi.text.vocabulary import means
 
 _MOST_CATEGORIES = 12
 _MOST_NAMES = 3000
+_INITIAL_AT_EDGE = re.compile(r"(?<![^_])[fmh]|[fmh](?![a-z])", re.IGNORECASE)
 
 
 def sides_of_labels(
@@ -79,14 +81,13 @@ def _coded_pairs(names: list[str]) -> dict[str, str]:
     """
     stems: dict[str, dict[str, str]] = defaultdict(dict)
     for name in (name for name in names if " " not in name and len(name) > 2):
-        for position in (i for i, letter in enumerate(name.lower()) if letter in "fm"):
-            is_at_edge = position == 0 or not name[position + 1 : position + 2].isalpha()
-            if is_at_edge:
-                stems[name[:position] + "_" + name[position + 1 :]][name[position].lower()] = name
+        for letter in _INITIAL_AT_EDGE.finditer(name):
+            stems[name[: letter.start()] + "_" + name[letter.end() :]][letter[0].lower()] = name
     pairs = {}
     for stem, found in stems.items():
-        if len(found) == 2:
-            pairs |= {f"{stem.strip('_')}_female": found["f"], f"{stem.strip('_')}_male": found["m"]}
+        if set(found) in ({"f", "m"}, {"f", "h"}):
+            indicator = re.sub("_+", "_", stem).strip("_")
+            pairs |= {f"{indicator}_female": found["f"], f"{indicator}_male": found.get("m") or found["h"]}
     return pairs
 
 

@@ -6,9 +6,9 @@ from functools import cache
 
 from subnat_gdi.layouts.sexes import Vocabulary
 from subnat_gdi.text.names import slug
-from subnat_gdi.text.vocabulary import cut, find_terms
+from subnat_gdi.text.vocabulary import cut, find_terms, meanings, means
 
-_WORD_BREAK = re.compile(r"[\s_\-–/.:,;()\[\]|%!]+|(?<=[a-z]{2})(?=[A-Z][a-z])")
+_WORD_BREAK = re.compile(r"[\s_\-–/.:,;()\[\]|%!+]+|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _EDGES = " _-–/.:,;|!"
 
 
@@ -58,6 +58,25 @@ def side_in(text: str, vocabulary: Vocabulary) -> tuple[list[str], str]:
         label, text = options[0]
         found.append(label)
     return found, text
+
+
+def possible_sides(heading: str, vocabulary: Vocabulary) -> list[tuple[str, str]]:
+    """Each label that might say which side a heading is of, with the rest of the heading.
+
+    >>> possible_sides("Pay: Femmes / Women", Vocabulary())[-1], possible_sides("Dân số nữ", Vocabulary())
+    (('women', 'Pay'), [('nu', 'Dân số')])
+    """
+    found = labels_in(heading, vocabulary.labels)
+    if len(found) > 1:
+        # A heading may say its side twice, or in two languages.
+        labels, rest = side_in(heading, vocabulary)
+        if (
+            len(labels) > 1
+            and not vocabulary.female
+            and len({meanings(label) & {"female", "male"} for label in labels}) == 1
+        ):
+            found.append((labels[0], rest))
+    return found or [(label, rest) for label, rest in vocabulary.splits(heading) if not means(label, "total")]
 
 
 def _counts(option: tuple[str, str], vocabulary: Vocabulary) -> bool:

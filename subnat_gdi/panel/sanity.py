@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from subnat_gdi.arrays import Array, divide, fill
 from subnat_gdi.errors import InputError
@@ -30,7 +31,7 @@ _BAND_EDGES = (2499, 250_001)
 _WILD_FACTOR, _WILD_DEVIATIONS = 5, 4
 _OTHER_SCALE_FACTOR = 30
 _DEVIATION_IN_MADS = 1.4826
-_FEW_EVENTS = 10
+_FEW_EVENTS, _FEWEST_PEERS = 10, 5
 # Head counts are rounded, and their total may hold people of neither sex.
 _SUM_TOLERANCE, _ROUNDING = 0.05, 10
 _HIGHEST_PERCENTAGE = 300
@@ -240,7 +241,8 @@ def _wild_ratios(measure: Measure, locate: Locate) -> Iterator[Message]:
             male=male.value[usable][0],
         )
         return
-    distance = np.abs(logs - usual)
+    usuals = _usual_in_group(logs, locate.panel.cells["group"].cat.codes.to_numpy(), usual)
+    distance = np.abs(logs - usuals)
     distance[_rests_on_few_events(measure)] = 0
     limit = np.clip(_WILD_DEVIATIONS * spread, np.log(_WILD_FACTOR), np.log(_OTHER_SCALE_FACTOR))
     if count := int((distance > limit).sum()):
@@ -253,7 +255,7 @@ def _wild_ratios(measure: Measure, locate: Locate) -> Iterator[Message]:
             female=female.value[wildest][0],
             male=male.value[wildest][0],
             ratio=ratio[wildest][0],
-            usual=np.exp(usual),
+            usual=np.exp(usuals[wildest][0]),
             count=count - 1,
         )
 
@@ -264,6 +266,14 @@ def _rests_on_few_events(measure: Measure) -> Array:
     if indicator.kind == "count":
         return np.min([side.value for side in sides], axis=0) < _FEW_EVENTS
     return np.min([side.value / indicator.per * side.n for side in sides], axis=0) < _FEW_EVENTS
+
+
+def _usual_in_group(logs: Array, group: Array, overall: float) -> Array:
+    """The ratio among centenarians is judged against other centenarians."""
+    if not group.any():
+        return np.broadcast_to(overall, len(logs))
+    by_group = pd.Series(logs).groupby(group)
+    return np.where(by_group.transform("count") >= _FEWEST_PEERS, by_group.transform("median"), overall)
 
 
 def _centre_and_spread(logs: Array) -> tuple[float, float]:

@@ -15,8 +15,9 @@ USUAL_ENCODINGS = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp874", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
-# A few accented names fit several encodings about equally, and this one is far the commonest.
-_PRIOR: dict[str | None, float] = {"Windows-1252": 1.35}
+# A few accented names fit several encodings about equally, and the Western one is far the commonest.
+# An accented letter with the letter after it is also a common character in Big5.
+_PRIOR: dict[str | None, float] = {"Windows-1252": 1.4, "Big5": 0.6}
 _FOREIGN_WORD = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
 _EXAMPLES, _CHARACTERS_SEARCHED = 3, 200_000
 

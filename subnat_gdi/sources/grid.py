@@ -110,25 +110,3 @@ def as_text(column: pd.Series) -> pd.Series:
     if column.dtype == object:
         column = column.map(cell_text, na_action="ignore")
     return column.astype("str").fillna("").str.strip()
-
-
-def read_grid(table: Any, notes: Notes) -> Grid:
-    from subnat_gdi.errors import quoted
-    from subnat_gdi.sources.formats import read_grids
-    from subnat_gdi.sources.source import Source
-
-    grids = read_grids(
-        Source.of(table.path), sheet=table.sheet, encoding=table.encoding, separator=table.separator
-    )
-    grid = next((g for g in grids if g.cells.shape[1] > 2 and len(g.cells) > 1), grids[0])
-    if len(grids) > 1:
-        others = quoted(g.sheet for g in grids if g is not grid)
-        notes.warn(f'{grid.label}: read sheet "{grid.sheet}", not {others}. Choose with --sheet (sheet).')
-    grid.tell(notes)
-    return grid
-
-
-def find_separator(text: str) -> str:
-    from subnat_gdi.sources import delimited
-
-    return delimited.find_separator(text)
