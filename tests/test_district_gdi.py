@@ -250,3 +250,9 @@ def test_wages_that_split_income_otherwise_than_the_states_figures_are_told():
 def test_a_proxy_for_life_expectancy_needs_no_direction(modelled):
     assert modelled.comparisons["under_five_mortality"].indicator.lower_is_better
     assert not modelled.notes.warnings
+
+
+def test_a_year_with_only_some_inputs_has_no_rows():
+    dated = DISTRICTS.replace("state,", "year,state,").replace("\nS,", "\n2011,S,")
+    outcome = study(dated + "2001,S,A,30000,30000,10,50,,,,,,\n", year=2011)
+    assert set(outcome.panel.cells["year"][outcome.comparisons["gdi"].given]) == {"2011"}

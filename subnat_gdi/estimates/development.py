@@ -129,6 +129,10 @@ def compare_development(panel: Panel, study: Study) -> Comparison:
     variance = _uncertainty(female, male, ratio)
     covered = np.fmin.reduce([coverage([female.inputs[name], male.inputs[name]]) for name in female.inputs])
     top, bottom = (side.as_figures(covered, variance.precise) for side in (female, male))
+    if study.gdi.combines_indicators and np.isfinite(ratio).any():
+        # A year or group that only some of the tables have is not one of missing values.
+        has_index = np.isin(panel.layer, np.unique(panel.layer[np.isfinite(ratio)]))
+        top, bottom = (replace(side, given=side.given & has_index) for side in (top, bottom))
     freedom = np.minimum(top.degrees_of_freedom, bottom.degrees_of_freedom)
     precise = variance.precise & (freedom > 0)
     rules = [
