@@ -1,6 +1,5 @@
 """Runs a study as the command would, and gathers what each step shows of it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from subnat_gdi.app.measures_view import further_outputs, measures_view
 from subnat_gdi.app.places_view import places_view
 from subnat_gdi.app.settings import Settings, as_toml, inside, validated
 from subnat_gdi.app.sheet_view import sheet_views
-from subnat_gdi.app.state import State, Window
+from subnat_gdi.app.state import SheetView, State
 from subnat_gdi.app.uploads import STUDY
 from subnat_gdi.errors import InputError
 from subnat_gdi.export.inputs import files_of
@@ -25,8 +24,11 @@ def run(folder: Path, settings: Settings, notes: Notes) -> Results:
     return api.run(validated(settings, folder), notes, folder / STUDY)
 
 
-def examine(folder: Path, settings: Settings, notes: Notes, windows: Sequence[Window] = ()) -> State:
-    """Unsound settings are refused. Problems in the files are part of the state, for the user to settle."""
+def examine(folder: Path, settings: Settings, notes: Notes, sheets: tuple[SheetView, ...] = ()) -> State:
+    """Unsound settings are refused. Problems in the files are part of the state, for the user to settle.
+
+    `sheets` are the views of these same tables, if they have been made already.
+    """
     study = validated(settings, folder)
     outcome, problems = _attempt(study, notes)
     map_problems: tuple[Words, ...] = ()
@@ -35,7 +37,8 @@ def examine(folder: Path, settings: Settings, notes: Notes, windows: Sequence[Wi
         outcome, _ = _attempt(study.model_copy(update={"boundaries": None}), notes)
         if outcome:
             problems, map_problems = (), problems
-    sheets = sheet_views(study, problems, windows)
+    if problems or not sheets:
+        sheets = sheet_views(study, problems, [sheet.window for sheet in sheets])
     on_sheets = {problem for sheet in sheets for problem in sheet.problems}
     state = State(
         settings,

@@ -8,17 +8,25 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message, Notes, Words
 
+_PROGRESS, _PREVIEW, _DONE, _FAILED = "progress", "preview", "done", "failed"
+
+
+@dataclass
+class JobNotes(Notes):
+    """`preview` takes a result to show while the task goes on."""
+
+    preview: Callable[[Any], None] = lambda _: None
+
+
 # A function of the notes alone, such as a partial of one in `tasks`.
-Task = Callable[[Notes], Any]
-_PROGRESS, _DONE, _FAILED = "progress", "done", "failed"
-_PRELOADED = ("subnat_gdi.app.tasks", "subnat_gdi.geography.join", "python_calamine")
+Task = Callable[[JobNotes], Any]
 
 
 def _work(connection: Any, scratch: Path) -> None:
@@ -26,15 +34,28 @@ def _work(connection: Any, scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What a stopped task leaves behind goes when the server's folder does.
     tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
-    for module in _PRELOADED:
-        import_module(module)
+    _warm_up()
     with suppress(EOFError, ConnectionError):
         while True:
             task = connection.recv()
-            connection.send(_attempt(task, Notes(lambda step: connection.send((_PROGRESS, step)))))
+            notes = JobNotes(
+                progress=lambda step: connection.send((_PROGRESS, step)),
+                preview=lambda result: connection.send((_PREVIEW, result)),
+            )
+            connection.send(_attempt(task, notes))
 
 
-def _attempt(task: Task, notes: Notes) -> tuple[str, Any]:
+def _warm_up() -> None:
+    """Load the libraries, the words and the places' names while the user looks for a file."""
+    from subnat_gdi.app import tasks  # noqa: F401
+    from subnat_gdi.places.gazetteer import recognise
+    from subnat_gdi.text.vocabulary import meanings
+
+    recognise(["Madrid"])
+    meanings("female")
+
+
+def _attempt(task: Task, notes: JobNotes) -> tuple[str, Any]:
     try:
         return _DONE, task(notes)
     except InputError as error:
@@ -108,6 +129,7 @@ class Job:
         on_failed: Callable[[tuple[Words, ...]], None],
     ) -> None:
         self.step: Words = Message("app.working")
+        self.preview: Any = None
         self.finished = threading.Event()
         self._workers, self._worker = workers, workers.take()
         self._lock = threading.Lock()
@@ -124,8 +146,11 @@ class Job:
     def _follow(self, task: Task, on_done: Callable[[Any], None], on_failed: Callable[[Any], None]) -> None:
         try:
             self._worker.connection.send(task)
-            while (reply := self._worker.connection.recv())[0] == _PROGRESS:
-                self.step = reply[1]
+            while (reply := self._worker.connection.recv())[0] in (_PROGRESS, _PREVIEW):
+                if reply[0] == _PROGRESS:
+                    self.step = reply[1]
+                else:
+                    self.preview = reply[1]
             is_alive = True
         except (EOFError, OSError):
             reply, is_alive = (_FAILED, (Message("app.worker_died"),)), False

@@ -20,7 +20,7 @@ STEPS = ("files", "reading", "places", "measures", "report")
 def render_step(step: str, workspace: Workspace) -> str:
     # Read first, so that a page never claims a later revision than it shows.
     is_busy, revision = workspace.is_busy, workspace.revision
-    state = workspace.state
+    state = workspace.preview or workspace.state
     language = state.language
     return render_template(
         f"{step if state.has_tables else STEPS[0]}.html",

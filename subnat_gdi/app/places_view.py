@@ -33,6 +33,8 @@ def places_view(study: Study, outcome: Outcome | None, problems: tuple[Words, ..
     view = replace(view, splits=_splits(outcome), suggestions=tuple(suggestions))
     if outcome.join:
         view = _with_join(view, outcome.join, outcome.panel)
+        if not view.unjoined and outcome.join.depth == len(outcome.panel.levels) - 1:
+            return view
     return _with_offers(view, study, outcome.panel)
 
 

@@ -22,7 +22,7 @@ from subnat_gdi.messages.catalogue import languages
 from subnat_gdi.sources.limits import LIMITS
 
 _BATCH = re.compile(r"[0-9a-f]{8,32}")
-_SECONDS_HELD = 0.4
+_SECONDS_HELD = 0.2
 
 work = Blueprint("work", __name__)
 
@@ -167,7 +167,8 @@ def _start(task: Callable[..., Any], new_files: Path | None = None, /, **argumen
 def follow() -> dict[str, Any]:
     workspace = _workspace()
     if workspace.job and not workspace.job.finished.wait(_SECONDS_HELD):
-        return {"busy": True, "step": workspace.state.language.say(workspace.job.step)}
+        step = workspace.state.language.say(workspace.job.step)
+        return {"busy": True, "step": step, "preview": workspace.preview is not None}
     return {"busy": False, "revision": workspace.revision}
 
 

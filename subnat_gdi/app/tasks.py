@@ -9,12 +9,13 @@ import pandas as pd
 
 from subnat_gdi.app.archive import copy_study
 from subnat_gdi.app.examination import examine, run
+from subnat_gdi.app.jobs import JobNotes
 from subnat_gdi.app.opening import needs_download, opened_study
 from subnat_gdi.app.places_view import WITHOUT_MAP
 from subnat_gdi.app.redrafting import redrafted, with_files
 from subnat_gdi.app.settings import Settings, edited, inside, settings_of, validated
 from subnat_gdi.app.sheet_view import sheet_views
-from subnat_gdi.app.state import State, Window
+from subnat_gdi.app.state import SheetView, State, Window
 from subnat_gdi.app.uploads import holds_study, unpack_study
 from subnat_gdi.errors import InputError
 from subnat_gdi.export.csv_files import write_csv
@@ -29,7 +30,7 @@ from subnat_gdi.text.choices import choose
 RESULTS = "results"
 
 
-def add_files(folder: Path, state: State, notes: Notes, *, uploaded: Path) -> State:
+def add_files(folder: Path, state: State, notes: JobNotes, *, uploaded: Path) -> State:
     """Open a saved study if there is one among the files, and else add them to the present one."""
     files = sorted(uploaded.iterdir())
     for path in files:
@@ -39,13 +40,23 @@ def add_files(folder: Path, state: State, notes: Notes, *, uploaded: Path) -> St
         if path.suffix.lower() == ".toml":
             return _open(folder, state, notes, path, uploaded)
     settings = with_files(state.settings, files, folder)
-    if settings.get("boundaries") != state.settings.get("boundaries"):
-        _refuse_unreadable_boundaries(folder, settings)
-    added = _next(folder, state, settings, notes)
-    for sheet in added.sheets[len(state.sheets) :]:
+    sheets = _sheets(folder, state, settings)
+    for sheet in sheets[len(state.sheets) :]:
         if sheet.is_unreadable:
             raise InputError(*sheet.problems)
-    return added
+    if len(sheets) > len(state.sheets):
+        notes.preview(State(settings, sheets=sheets))
+    if settings.get("boundaries") != state.settings.get("boundaries"):
+        _refuse_unreadable_boundaries(folder, settings)
+    return _next(folder, state, settings, notes, sheets)
+
+
+def _sheets(folder: Path, state: State, settings: Settings) -> tuple[SheetView, ...]:
+    study = validated(settings, folder)
+    is_same = all(settings.get(key) == state.settings.get(key) for key in ("table", "compare", "levels"))
+    if is_same and state.is_read:
+        return state.sheets
+    return sheet_views(study, (), [sheet.window for sheet in state.sheets])
 
 
 def _refuse_unreadable_boundaries(folder: Path, settings: Settings) -> None:
@@ -53,16 +64,18 @@ def _refuse_unreadable_boundaries(folder: Path, settings: Settings) -> None:
         read_attributes(boundaries, Notes())
 
 
-def _next(folder: Path, state: State, settings: Settings, notes: Notes) -> State:
+def _next(
+    folder: Path, state: State, settings: Settings, notes: Notes, sheets: tuple[SheetView, ...] = ()
+) -> State:
     """The state with these settings, drafted afresh if their tables are not the same."""
-    validated(settings, folder)
+    sheets = sheets or _sheets(folder, state, settings)
     drafted = state.drafted
     if drafted is not None and settings["table"] != state.settings.get("table"):
         notes.progress(Message("app.looking"))
         # A table that cannot be opened is shown with its problem.
         with suppress(InputError):
             settings, drafted = redrafted(settings, drafted, folder)
-    examined = examine(folder, settings, notes, [sheet.window for sheet in state.sheets])
+    examined = examine(folder, settings, notes, sheets)
     return replace(examined, drafted=drafted)
 
 

@@ -33,6 +33,11 @@ class Workspace:
         return self.job is not None and not self.job.finished.is_set()
 
     @property
+    def preview(self) -> State | None:
+        """What the job under way has to show so far."""
+        return self.job.preview if self.job and self.is_busy else None
+
+    @property
     def is_unsaved(self) -> bool:
         return self.state.has_tables and (self.saved is None or self.saved.settings != self.state.settings)
 

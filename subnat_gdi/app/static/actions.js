@@ -38,9 +38,14 @@ export async function cancel() {
 
 /** Wait for the job. Returns whether it changed anything. */
 export async function follow() {
+  let isPreviewed = false;
   for (;;) {
     const job = await ask("GET", "job");
     if (!job.busy) return job.revision !== Number(facts().revision);
+    if (job.preview && !isPreviewed) {
+      isPreviewed = true;
+      await show("reading");
+    }
     byId("progress-step").textContent = job.step;
   }
 }
@@ -84,7 +89,10 @@ export async function publishIfDue() {
  * @param {object} content
  */
 export async function add(content) {
-  if (await act("add", content)) await show(facts().next ?? "");
+  const from = facts().step ?? "";
+  const isAdded = await act("add", content);
+  const next = isAdded && from === "files" ? "reading" : from;
+  if (next !== facts().step) await show(next);
 }
 
 /**

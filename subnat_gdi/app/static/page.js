@@ -30,7 +30,7 @@ export async function show(step) {
   document.title = fresh.title;
   document.documentElement.lang = fresh.documentElement.lang;
   document.documentElement.dir = fresh.documentElement.dir;
-  if (!location.pathname.endsWith(`/${step}`)) history.pushState(null, "", step);
+  if (!location.pathname.endsWith(`/${facts().step}`)) history.pushState(null, "", facts().step);
   if (isSameStep) {
     for (const box of scrolled) document.getElementById(box.id)?.scrollTo(box.scrollLeft, box.scrollTop);
   } else {

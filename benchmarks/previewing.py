@@ -1,0 +1,43 @@
+"""How soon the app shows a dropped file, and how long its page is ever unable to answer."""
+
+import shutil
+import time
+from pathlib import Path
+
+from measuring import print_header, print_row
+from playwright.sync_api import Page, sync_playwright
+
+from subnat_gdi.app.server import running
+from subnat_gdi.sources.bundle import example
+
+_IDLE = "body:not([aria-busy])"
+_WATCH = """() => {
+  window.longest = 0;
+  new PerformanceObserver((tasks) => {
+    for (const task of tasks.getEntries()) window.longest = Math.max(window.longest, task.duration);
+  }).observe({ type: "longtask" });
+}"""
+
+
+def preview(page: Page, address: str, table: Path) -> tuple[float, float]:
+    """Seconds until the sheet shows, and the page's longest task in milliseconds (0 if under 50)."""
+    page.goto(address)
+    page.evaluate(_WATCH)
+    started = time.perf_counter()
+    page.set_input_files("#chooser", table)
+    page.wait_for_selector(".sheet", timeout=0)
+    seconds = time.perf_counter() - started
+    page.wait_for_selector(_IDLE, timeout=0)
+    return seconds, page.evaluate("window.longest")
+
+
+def measure_previews(folder: Path, large_table: Path) -> None:
+    ordinary = Path(shutil.copy(example().with_suffix(".csv"), folder))
+    print_header("table dropped on the app", "preview", "longest pause of the page")
+    with running() as server, sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        # The worker loads its libraries while a user looks for their file, so the first drop is not counted.
+        preview(browser.new_page(), server.address, ordinary)
+        for label, table in (("Morocco's census", ordinary), ("300,000 rows", large_table)):
+            seconds, pause = preview(browser.new_page(), server.address, table)
+            print_row(label, f"{seconds:.1f} s", f"{pause:.0f} ms")
