@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import Array, fill
 from subnat_gdi.findings.digits import rounded
 
 _LARGEST = 2.0**46
@@ -33,18 +33,13 @@ class Block:
         self, name: str, values: Any, decimals: int = 0, *, near: str | None = None, running: bool = False
     ) -> None:
         """Store a column as its difference from the column that it is `near`, or from the row before."""
-        values = np.asarray(values)
-        shown = rounded(values, decimals) if values.dtype.kind == "f" else values.astype(float)
-        whole = np.round(np.clip(shown * 10**decimals, -_LARGEST, _LARGEST))
-        if not running:
-            self._whole[name] = whole
+        whole = _whole_numbers(np.asarray(values), decimals)
         stored = np.diff(whole, prepend=0) if running else whole
         if near:
-            stored = whole - np.nan_to_num(self._whole[near])
-        absent = np.isnan(stored)
-        signed = np.where(absent, 0, stored).astype(np.int64)
-        # Small numbers of either sign become small positive ones; 0 is left to mean "missing".
-        codes = np.where(absent, 0, ((signed << 1) ^ (signed >> 63)) + 1)
+            stored = whole - fill(self._whole[near], 0)
+        if not running:
+            self._whole[name] = whole
+        codes = _codes(stored)
         width = max(1, (int(codes.max(initial=0)).bit_length() + 7) // 8)
         # Like bytes side by side compress far better than whole numbers do.
         self._planes += [(codes >> (8 * byte)).astype(np.uint8).tobytes() for byte in range(width)]
@@ -79,3 +74,18 @@ class Block:
         for plane in self._planes:
             pieces += [packer.compress(plane), packer.flush(zlib.Z_BLOCK)]
         return base64.b64encode(b"".join(pieces) + packer.flush()).decode()
+
+
+def _whole_numbers(values: Array, decimals: int) -> Array:
+    """The values in units of their last digit, rounded as they are wherever else a reader meets them."""
+    if values.dtype.kind in "biu":
+        return values.astype(np.int64) * 10**decimals
+    return np.clip(rounded(values.astype(float) * 10**decimals, 0), -_LARGEST, _LARGEST)
+
+
+def _codes(whole: Array) -> Array:
+    """Small numbers of either sign become small positive ones; 0 is left to mean "missing"."""
+    if whole.dtype.kind != "f":
+        return ((whole << 1) ^ (whole >> 63)) + 1
+    absent = np.isnan(whole)
+    return _codes(np.where(absent, 0, whole).astype(np.int64)) * ~absent

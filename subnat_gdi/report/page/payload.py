@@ -147,5 +147,5 @@ def _marked(outcome: Outcome, row: Any, parts: Array) -> Array:
     units = outcome.findings.audit_units.get(row.indicator)
     if units is None:
         return parts[:0]
-    own = units[units["aggregate"].to_numpy() == row.cell]
-    return np.intersect1d(own["cell"], parts)
+    own = units["cell"].to_numpy()[units["aggregate"].to_numpy() == row.cell]
+    return np.sort(own[np.isin(own, parts, kind="table")])

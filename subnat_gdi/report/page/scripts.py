@@ -27,7 +27,7 @@ _SAMPLE_COUNTS = range(200)
 def modules(entry: str) -> dict[str, str]:
     """The text of a module and of all that it imports, by path."""
     text = _COMMENTS_AND_INDENTS.sub("", (FOLDER / "scripts" / entry).read_text("utf-8"))
-    found = {}
+    found: dict[str, str] = {}
     for relative in _IMPORTED.findall(text):
         path = posixpath.normpath(posixpath.join(posixpath.dirname(entry), relative))
         text = text.replace(f' from "{relative}"', f' from "{PREFIX}{path}"')

@@ -11,12 +11,12 @@ const pick = (wanted, choices, usual) => (choices.includes(wanted) ? wanted : /*
 function layersWithFigures({ year, group, depth, place, about }, measure) {
   const shown = measure.integers("shown");
   const [groups, depths] = [about.groups.length, about.levels.length];
-  const found = new Set();
+  const hasFigures = new Uint8Array(about.years.length * groups * depths);
   for (let cell = 0; cell < shown.length; cell++) {
-    if (shown[cell]) found.add((year[cell] * groups + group[cell]) * depths + depth[place[cell]]);
+    if (shown[cell]) hasFigures[(year[cell] * groups + group[cell]) * depths + depth[place[cell]]] = 1;
   }
-  return [...found]
-    .sort((a, b) => a - b)
+  return [...hasFigures.keys()]
+    .filter((key) => hasFigures[key])
     .map((key) => ({
       year: Math.floor(key / depths / groups),
       group: Math.floor(key / depths) % groups,

@@ -51,13 +51,14 @@ function drawBorders(pixels, { ids, width, density }, { owner, upper, colour }, 
     pixels[i] = blend(fill, contrasting(fill), share);
   };
   const upperBorders = [];
-  for (const i of borders) {
+  for (let n = 0; n < borders.length; n++) {
+    const i = borders[n];
     const own = ids[i] + 1;
     const right = ids[i + 1] + 1;
     const down = ids[i + width] + 1;
     if (!own || !right || !down) pixels[i] = COAST;
     else if (upper[own] !== upper[right] || upper[own] !== upper[down]) upperBorders.push(i);
-    else if (owner[own] !== owner[right] || owner[own] !== owner[down]) darken(i, strength);
+    else if (strength && (owner[own] !== owner[right] || owner[own] !== owner[down])) darken(i, strength);
   }
   const widening = density < 1.5 ? [0] : [0, 1, width];
   for (const i of upperBorders) for (const step of widening) darken(i + step, 160);
@@ -66,7 +67,8 @@ function drawBorders(pixels, { ids, width, density }, { owner, upper, colour }, 
 /** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles @param {number[]} borders */
 function drawOutlines(pixels, { ids, width, density }, { outline }, borders) {
   const reach = Math.max(1, Math.round(0.55 * density));
-  for (const i of borders) {
+  for (let n = 0; n < borders.length; n++) {
+    const i = borders[n];
     const own = outline[ids[i] + 1];
     if (own === outline[ids[i + 1] + 1] && own === outline[ids[i + width] + 1]) continue;
     const column = i % width;
