@@ -46,9 +46,9 @@ class Budget(Settings):
     year: str | None = None
     group: str = ""
     rule: Annotated[Rule | None, Caseless] = None
-    floor: NonNegativeFloat = 0
+    floor: NonNegativeFloat = 0.0
     cap: PositiveFloat | None = None
-    reserve: Share | dict[str, Share] = 0
+    reserve: Share | dict[str, Share] = 0.0
 
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:
