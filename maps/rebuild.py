@@ -7,19 +7,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import subnat_gdi
+from subnat_gdi import analyse, example
+from subnat_gdi.report.figures.paper import save
 
 HERE = Path(__file__).resolve().parent
-FIGURES = {
-    "morocco": {
-        "map_gdi": ("png",),
-        "map_higher_education": ("png", "svg", "pdf"),
-        "map_higher_education_gap": ("png",),
-        "map_higher_education_by_year": ("png",),
-        "maps_of_indicators": ("png",),
-    },
-    "invented": {"map_gdi": ("png",), "map_gdi_by_year": ("png",)},
-}
 
 
 def screenshot(report: Path, chromium: str) -> None:
@@ -35,11 +26,26 @@ def screenshot(report: Path, chromium: str) -> None:
         page.screenshot(path=HERE / "morocco_report.png")
 
 
-for example, figures in FIGURES.items():
+morocco = analyse(example("morocco"), xlsx=False)
+arabic = analyse(example("morocco"), title="النساء والرجال في إحصاء المغرب", settings={"language": "ar"})
+invented = analyse(example("invented"))
+higher_education = morocco.figure("higher_education")
+figures = {
+    "morocco_map_gdi.png": morocco.figure("gdi"),
+    "morocco_map_gdi_in_arabic.png": arabic.figure("gdi"),
+    "morocco_map_higher_education.png": higher_education,
+    "morocco_map_higher_education.svg": higher_education,
+    "morocco_map_higher_education.pdf": higher_education,
+    "morocco_map_higher_education_gap.png": morocco.figure("higher_education", view="gap"),
+    "morocco_map_higher_education_by_year.png": morocco.figure("higher_education", year=[2014, 2024]),
+    "morocco_maps_of_indicators.png": morocco.figure(list(morocco.gpi["indicator"].unique())),
+    "invented_map_gdi.png": invented.figure("gdi"),
+    "invented_map_gdi_by_year.png": invented.figure("gdi", year=[2012, 2022]),
+}
+for name, figure in figures.items():
+    save(figure, HERE / name, name.rpartition(".")[2])
+
+if chromium := shutil.which("chromium"):
     with tempfile.TemporaryDirectory() as folder:
-        kinds = sorted({kind for kinds in figures.values() for kind in kinds})
-        subnat_gdi.analyse(subnat_gdi.example(example), figures=kinds, xlsx=False).save(folder)
-        for name in (f"{stem}.{kind}" for stem, kinds in figures.items() for kind in kinds):
-            shutil.copy(Path(folder) / name, HERE / f"{example}_{name}")
-        if example == "morocco" and (chromium := shutil.which("chromium")):
-            screenshot(Path(folder) / "report.html", chromium)
+        morocco.save(folder)
+        screenshot(Path(folder) / "report.html", chromium)
