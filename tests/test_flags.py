@@ -75,3 +75,28 @@ def test_a_point_among_hundreds_is_asked_about_and_each_answer_works():
     with pytest.raises(InputError, match=r"(?s)1\.150.*It is 1150: give --decimal ,"):
         analyse(path)
     assert one(analyse(path, decimal=",").gpi, unit="C").gpi == pytest.approx(870 / 1020)
+
+
+def test_a_column_of_flags_reaches_the_grades_and_the_change(read):
+    rows = ["A,F,2020,50,", "A,M,2020,80,", "A,F,2021,70,b", "A,M,2021,80,"]
+    rows += ["B,F,2020,50,u", "B,M,2020,80,", "B,F,2021,70,", "B,M,2021,80,"]
+    results = read("\n".join(["geo,sex,TIME_PERIOD,OBS_VALUE,OBS_FLAG", *rows]))
+    assert one(results.gpi, unit="B", year="2020").stability == "caution"
+    assert one(results.table("change"), unit="A").label == "not_comparable"
+    assert one(results.table("change"), unit="B").label != "not_comparable"
+
+
+def test_top_coded_medians_do_not_give_parity(read):
+    heading = "unit,pay_female,pay_female_moe,pay_male,pay_male_moe"
+    results = read(f"{heading}\nA,250001,-333333333,250001,-333333333\nB,40000,900,50000,900\n")
+    found = one(results.gpi, unit="A")
+    assert math.isnan(found.gpi) and "top or bottom band" in found.reason
+
+
+def test_the_cases_of_periods_and_bases():
+    months = analyse(CASES / "reading/french_months.csv").table("change")
+    assert one(months, unit="A").label == "catching_up"
+    assert set(analyse(CASES / "reading/starred_year.csv").gpi.year) == {"2011", "2021"}
+    found = one(analyse(CASES / "reading/per_thousand.csv").gpi, unit="A")
+    # 37 and 40 deaths give a far wider interval than 41% and 45% of 900 would.
+    assert found.gpi_low < 0.65 and found.gpi_high > 1.3

@@ -83,7 +83,7 @@ def _coded_pairs(names: list[str]) -> dict[str, str]:
     for name in (name for name in names if " " not in name and len(name) > 2):
         for letter in _INITIAL_AT_EDGE.finditer(name):
             stems[name[: letter.start()] + "_" + name[letter.end() :]][letter[0].lower()] = name
-    pairs = {}
+    pairs: dict[str, str] = {}
     for stem, found in stems.items():
         if set(found) in ({"f", "m"}, {"f", "h"}):
             indicator = re.sub("_+", "_", stem).strip("_")

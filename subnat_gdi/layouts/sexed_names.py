@@ -18,7 +18,7 @@ def pair_names(names: list[str], vocabulary: Vocabulary) -> dict[str, tuple[str,
         sides = set(vocabulary.assign(labels, "").values())
         if len(sides) == 1:
             pairs[indicator_key(stem)][sides.pop()].append((name, stem))
-    split = {}
+    split: dict[str, tuple[str, str]] = {}
     for pair in (pair for pair in pairs.values() if len(pair) == 2):
         for side, found in pair.items():
             split |= {name: (stem, side_label(side, vocabulary)) for name, stem in found}
