@@ -90,8 +90,8 @@ def remedies_for_column(layout: Layout, grid: Grid, column: Any) -> list[Remedy]
             changes = released | {setting: [*current, name] if isinstance(current, list) else name}
             remedies.append(Remedy(Message(f"layout.role.{role}"), _for_table(_kept_keys(layout) | changes)))
     for side in ("female", "male"):
-        changes = _for_table(released) | {("table", "columns", f"value_{side}"): name}
-        remedies.append(Remedy(Message(f"layout.role.{side}"), changes))
+        as_figures = _for_table(released) | {("table", "columns", f"value_{side}"): name}
+        remedies.append(Remedy(Message(f"layout.role.{side}"), as_figures))
     return remedies
 
 
