@@ -118,6 +118,24 @@ def test_years_that_a_spreadsheet_added_up_or_formatted_are_still_years(read, ye
     assert set(results.gpi.year) == {"2020"} and units(results) == PLACES
 
 
+def test_a_state_and_its_nation_are_not_ranked_among_its_counties():
+    names = [
+        "United States",
+        "North Carolina",
+        *(f"{x} County, North Carolina" for x in ("Wake", "Ashe", "Lee")),
+    ]
+    frame = pd.DataFrame(
+        {"County": names, "GEOID": ["0", "37", "37183", "37009", "37105"], "female": 1.5, "male": 2}
+    )
+    for table in (frame, frame.drop(columns="GEOID")):
+        assert set(units(analyse(table))) == {"Wake County", "Ashe County", "Lee County"}
+
+
+def test_a_total_that_names_its_country_is_the_nation(read):
+    results = read("Région,Femmes,Hommes\nOriental,1.5,2\nSouss-Massa,2.5,3\nEnsemble du Maroc,2,2.5\n")
+    assert set(units(results)) == {"Oriental", "Souss-Massa"}
+
+
 def test_confidence_limits_give_the_standard_error(write):
     text = "Land,Sex,Rate,Lower CI,Upper CI\n" + lines("{place},Female,50,46.08,53.92\n{place},Male,60,59,61")
     figures = layout_of(write(text)).listed.figures

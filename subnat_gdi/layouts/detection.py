@@ -7,12 +7,14 @@ from typing import Any
 from subnat_gdi.errors import InputError
 from subnat_gdi.layouts import across, blocks, edits
 from subnat_gdi.layouts.choices import Choices
+from subnat_gdi.layouts.coded_header import detect_coded_header
 from subnat_gdi.layouts.columns import Columns
 from subnat_gdi.layouts.keys import detect_keys, key_columns, take_usual_names
 from subnat_gdi.layouts.layout import Layout
 from subnat_gdi.layouts.measures import detect_other_columns, find_series, without_signed_figures
 from subnat_gdi.layouts.mixed_rows import detect_mixed_rows
 from subnat_gdi.layouts.observing import level_columns, observe
+from subnat_gdi.layouts.paired_cells import split_paired_cells
 from subnat_gdi.layouts.place_cells import detect_place_cells
 from subnat_gdi.layouts.placing import place_entries
 from subnat_gdi.layouts.rows import without_notes, without_undated
@@ -78,13 +80,15 @@ class _Detection:
         self._go_on_with(keep_rows(self._sheet, self._table.keep, self._table.drop, self._notes))
         self._find_keys()
         self._go_on_with(self._with_a_column_for_each_key())
-        layout.series = self._series()
+        sheet, layout.series = split_paired_cells(self._sheet, self._series(), choices)
+        self._go_on_with(sheet)
         layout.listed, layout.entry = observe(self._sheet, self._table, layout.series, self._notes)
         layout.placing = place_entries(layout.listed, layout.entry, self._sheet, choices)
         layout.suggested = suggest_settings(layout.listed, self._sheet)
 
     def _named(self, grid: Grid) -> Sheet:
         grid.tell(self._notes)
+        detect_coded_header(grid, self._choices)
         header = header_of(grid, self._table)
         sheet = name_columns(grid, header, self._table, self._notes)
         if header.rows:

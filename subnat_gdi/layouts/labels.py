@@ -20,6 +20,7 @@ _NOTE = re.compile(
 )
 _FOOTNOTE = re.compile(r"\s*(?:[(\[]?\w[)\]]|[*†¹²³⁴-⁹]+|\d/)$")
 _AGE_BAND = re.compile(r"\D{0,12}\b\d{1,3} ?(?:(?:[-–~～]|to|a|à|bis) ?\d{1,3}\b|\+)|y(?:_[gl][et])?\d")
+_YEARS_OLD = re.compile(r"(?i)\d ?(years|yrs)\b")
 _TOTALS = ("total", "national", "average")
 # In a longer list, a total stands at an end or recurs under each parent.
 _MOST_LOOKED_UP = 3000
@@ -69,4 +70,7 @@ def is_age(label: str) -> bool:
     [True, True, True, False]
     """
     has_number = re.search(r"(?<!\d)\d{1,3}(?!\d)", label)
-    return bool(has_number and (_AGE_BAND.match(fold(label)) or mentions(label, "year", "age")))
+    return bool(
+        has_number
+        and (_AGE_BAND.match(fold(label)) or mentions(label, "year", "age") or _YEARS_OLD.search(label))
+    )

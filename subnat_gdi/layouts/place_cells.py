@@ -8,6 +8,7 @@ from subnat_gdi.layouts.choices import Choices
 from subnat_gdi.layouts.columns import Columns
 from subnat_gdi.layouts.place_evidence import is_list_of_places
 from subnat_gdi.messages import Message
+from subnat_gdi.places import gazetteer
 from subnat_gdi.study.tables import Extract
 
 _CODE = r"(?:[A-Z]{0,3}\d[\dA-Z]*|[A-Z]{2,6}(?=:))"
@@ -60,10 +61,17 @@ def _have_own_codes(labels: pd.Series) -> bool:
     return len(codes) >= max(0.8 * len(labels), len(labels) - 2) and codes.is_unique
 
 
+def _are_known(names: list[str]) -> bool:
+    """A few names cannot show their country, so it is enough that each is some place's."""
+    return is_list_of_places(names) or (len(names) < 4 and all(gazetteer.look_up(names)))
+
+
 def _end_with_parents(labels: pd.Series) -> bool:
     parents = labels.str.extract(_PARENT).iloc[:, 0]
     distinct = parents.dropna().unique().tolist()
     is_alone = parents.isna() & ~labels.isin(distinct)
-    if is_alone.sum() > 1 or not 1 < len(distinct) < 0.6 * len(labels):
+    # A lone parent adds a level only if it has a row of its own.
+    fewest = 1 if labels.isin(distinct).any() else 2
+    if is_alone.sum() > 1 or not fewest <= len(distinct) < 0.6 * len(labels):
         return False
-    return all(re.fullmatch("[A-Z]{2}", parent) for parent in distinct) or is_list_of_places(distinct)
+    return all(re.fullmatch("[A-Z]{2}", parent) for parent in distinct) or _are_known(distinct)

@@ -11,7 +11,7 @@ from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.places import gazetteer
 from subnat_gdi.study import Table
 from subnat_gdi.text.names import plain, slug, words
-from subnat_gdi.text.vocabulary import means, mentions
+from subnat_gdi.text.vocabulary import means, mentions, without
 
 _OPENS_EVERYONE = ("total", "all", "ensemble", "todos", "todas", "tous", "toutes", "alle")
 _SUM_TOLERANCE = 0.002
@@ -28,8 +28,31 @@ def names_a_whole(name: str) -> bool:
     return bool(name) and (is_total(name) or is_kind_of_place or bool(gazetteer.country_named(name)))
 
 
+def names_the_nation(keys: pd.DataFrame, levels: list[int]) -> pd.Series:
+    """Rows such as "Ensemble du Maroc" at an end of the list, and a country that lies in no parent."""
+    names = keys["name"].where(keys["name"] != "", keys[levels[-1]])
+    ends = {*names[:1], *names[-1:]}
+    found = names.isin([name for name in ends if _is_total_of_a_country(name)])
+    if len(levels) > 1:
+        outside = (keys[0] == "") & (keys[levels[-1]] != "")
+        if names[outside].nunique() == 1 and gazetteer.country_named(names[outside].iloc[0]):
+            found |= outside
+    return found
+
+
+def _is_total_of_a_country(label: str) -> bool:
+    rest = without(label, "total", "national", "average")
+    if rest == label or not rest:
+        return False
+    # A linking word may stand between the two.
+    return any(map(gazetteer.country_named, (rest, rest.partition(" ")[2] or rest)))
+
+
 def lift_parents_listed_as_units(keys: pd.DataFrame, table: Table) -> None:
     """Mend the layout in which a state is a unit with no parent, or with the nation for its parent."""
+    named_as_parent = (keys[0] == "") & (keys["name"] != "") & keys["name"].isin(keys[0].unique())
+    if named_as_parent.any():
+        keys.loc[named_as_parent, 1] = keys["name"]
     is_parent = keys[1].isin(keys[0].unique()) & (keys[1] != "") & (keys[1] != keys[0])
     if not is_parent.any():
         return

@@ -16,7 +16,12 @@ from subnat_gdi.layouts.observations import Observations
 from subnat_gdi.layouts.rows import as_above
 from subnat_gdi.layouts.sections import ordinary_places, refuse_undeclared_parents
 from subnat_gdi.layouts.sizes import head_counts, share_of_siblings, siblings_of, sizes_of
-from subnat_gdi.layouts.total_labels import is_one_of, lift_parents_listed_as_units, names_a_whole
+from subnat_gdi.layouts.total_labels import (
+    is_one_of,
+    lift_parents_listed_as_units,
+    names_a_whole,
+    names_the_nation,
+)
 from subnat_gdi.messages import Location, Message, Notes, Remedy
 from subnat_gdi.places import gazetteer
 from subnat_gdi.study import Table
@@ -50,6 +55,7 @@ class TotalRows:
         if finds and len(levels) == 2:
             lift_parents_listed_as_units(keys, self._table)
         if finds:
+            self._blank(names_the_nation(keys, levels), 0)
             self._blank_sum_of_all_units()
         for level in reversed(levels):
             among = (keys[levels[level + 1 :]] == "").all(axis=1) & (keys[levels[: level + 1]] != "").any(
@@ -234,7 +240,3 @@ class TotalRows:
         names = [name or Message("layout.blank") for name in shown]
         at, remedies = Location(self._listed.label), [ordinary_places()]
         tell(Message("layout.totals", at=at, count=changed.sum(), names=names, remedies=remedies))
-
-
-def is_group_total(label: str, table: Table) -> bool:
-    return not label

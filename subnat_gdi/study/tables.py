@@ -69,6 +69,7 @@ class Table(Settings):
     keep: dict[str, Texts] = {}
     drop: dict[str, Texts] = {}
     rename: dict[str, str] = {}
+    brackets: Annotated[Literal["se", "moe", "n", "ignore"] | None, Caseless] = None
     missing: Texts = []
     zero: Texts = []
     negative: Annotated[Literal["refuse", "caution", "missing"], Caseless] = "refuse"
