@@ -136,6 +136,25 @@ def test_a_total_that_names_its_country_is_the_nation(read):
     assert set(units(results)) == {"Oriental", "Souss-Massa"}
 
 
+def test_states_in_capitals_in_one_year_are_not_parents():
+    states = [
+        "Assam",
+        "Bihar",
+        "Goa",
+        "Gujarat",
+        "Haryana",
+        "Kerala",
+        "Manipur",
+        "Punjab",
+        "Sikkim",
+        "Tripura",
+    ]
+    shouted = [name.upper() if name in ("Assam", "Kerala") else name for name in states]
+    years = [2001] * 10 + [2011] * 10
+    frame = pd.DataFrame({"State": shouted + states, "Year": years, "female": 40.5, "male": 50.5})
+    assert set(analyse(frame).gpi.level) == {"national", "State"}
+
+
 def test_confidence_limits_give_the_standard_error(write):
     text = "Land,Sex,Rate,Lower CI,Upper CI\n" + lines("{place},Female,50,46.08,53.92\n{place},Male,60,59,61")
     figures = layout_of(write(text)).listed.figures

@@ -14,6 +14,7 @@ from subnat_gdi.layouts.series import SEXES
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.layouts.sizes import field_of, is_head_count, sizes_of
 from subnat_gdi.messages import Location, Message, Notes
+from subnat_gdi.places.gazetteer import UNIT
 from subnat_gdi.study import Table
 
 _MOST_INDICATORS_HEARD = 6
@@ -32,8 +33,10 @@ class Listing:
 def list_places(listed: Observations, keys: pd.DataFrame, sheet: Sheet, table: Table) -> Listing:
     """`keys` are those of `listed`, with the rows that are known to be national already blank."""
     context = keys.groupby(["year", *listed.group_keys], sort=False).ngroup().to_numpy()
-    repeat = keys.groupby(numbered([keys[0], context]), sort=False).cumcount().where(keys[0] != "", 0)
-    place = numbered([keys[0], repeat])
+    # A name may be in capitals in one year and not in the next.
+    form = keys[0].str.lower()
+    repeat = keys.groupby(numbered([form, context]), sort=False).cumcount().where(form != "", 0)
+    place = numbered([form, repeat])
     first = keys[~pd.Index(place).duplicated()]
     names = first["name"].where(first["name"] != "", first[0]).tolist()
     codes = listed.keys[0][first.index].tolist() if listed.name_column else None
@@ -87,6 +90,23 @@ def _indents(sheet: Sheet, table: Table, rows: pd.Series, names: list[str]) -> l
     return indents.astype(int).tolist()
 
 
+def ranks_equals(listing: Listing, nesting: Nesting) -> bool:
+    """Whether the supposed parents and their members are all one country's subdivisions of one rank."""
+    places = listing.places
+    if nesting.levels == 1 or places.has_sizes or places.keys or places.indents:
+        return False
+
+    def share_of_lowest_rank(rows: set[int]) -> float:
+        known = [places.subdivisions[row] for row in rows]
+        return sum(bool(own) and all(entry.tier == UNIT for entry in own) for own in known) / max(
+            len(rows), 1
+        )
+
+    paths = [path for path in nesting.lineage.values() if path[0] != path[-1]]
+    parents, members = {path[0] for path in paths}, {path[-1] for path in paths}
+    return share_of_lowest_rank(parents) > 0.5 and share_of_lowest_rank(members) > 0.6
+
+
 def tell(nesting: Nesting, label: str, notes: Notes) -> None:
     def located(message: Message) -> Message:
         return Message(message.code, at=Location(label), remedies=message.remedies, **message.values)
@@ -105,6 +125,8 @@ def nested_keys(keys: pd.DataFrame, listing: Listing, nesting: Nesting) -> pd.Da
     for row, lineage in nesting.lineage.items():
         paths[row, : len(lineage)] = [listing.keys[member] for member in lineage]
     levels = pd.DataFrame(paths[listing.place], keys.index, dtype="str")
+    if nesting.levels == 1:
+        levels[0] = keys[0].where(levels[0] != "", "")
     nested = pd.concat([levels, keys.drop(columns=[0])], axis=1)
     if nesting.nation is not None:
         nested.loc[listing.place == nesting.nation, "name"] = listing.places.names[nesting.nation]

@@ -59,7 +59,7 @@ def _with_nesting(placing: Placing, listed: Observations, sheet: Sheet, choices:
     if len(listing.keys) == 1:
         return placing
     nesting = detect_nesting(listing.places, listing.nation)
-    if nesting.levels > 1 and len(choices.study.levels) == 1:
+    if (nesting.levels > 1 and len(choices.study.levels) == 1) or nested_rows.ranks_equals(listing, nesting):
         return Placing(placing.levels, placing.keys, nesting.country)
     nested_rows.tell(nesting, listed.label, choices.notes)
     if nesting.levels > 1:
