@@ -32,7 +32,7 @@ def take_usual_names(columns: Columns, choices: Choices) -> None:
     """Columns called unit, parent, name, year and indicator need no settings."""
     sheet, table = columns.sheet, choices.table
     unit = sheet.named(table.unit, "unit")
-    if unit and not table.unit and _is_unit_of_measure(columns, unit):
+    if unit and not table.unit and _is_unit_of_measure(columns, unit, table):
         return
     if unit:
         choices.unit_is_given = True
@@ -47,11 +47,12 @@ def take_usual_names(columns: Columns, choices: Choices) -> None:
             choices.choose(None, unit=unit)
 
 
-def _is_unit_of_measure(columns: Columns, unit: str) -> bool:
+def _is_unit_of_measure(columns: Columns, unit: str, table: Table) -> bool:
     size = columns.combinations(unit)
     if size > 12:
         return False
-    larger = [name for name in columns.stubs if columns.combinations(name) > size and name != "name"]
+    taken = {"name", "parent", *map(slug, key_columns(table))}
+    larger = [name for name in columns.stubs if slug(name) not in taken and columns.combinations(name) > size]
     return any(place_evidence(columns, name) >= NAMED for name in larger)
 
 

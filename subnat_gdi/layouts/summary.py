@@ -20,7 +20,8 @@ def country_of(placing: Placing) -> str | None:
 def summarise(listed: Observations, placing: Placing, country: str | None) -> Message:
     """Such as: 52 provinces of Spain, 3 indicators, 12 quarters; Total Nacional is the nation."""
     keys, levels = placing.keys, list(range(len(placing.levels)))
-    units = len(keys.loc[keys[levels[-1]] != "", levels].drop_duplicates())
+    paths = keys.loc[keys[levels[-1]] != "", levels]
+    units = len(paths.apply(lambda names: names.str.lower()).drop_duplicates())
     places = counted(units, plural_noun(placing.levels[-1], listed.name_column))
     if len(levels) > 1:
         parents = counted(keys[0][keys[0] != ""].nunique(), plural_noun(placing.levels[0]))
@@ -28,7 +29,8 @@ def summarise(listed: Observations, placing: Placing, country: str | None) -> Me
     if country:
         places = Message("layout.read.of_country", places=places, country=gazetteer.country_name(country))
     indicators = {name for name, _ in listed.figures} - {POPULATION} or {POPULATION}
-    parts = [places, Message("layout.read.indicators", count=len(indicators))]
+    parts = [places] if units else []
+    parts.append(Message("layout.read.indicators", count=len(indicators)))
     if years := [year for year in keys["year"].unique() if year]:
         parts.append(_periods(years))
     for key, name in zip(listed.group_keys, listed.groups, strict=True):
