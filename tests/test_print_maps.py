@@ -182,3 +182,11 @@ def test_no_inset_s_box_touches_the_mainland_or_another_box(real):
             inside = box.count_contains(path.vertices)
             assert inside in (0, len(path.vertices))
     assert "Alaska (not to scale)" in {text.get_text() for text in axes.texts}
+
+
+def test_a_study_of_a_small_part_of_the_boundaries_is_framed_on_it():
+    shapes = squares(key=["U0", "Gap", "U1", *(f"Far {letter}" for letter in "ABCDEFGHIJKLM")])
+    axes = (
+        analyse(counts([400, 800], [800] * 2, 1000), boundaries=shapes, boundary_unit="key").figure().axes[0]
+    )
+    assert len(axes.collections[0].get_paths()) == 3

@@ -19,7 +19,7 @@ def _by_view(breaks: Any) -> Any:
         breaks = breaks.split(",")
     if not isinstance(breaks, dict):
         return {"ratio": as_list(breaks)}
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in breaks.items():
         if isinstance(value, dict):
             flat |= {f"{key}.{view}": edges for view, edges in value.items()}

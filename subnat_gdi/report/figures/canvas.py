@@ -17,6 +17,7 @@ _PRINTED_VERTICES = 100_000
 _DEGREES_OF_A_WORLD_MAP = 200
 # Around an inset, as a share of the map's longer side.
 _PADDING, _OUTWARDS = 0.008, np.array([-1, -1, 1, 1])
+_SMALL_PART = 0.25
 NO_PLACE = -1
 
 
@@ -45,6 +46,8 @@ class Canvas:
         if within:
             holders = self._panel.ancestors(self._panel.places["depth"][within])
             shapes = shapes[(shapes["place"] >= 0) & (holders[shapes["place"]] == within)]
+        elif len(shapes):
+            shapes = shapes[_studied_area(shapes["geometry"].to_numpy(), shapes["place"].to_numpy() > 0)]
         self.within, self.is_empty = within, shapes.empty
         self._place = shapes["place"].to_numpy()
         self._areas: dict[int, Areas] = {}
@@ -125,6 +128,17 @@ class Canvas:
         visible = np.delete(owners, self._specks)
         is_lost = ~np.isin(owners[self._specks], visible)
         return owners[self._specks][is_lost], self._markers[is_lost]
+
+
+def _studied_area(geometry: Array, has_place: Array) -> Array:
+    """Which polygons to draw: all, unless the study is of a small part of them, such as one state."""
+    everything = np.ones(len(geometry), dtype=bool)
+    if not has_place.any() or has_place.mean() > _SMALL_PART:
+        return everything
+    studied = shapely.box(*shapely.total_bounds(geometry[has_place]))
+    if studied.area > _SMALL_PART * shapely.box(*shapely.total_bounds(geometry)).area:
+        return everything
+    return has_place | shapely.covers(studied, shapely.envelope(geometry))
 
 
 def _centre(bounds: Array) -> Array:

@@ -4,10 +4,22 @@ import numpy as np
 
 from subnat_gdi.arrays import Array
 
-GPI_STEPS, GDI_STEPS = (0.25, 0.5, 0.75, 0.9), (0.8, 0.85, 0.9, 0.95)
+GPI_STEPS = (0.25, 0.5, 0.75, 0.9)
+_GDI_STEPS = ((0.8, 0.85, 0.9, 0.95), (0.7, 0.75, 0.8, 0.9), (0.5, 0.6, 0.7, 0.85))
 _MOST_BREAKS, _MOST_GAP_BREAKS = 6, 4
 # The middle class of a gap is this part of a step, either side of zero.
 _SMALL_GAP = 0.2
+
+
+def gdi_steps(ratios: Array) -> tuple[float, ...]:
+    """The finest breaks that do not leave most places in the darkest class.
+
+    >>> gdi_steps(np.array([0.72, 0.78, 0.83]))
+    (0.7, 0.75, 0.8, 0.9)
+    """
+    known = ratios[np.isfinite(ratios)]
+    typical = np.median(known) if len(known) else 1
+    return next((steps for steps in _GDI_STEPS if typical >= steps[0]), _GDI_STEPS[-1])
 
 
 def mirrored(steps: tuple[float, ...]) -> list[float]:

@@ -139,7 +139,7 @@ class _ComparisonViews:
     def _around_parity(self, key: str, name: Words, title: Words, ratio: Array) -> _View:
         """The band's edges are always breaks, so that no class holds both parity and a gap."""
         low, high = band = self._comparison.band
-        steps = breaks.GDI_STEPS if self._name == GDI else breaks.GPI_STEPS
+        steps = breaks.gdi_steps(ratio) if self._name == GDI else breaks.GPI_STEPS
         edges = self._own_breaks("ratio") or breaks.mirrored(steps)
         below, above = [edge for edge in edges if edge < low], [edge for edge in edges if edge > high]
         classes = Diverging(below, band, above, self._behind).classify(ratio)
