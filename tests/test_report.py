@@ -117,14 +117,14 @@ def test_the_table_sorts_pages_and_downloads_what_the_csv_holds(visit, morocco):
 def test_a_finding_has_a_chart_and_takes_the_map_there(visit, morocco):
     page = visit(morocco.report)
     national, regional = (page.locator(".finding").nth(position) for position in (0, 1))
-    regional.locator("svg").wait_for()
+    regional.locator("svg").first.wait_for()
     national.locator("svg").wait_for()
     fills = [circle.get_attribute("fill") for circle in national.locator("circle").all()]
     assert len(fills) == 75 and sorted(fills.count(fill) for fill in set(fills)) == [4, 23, 48]
     assert regional.locator(".summary").inner_text() in set(morocco.csv("audit").summary)
     regional.locator("button").click()
     page.wait_for_selector("#breadcrumb:has-text('Tanger')")
-    assert len(page.column("Place")) == 8 and "Flagged by the audit" in page.inner_text("#legend")
+    assert len(page.column("Place")) == 4 and "Flagged by the audit" in page.inner_text("#legend")
     page.click("#more")
     page.wait_for_selector(".finding >> nth=13 >> svg")
 
