@@ -13,7 +13,7 @@ from measuring import Cost, Program, measure, print_header, print_row, quickest,
 
 HERE = Path(__file__).parent
 GRIDS = {"640": (32, 20, 250), "30000": (200, 150, 10), "300000": (600, 500, 5)}
-PARTS = ("marks", "640", "counties", "30000", "300000", "tabulate", "help")
+PARTS = ("marks", "640", "counties", "30000", "300000", "tabulate", "app", "help")
 ROUNDS = 5
 KEYS = ("--unit", "id", "--parent", "state")
 RUN = ("-m", "subnat_gdi", "run")
@@ -163,6 +163,10 @@ def main() -> None:
             maps(study(folder, part, options.counties))
         if "tabulate" in options.only:
             tabulate(folder)
+        if "app" in options.only:
+            from previewing import measure_previews
+
+            measure_previews(folder, study(folder, "300000", None).with_suffix(".csv"))
         if "help" in options.only:
             start_up()
 
