@@ -34,7 +34,9 @@ def is_list_of_places(texts: Sequence[str]) -> bool:
 def names_kinds_of_place(columns: Columns, name: str) -> bool:
     if len(columns.labels(name)) > 12:
         return False
-    return any(map(_KIND.fullmatch, words(name))) or columns.share(name, lambda x: means(x, "place")) >= 0.5
+    if columns.share(name, lambda label: means(label, "place")) >= 0.5:
+        return True
+    return any(map(_KIND.fullmatch, words(name))) and not is_list_of_places(columns.labels(name).tolist())
 
 
 def is_breakdown(columns: Columns, name: str) -> bool:
