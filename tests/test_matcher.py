@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from subnat_gdi.messages import Message
 from subnat_gdi.places import forms
 from subnat_gdi.places.abbreviations import abbreviations_between
 from subnat_gdi.places.aliases import alias_rows, apply_aliases
@@ -241,3 +242,30 @@ def test_a_columns_forms_are_those_of_its_names(texts):
 def test_numbers_in_names_sort_by_value(ordered):
     backwards = pd.Series(ordered[::-1])
     assert backwards[forms.natural_order(backwards)].tolist() == ordered
+
+
+def test_a_paired_unit_takes_no_looser_target():
+    assert units_of(["Lima", "Cusco"], ["Lima", "Lima Region"]) == [0, -1]
+
+
+def test_a_refusal_undoes_its_pair():
+    pairing = matched(["Lima"], ["Lima"])
+    pairing.refuse(pd.DataFrame({"unit": [0], "target": [0]}), Message("match.several_units"))
+    assert pairing.unit_of.tolist() == [-1]
+
+
+def test_another_languages_name_is_recorded():
+    pairing = Pairing(listed(["Bavaria"], 0, True), listed(["Bayern"], 0, False), pd.Series(["Bavaria"]))
+    match(pairing)
+    assert pairing.method.tolist() == ["other_name"]
+
+
+def test_a_long_column_is_folded_and_split_like_a_short_one():
+    assert set(forms.fold(pd.Series(["West   Bengal"] * 400))) == {"west bengal"}
+    assert set(forms.plain(pd.Series(["Y.S.R. & Co"] * 400))) == {"ysrandco"}
+    assert forms.qualifiers(pd.Series(["Erie County, NY", "Niterói (RJ)"])).tolist() == ["NY", "RJ"]
+
+
+def test_the_later_twin_is_suggested_for_a_city():
+    twins = listed(["Bogor", "Bogor"], 0, False).assign(id=["3201", "3271"])
+    assert suggest(Pairing(listed(["Kota Bogor"], 0, True), twins)).target.tolist() == [1]
