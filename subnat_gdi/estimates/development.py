@@ -69,7 +69,7 @@ class _Side:
         self.sampling = np.array([self._moved(name, one.se) for name, one in self.inputs.items()])
         self.model = np.array([self._moved(name, one.model_error) for name, one in self.inputs.items()])
         self.shared = np.array([self._moved(name, one.shared_error) for name, one in self.inputs.items()])
-        self.cv = np.sqrt(np.nansum(self.sampling**2 + self.model**2 + self.shared**2, axis=0))
+        self.cv = np.sqrt(np.nansum(np.square([self.sampling, self.model, self.shared]), axis=(0, 1)))
 
     def _moved(self, name: str, error: Array) -> Array:
         return np.where(self.slopes[name] == 0, 0, self.slopes[name] * error)
