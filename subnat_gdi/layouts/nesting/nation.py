@@ -69,7 +69,8 @@ def nation_by_sum(places: PlaceList, rows: Sequence[int]) -> int | None:
     largest = rows[int(np.argmax(np.nan_to_num(places.counts[list(rows), 0])))]
     own = places.counts[largest]
     known = own > 0
-    if not known.any():
+    # Places that have no figures in this year are no parts.
+    if (places.counts[list(rows)][:, known] > 0).any(axis=1).sum() <= _FEWEST_PARTS:
         return None
     misses = np.abs((places.total(rows) - own)[known] / own[known] - 1)
     stands_apart = largest in (rows[0], rows[-1]) and not places.is_known(largest)
