@@ -22,9 +22,9 @@ def read_catalogue(language: str) -> dict[str, Forms]:
     import polib
 
     is_english = language == ENGLISH_CODE
-    paths = sorted(FOLDER.glob("*.pot")) if is_english else [FOLDER / f"{language}.po"]
+    path = FOLDER / ("en.pot" if is_english else f"{language}.po")
     texts = {}
-    for entry in (entry for path in paths for entry in polib.pofile(str(path), encoding="utf-8")):
+    for entry in polib.pofile(str(path), encoding="utf-8"):
         if is_english:
             forms = tuple(filter(None, [entry.msgid, entry.msgid_plural]))
         else:
