@@ -27,9 +27,10 @@ def contents(folder):
 
 def test_the_demo_tells_moroccos_story(cli, tmp_path):
     code, output, errors = cli("demo", "--out", "out")
-    assert (
-        code == 0 and "Warning" not in errors and output.startswith("Higher education looks equal in Morocco")
-    )
+    assert code == 0 and "Warning" not in errors
+    what_was_read, headline = output.split("\n\n")[:2]
+    assert what_was_read.startswith("morocco.csv: 75 provinces in 12 regions of Morocco")
+    assert headline.startswith("Higher education looks equal in Morocco")
     gpi, audit = (
         pd.read_csv(tmp_path / "out" / f"{name}.csv").fillna({"group": ""}) for name in ("gpi", "audit")
     )
