@@ -228,3 +228,12 @@ def test_tarfaya_is_listed_for_the_side_that_is_behind_in_it():
     ranked = analyse(example("morocco")).table("priorities")
     tarfaya = ranked[(ranked.name == "Tarfaya") & (ranked.ratio.round(3) == 1.039)]
     assert tarfaya.disadvantaged.tolist() == ["male"]
+
+
+def test_only_places_in_a_cluster_are_in_a_cluster_of_disadvantage():
+    x, y = np.divmod(np.arange(16), 4)
+    # Men are behind in every other square, so no place has like neighbours.
+    frame = counts(np.where((x + y) % 2, 900, 700) + np.arange(16), [800] * 16, 1000)
+    shapes = gpd.GeoDataFrame(frame[["unit"]], geometry=shapely.box(x, y, x + 1, y + 1), crs=4326)
+    found = analyse(frame, boundaries=shapes, boundary_unit="unit", clusters=True).table("clusters")
+    assert set(found.cluster) == {"not_significant"} and found.disadvantaged.isna().all()

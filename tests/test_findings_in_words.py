@@ -101,9 +101,9 @@ def gdi_by_hand(lowest=(22.5, 17.5), span=65, caps=(18, 15), incomes=(100, 75_00
 
 
 def test_each_scenario_of_the_sensitivity_table():
-    results = analyse(pd.DataFrame([gdi_inputs()]), settings={"gdi": {"mean_schooling": 12}})
+    results = analyse(pd.DataFrame([gdi_inputs()]), settings={"gdi": {"mean_schooling": 12, "expected_schooling": 20}})
     found = results.table("sensitivity").query("unit == 'A'").set_index("scenario")
-    own = {"caps": (18, 12)}
+    own = {"caps": (20, 12)}
     assert found.gdi.to_dict() == approx(
         {
             "undp_defaults": 0.842706,
@@ -111,7 +111,7 @@ def test_each_scenario_of_the_sensitivity_table():
             "education_weight_doubled": gdi_by_hand(**own, weights=(1, 2, 1)),
             "income_weight_doubled": gdi_by_hand(**own, weights=(1, 1, 2)),
             "no_life_allowance": gdi_by_hand(**own, lowest=(20, 20)),
-            "higher_caps": gdi_by_hand(caps=(22, 15)),
+            "higher_caps": gdi_by_hand(caps=(24, 15)),
             "income_floor_doubled": gdi_by_hand(**own, incomes=(200, 75_000)),
         },
         abs=1e-6,
