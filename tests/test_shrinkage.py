@@ -87,3 +87,10 @@ def test_the_expected_shortfall_of_a_precise_figure_is_its_shortfall():
     assert (one(ranked, unit="A").expected_shortfall, one(ranked, unit="B").expected_shortfall) == approx(
         (200, 100)
     )
+
+
+def test_among_many_areas_one_that_is_surely_lowest_ranks_first_and_no_lower():
+    mean, sd = np.linspace(0, 1, 2001), np.full(2001, 0.05)
+    mean[0], sd[0] = -5, 0
+    found = normal_posterior(mean, sd, seed=0)
+    assert (found.rank_low[0], found.rank_high[0]) == (1, 1)
