@@ -101,7 +101,9 @@ def gdi_by_hand(lowest=(22.5, 17.5), span=65, caps=(18, 15), incomes=(100, 75_00
 
 
 def test_each_scenario_of_the_sensitivity_table():
-    results = analyse(pd.DataFrame([gdi_inputs()]), settings={"gdi": {"mean_schooling": 12, "expected_schooling": 20}})
+    results = analyse(
+        pd.DataFrame([gdi_inputs()]), settings={"gdi": {"mean_schooling": 12, "expected_schooling": 20}}
+    )
     found = results.table("sensitivity").query("unit == 'A'").set_index("scenario")
     own = {"caps": (20, 12)}
     assert found.gdi.to_dict() == approx(
