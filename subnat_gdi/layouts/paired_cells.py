@@ -48,11 +48,11 @@ def _are_paired(cells: pd.Series) -> bool:
 
 
 def _fields(parts: pd.DataFrame, sheet: Sheet, column: str, choices: Choices) -> dict[str, pd.Series]:
-    meaning = choices.table.brackets
-    if meaning != "ignore" and (parts["upper"] != "").any():
+    declared = choices.table.brackets
+    if declared != "ignore" and (parts["upper"] != "").any():
         choices.notes.remark(Message("paired.limits", at=sheet.at()))
         return {"lower": parts["second"].where(parts["upper"] != "", ""), "upper": parts["upper"]}
-    meaning = meaning or _stated_meaning(sheet, column)
+    meaning = declared or _stated_meaning(sheet, column)
     if not meaning:
         remedies = [
             Remedy(Message(f"paired.is.{one}"), {"table.brackets": one}) for one in (*_MEANINGS, "ignore")

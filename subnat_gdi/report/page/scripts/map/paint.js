@@ -60,8 +60,15 @@ function drawBorders(pixels, { ids, width, density }, { owner, upper, colour }, 
     else if (upper[own] !== upper[right] || upper[own] !== upper[down]) upperBorders.push(i);
     else if (strength && (owner[own] !== owner[right] || owner[own] !== owner[down])) darken(i, strength);
   }
-  const widening = density < 1.5 ? [0] : [0, 1, width];
-  for (const i of upperBorders) for (const step of widening) darken(i + step, 160);
+  for (const i of widened(upperBorders, width, density)) darken(i, 160);
+}
+
+/**
+ * On a dense screen, a line of single pixels is too faint.
+ * @param {number[]} line @param {number} width @param {number} density
+ */
+function widened(line, width, density) {
+  return density < 1.5 ? line : line.flatMap((i) => [i, i + 1, i + width]);
 }
 
 /** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles @param {number[]} borders */
