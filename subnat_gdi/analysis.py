@@ -1,9 +1,10 @@
-"""The one place that orders the stages. Figures are computed and audited before any polygon is met."""
+"""The one place that orders the stages. No figure depends on a polygon."""
 
 from subnat_gdi.estimates.family import estimate_index
 from subnat_gdi.estimates.stages import compare_all, complete
 from subnat_gdi.findings.examine import examine, find_clusters
 from subnat_gdi.findings.planning.plan import plan_asked_for
+from subnat_gdi.findings.priorities import priorities
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.panel.assembly import read_panel
@@ -11,7 +12,7 @@ from subnat_gdi.study import Study
 
 
 def run_study(study: Study, notes: Notes) -> Outcome:
-    """Read, pool, estimate, examine, plan and locate. Progress and warnings go to `notes`."""
+    """Read, pool, estimate, locate, examine and plan. Progress and warnings go to `notes`."""
     notes.progress(Message("stage.reading"))
     panel = read_panel(study, notes)
 
@@ -21,10 +22,15 @@ def run_study(study: Study, notes: Notes) -> Outcome:
     indices = {str(name): estimate_index(name, panel, study, notes) for name in study.indices}
     outcome = Outcome(study, panel, notes, compare_all(panel, study, notes), indices)
 
+    outcome.findings.priorities = priorities(outcome.comparisons, panel, study.seed)
+    if study.boundaries:
+        # A map shows the ranks, and they need not wait for its polygons.
+        outcome.findings.priorities.begin()
+        # Before the findings, since those name places, and the boundaries give names to bare codes.
+        _locate(outcome)
+
     examine(outcome.findings, outcome.comparisons, panel, study, notes)
     outcome.plan = plan_asked_for(outcome.evidence, notes)
-    if study.boundaries:
-        _locate(outcome)
     return outcome
 
 

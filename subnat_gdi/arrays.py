@@ -1,13 +1,29 @@
 """Array types, and the whole-column operations that every stage uses."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any
+import os
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+
+# Each thread holds a working copy of its columns, so more would cost more memory than they save time.
+THREADS = min(os.cpu_count() or 1, 4)
+# On shorter columns, threads only wait for the interpreter's lock.
+_ROWS_WORTH_THREADS = 10_000
+
+
+def map_in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item], *, rows: int) -> list[_Result]:
+    """The results, in order, of work on columns of this many rows. The work must change nothing shared."""
+    if rows < _ROWS_WORTH_THREADS:
+        return list(map(work, items))
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, items))
 
 
 def divide(top: Any, bottom: Any) -> Array:

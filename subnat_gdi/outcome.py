@@ -53,11 +53,11 @@ class Outcome:
         """Audit rows in plain words. They need an `indicator` column."""
         if rows.empty:
             return []
-        summaries = np.empty(len(rows), dtype=object)
+        summaries, places = np.empty(len(rows), dtype=object), self._places(rows)
         for name, positions in rows.groupby("indicator").indices.items():
             found, own = self.comparisons[str(name)], rows.iloc[positions]
             summariser = Summariser(found.indicator, found.band, self.study.sides)
-            summaries[positions] = summariser.summaries(own, self._places(own))
+            summaries[positions] = summariser.summaries(own, [places[row] for row in positions])
         return summaries.tolist()
 
     def statements(self, rows: pd.DataFrame) -> list[Message]:

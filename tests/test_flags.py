@@ -7,7 +7,8 @@ import pytest
 from conftest import CASES, one
 
 from subnat_gdi import InputError, analyse
-from subnat_gdi.layouts.numbers import NumberReader, read_cell
+from subnat_gdi.layouts.number_columns import NumberReader
+from subnat_gdi.layouts.numbers import read_cell
 from subnat_gdi.messages import Notes
 from subnat_gdi.study import Table
 

@@ -139,7 +139,10 @@ def test_a_brief_shows_its_share_its_change_and_only_the_places_funded(morocco):
         row.name: f"{row.allocated:,.0f}" for row in own.itertuples()
     }
     moved = one(
-        morocco.table("change").fillna({"group": ""}), name="Souss-Massa", indicator="higher_education", group=""
+        morocco.table("change").fillna({"group": ""}),
+        name="Souss-Massa",
+        indicator="higher_education",
+        group="",
     )
     assert f"from {moved.ratio_start:.3f} in 2014 to {moved.ratio_end:.3f} in 2024" in text_of(page)
 

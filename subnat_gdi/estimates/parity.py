@@ -121,7 +121,7 @@ def _sample(figures: Figures, indicator: Indicator) -> Array:
 
 def _marks(female: Figures, male: Figures, sides: Sides) -> pd.Categorical:
     """Both sides' marks as one message a cell."""
-    rows = np.flatnonzero(female.mark.astype(bool) | male.mark.astype(bool))
+    rows = np.flatnonzero(female.is_marked | male.is_marked)
     pairs: dict[tuple, int] = {}
     codes = np.full(len(female), -1)
     codes[rows] = [

@@ -11,10 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from subnat_gdi.arrays import THREADS
+
 # A spreadsheet runs a cell that starts with one of these.
 _FORMULA_STARTS = pa.array(list("=+-@\t\r"))
 _DECIMALS = 9
-_THREADS, _ROWS_AT_ONCE = 2, 32_000
+_ROWS_AT_ONCE = 32_000
 
 
 def _as_text(column: pa.Array) -> pa.Array:
@@ -46,7 +48,7 @@ def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> tuple[int, int]:
     """Write the parts one below another. Returns the numbers of rows and columns."""
     rows = columns = 0
     # Turning numbers into text is the slow step, and Arrow does it outside the interpreter's lock.
-    with path.open("wb") as file, ThreadPoolExecutor(_THREADS) as pool:
+    with path.open("wb") as file, ThreadPoolExecutor(THREADS) as pool:
         waiting: deque[Future[pa.Buffer]] = deque()
         for number, part in enumerate(parts):
             rows, columns = rows + len(part), part.shape[1]
@@ -55,7 +57,7 @@ def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> tuple[int, int]:
                 file.write(pd.DataFrame(columns=header).to_csv(index=False, lineterminator="\n").encode())
             for start in range(0, len(part), _ROWS_AT_ONCE):
                 waiting.append(pool.submit(_encoded, part[start : start + _ROWS_AT_ONCE]))
-                if len(waiting) > _THREADS:
+                if len(waiting) > THREADS:
                     file.write(waiting.popleft().result())
         file.writelines(text.result() for text in waiting)
     return rows, columns

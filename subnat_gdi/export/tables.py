@@ -4,22 +4,28 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 
+import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import relabelled
+from subnat_gdi.arrays import categorical, relabelled
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.comparison import GDI
-from subnat_gdi.export.columns import constant, gdi_rows, gpi_rows, index_rows
+from subnat_gdi.export.columns import gdi_rows, gpi_rows, index_rows
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
 
 _AUDIT_COLUMNS = [
+    "indicator",
     *("across", "ratio", "verdict", "evidence", "n_children", "n_below", "n_above", "summary", "flag"),
     *("n_left_out", "band_low", "band_high", "verdict_narrow_band", "verdict_wide_band"),
     *("survives_other_bands", "low_level", "net_gap", "gross_gap", "within", "composition", "cancellation"),
     *("standardised_ratio", "people_below", "people_above", "shortfall_below", "shortfall_above"),
 ]
-_AUDIT_TYPES = {"survives_other_bands": "boolean", "verdict_narrow_band": "str", "verdict_wide_band": "str"}
+_AUDIT_TYPES = {
+    "survives_other_bands": "boolean",
+    **dict.fromkeys(("indicator", "verdict_narrow_band", "verdict_wide_band"), "str"),
+}
+_ROWS_IN_A_PART = 20_000
 # These hold messages, and so are in the study's language.
 _PROSE_COLUMNS = ["reason", "marks"]
 _SIDE_WORD = re.compile(r"(?<![a-z])(?:fe)?male(?![a-z])")
@@ -29,7 +35,7 @@ Body = tuple[str | None, pd.DataFrame]
 
 
 class Tables:
-    """Builds each table in parts, one an indicator, so that a large one is never whole in memory."""
+    """Builds each table in parts, so that a large one is never whole in memory."""
 
     def __init__(self, outcome: Outcome) -> None:
         self._outcome = outcome
@@ -49,12 +55,14 @@ class Tables:
         if name == "join" and self._outcome.join:
             yield self._outcome.join.account_in(self._outcome.language)
             return
-        for indicator, rows in self._makers[name]():
+        bodies = ((indicator, self._worded(rows)) for indicator, rows in self._makers[name]())
+        for indicators, rows in map(_as_one, _batches(bodies)):
             keys = self._keys.take(rows["cell"].to_numpy(dtype=int)).reset_index(drop=True)
-            if indicator is not None:
-                keys["indicator"] = constant(indicator, len(rows))
-            body = self._worded(rows.drop(columns="cell").reset_index(drop=True))
-            part = pd.concat([keys, self._in_sides_words(body)], axis=1)
+            if indicators is not None:
+                keys["indicator"] = indicators
+            if "aggregate" in rows:
+                rows = self._naming_aggregates(rows)
+            part = pd.concat([keys, self._in_sides_words(rows.drop(columns="cell"))], axis=1)
             if "path" in part:
                 part["path"] = part.pop("path")
             if not part.columns.is_unique:
@@ -72,7 +80,7 @@ class Tables:
         if GDI in outcome.comparisons:
             makers[GDI] = self._development
         makers |= {name: partial(self._index, name) for name in outcome.indices}
-        makers["audit"] = lambda: self._audits.items()
+        makers["audit"] = lambda: [(None, self._audit)]
         makers |= {name: partial(self._found, name) for name in self._findings if name != "audit"}
         if plan := outcome.plan:
             makers["shortlist"] = lambda: [(plan.name, plan.ranking.assign(disadvantaged=plan.side or ""))]
@@ -96,12 +104,10 @@ class Tables:
         yield None, index_rows(self._outcome.indices[name])
 
     def _found(self, table: str) -> Iterator[Body]:
-        frames = self._reconciliations if table == "reconciliation" else self._findings[table]
-        for name, frame in frames.items():
-            yield name, self._naming_aggregates(frame) if "aggregate" in frame else frame
+        yield from (self._reconciliations if table == "reconciliation" else self._findings[table]).items()
 
     def _worded(self, rows: pd.DataFrame) -> pd.DataFrame:
-        prose = rows.columns.intersection(_PROSE_COLUMNS)
+        prose = [name for name in _PROSE_COLUMNS if name in rows]
         return rows.assign(**{name: relabelled(rows[name], self._outcome.language.say) for name in prose})
 
     @cached_property
@@ -133,14 +139,13 @@ class Tables:
         return body.rename(columns=reworded)
 
     @cached_property
-    def _audits(self) -> dict[str, pd.DataFrame]:
-        """Kept, since their sentences are slow to word and the workbook needs them again."""
-        outcome, audits = self._outcome, {}
-        for name, rows in (self._findings.get("audit") or {"": pd.DataFrame()}).items():
-            summaries = list(map(outcome.language.say, outcome.audit_summaries(rows.assign(indicator=name))))
-            rows = rows.assign(summary=summaries).reindex(columns=["cell", *_AUDIT_COLUMNS])
-            audits[name] = rows.sort_values("cell", kind="stable").astype(_AUDIT_TYPES)
-        return audits
+    def _audit(self) -> pd.DataFrame:
+        """Kept, since its sentences are slow to word and the workbook needs them again."""
+        outcome = self._outcome
+        summaries = list(map(outcome.language.say, outcome.audit_summaries(outcome.audit)))
+        rows = outcome.audit.assign(summary=summaries).reindex(columns=["cell", *_AUDIT_COLUMNS])
+        order = np.lexsort([rows["cell"], pd.factorize(rows["indicator"])[0]])
+        return rows.take(order).astype(_AUDIT_TYPES)
 
     @cached_property
     def _reconciliations(self) -> dict[str, pd.DataFrame]:
@@ -154,6 +159,30 @@ class Tables:
         keys = self._keys.take(frame["aggregate"])
         named = {f"aggregate_{name}": keys[name].array for name in ("level", "unit", "name", "group")}
         return pd.concat([pd.DataFrame(named), frame.drop(columns="aggregate")], axis=1)
+
+
+def _batches(bodies: Iterable[Body]) -> Iterator[list[Body]]:
+    """Small bodies together, since pandas takes as long over a few rows as over thousands."""
+    batch, rows = [], 0
+    for body in bodies:
+        batch.append(body)
+        rows += len(body[1])
+        if rows >= _ROWS_IN_A_PART:
+            yield batch
+            batch, rows = [], 0
+    if batch:
+        yield batch
+
+
+def _as_one(batch: list[Body]) -> tuple[pd.Categorical | None, pd.DataFrame]:
+    """Each row's indicator, if the table has that column, and the rows."""
+    names, frames = zip(*batch, strict=True)
+    rows = pd.concat(frames, ignore_index=True)
+    # Labels whose categories differ come out of concat as objects.
+    rows = rows.astype(dict.fromkeys(frames[0].select_dtypes("category"), "category"))
+    if names[0] is None:
+        return None, rows
+    return categorical(np.repeat(np.arange(len(names)), list(map(len, frames))), names), rows
 
 
 def _funded(rows: pd.DataFrame, side: str) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Writes everything that a study asks for into its folder."""
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count
 from pathlib import Path
 
@@ -28,11 +29,10 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
     output = outcome.study.output
     briefed = [place for wanted in output.briefs for place in find_places(outcome, wanted)]
     results = ResultsFolder(folder, inputs, outcome.notes, outcome.language)
+    outcome.findings.priorities.begin()
     with results.publishing(lambda: run_record(outcome, inputs)) as staging:
-        _write_tables(outcome, staging)
+        _write_tables_and_report(outcome, staging)
         _write_drafts(outcome, staging)
-        outcome.notes.progress(Message("progress.writing", name=REPORT))
-        (staging / REPORT).write_bytes(report(outcome).encode())
         for place in dict.fromkeys(briefed):
             path = _fresh_path(staging, f"brief {outcome.panel.places['name'][place]}", "html")
             path.write_bytes(brief(outcome, place).encode())
@@ -48,6 +48,15 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
 
             write_gis(outcome, staging)
     return results.written
+
+
+def _write_tables_and_report(outcome: Outcome, folder: Path) -> None:
+    """Side by side, since much of each is done outside the interpreter's lock."""
+    with ThreadPoolExecutor(1) as pool:
+        page = pool.submit(report, outcome)
+        _write_tables(outcome, folder)
+        outcome.notes.progress(Message("progress.writing", name=REPORT))
+        (folder / REPORT).write_bytes(page.result().encode())
 
 
 def _write_tables(outcome: Outcome, folder: Path) -> None:

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import Array, map_in_threads
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.audit import audit
 from subnat_gdi.findings.change import change, chosen_years
 from subnat_gdi.findings.clusters import clusters
-from subnat_gdi.findings.priorities import needing_better_data, priorities
+from subnat_gdi.findings.priorities import needing_better_data
 from subnat_gdi.findings.reconciliation import reconcile
 from subnat_gdi.findings.sensitivity import sensitivity
 from subnat_gdi.findings.tables import Findings, keep
@@ -22,7 +22,7 @@ from subnat_gdi.study import Study
 def examine(
     findings: Findings, comparisons: dict[str, Comparison], panel: Panel, study: Study, notes: Notes
 ) -> None:
-    """Fill in all the findings that need no boundaries."""
+    """Fill in all the findings but the ranks and the clusters."""
     for name, measure in panel.measures.items():
         if measure.by_sex and (name in comparisons or name in INPUTS):
             keep(findings.reconciliation, name, reconcile(measure, panel, study))
@@ -31,14 +31,17 @@ def examine(
     territories = _territories(comparisons, panel, study, notes)
     if drafts := [found.draft for found in territories.values() if len(found.draft)]:
         findings.crosswalk_draft = pd.concat(drafts).drop_duplicates(["from", "from_parent", "year"])
-    for name, comparison in comparisons.items():
+
+    def audited(name: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
         notes.progress(Message("findings.auditing", name=name))
-        rows, units = audit(comparison, panel, study)
+        return audit(comparisons[name], panel, study)
+
+    audits = map_in_threads(audited, comparisons, rows=len(panel.cells))
+    for (name, comparison), (rows, units) in zip(comparisons.items(), audits, strict=True):
         keep(findings.audit, name, rows)
         keep(findings.audit_units, name, units)
         if years := chosen_years(comparison, panel, study.change):
             keep(findings.change, name, [change(comparison, panel, years, territories[years])])
-        keep(findings.priorities, name, priorities(comparison, panel, study.seed))
         keep(findings.needs_better_data, name, needing_better_data(comparison, panel))
 
 

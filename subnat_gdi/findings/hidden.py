@@ -23,9 +23,10 @@ def how_much_is_hidden(comparison: Comparison, split: Split, sides: Array) -> di
     f, m = (comparison.of(side).value[split.children] for side in SEXES)
     people_f, people_m = (comparison.of(side).population[split.children] for side in SEXES)
     known = np.isfinite(f + m + people_f + people_m) & (comparison.indicator.kind != "count")
+    has_parts = sum_by(slot, known, size) > 0
 
     def total(values: Array, among: Array = known) -> Array:
-        return np.where(sum_by(slot, known, size) > 0, sum_by(slot, np.where(among, values, 0), size), np.nan)
+        return np.where(has_parts, sum_by(slot, np.where(among, values, 0), size), np.nan)
 
     share_f, share_m = (divide(people, total(people)[slot]) for people in (people_f, people_m))
     share = (share_f + share_m) / 2

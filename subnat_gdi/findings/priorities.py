@@ -1,6 +1,7 @@
 """Units ranked by their gap, and by the number of people short of parity."""
 
 from dataclasses import dataclass, fields
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.estimates.intervals import Z, critical_values
 from subnat_gdi.findings.hidden import shortfall
 from subnat_gdi.findings.shrinkage import FEWEST_AREAS, Posterior, expected_excess, normal_posterior, shrink
+from subnat_gdi.findings.tables import Deferred
 from subnat_gdi.indices.parity import band_side
 from subnat_gdi.panel.model import Panel, other
 
@@ -24,10 +26,19 @@ class LogRatios(Posterior):
     shrunk: Array
 
 
-def priorities(comparison: Comparison, panel: Panel, seed: int) -> list[pd.DataFrame]:
-    """A frame for each year and group, with a row for each unit that is firm enough to rank."""
-    ranked = comparison.units(panel) & comparison.usable
-    return [_rank(comparison, cells, seed) for cells in panel.peers(ranked)]
+def priorities(comparisons: dict[str, Comparison], panel: Panel, seed: int) -> Deferred:
+    """A row for each unit that is firm enough to rank, among those of its year and group."""
+    ranked = {name: found for name, found in comparisons.items() if _rankable(found, panel).any()}
+    return Deferred({name: partial(_rank_all, found, panel, seed) for name, found in ranked.items()})
+
+
+def _rankable(comparison: Comparison, panel: Panel) -> Array:
+    return comparison.units(panel) & comparison.usable
+
+
+def _rank_all(comparison: Comparison, panel: Panel, seed: int) -> pd.DataFrame:
+    frames = [_rank(comparison, cells, seed) for cells in panel.peers(_rankable(comparison, panel))]
+    return pd.concat(frames, ignore_index=True)
 
 
 def needing_better_data(comparison: Comparison, panel: Panel) -> list[pd.DataFrame]:

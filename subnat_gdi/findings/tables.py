@@ -1,12 +1,44 @@
 """All that was found, by kind."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 import pandas as pd
 
+from subnat_gdi.arrays import THREADS
+
 # A frame for each indicator that has any rows. Its `cell` column points into the panel.
 ByIndicator = dict[str, pd.DataFrame]
+
+
+class Deferred(Mapping[str, pd.DataFrame]):
+    """A table whose frames are slow to make. They are made in the background, once any is wanted."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], pd.DataFrame]] | None = None) -> None:
+        self._makers = makers or {}
+        self._frames: dict[str, Future[pd.DataFrame]] = {}
+
+    def begin(self) -> None:
+        if not self._frames:
+            pool = ThreadPoolExecutor(THREADS)
+            self._frames = {name: pool.submit(make) for name, make in self._makers.items()}
+            pool.shutdown(wait=False)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        self.begin()
+        return self._frames[name].result()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Results are copied and cached by pickling, which work in progress would prevent.
+        return Deferred, (self._makers,)
 
 
 @dataclass
@@ -18,16 +50,16 @@ class Findings:
     audit: ByIndicator = field(default_factory=dict)
     audit_units: ByIndicator = field(default_factory=dict)
     change: ByIndicator = field(default_factory=dict)
-    priorities: ByIndicator = field(default_factory=dict)
+    priorities: Deferred = field(default_factory=Deferred)
     needs_better_data: ByIndicator = field(default_factory=dict)
     clusters: ByIndicator = field(default_factory=dict)
     crosswalk_draft: pd.DataFrame | None = None
 
-    def tables(self) -> Iterator[tuple[str, ByIndicator]]:
+    def tables(self) -> Iterator[tuple[str, Mapping[str, pd.DataFrame]]]:
         """The tables that have rows, with their names."""
         for kind in fields(self):
             frames = getattr(self, kind.name)
-            if isinstance(frames, dict) and frames:
+            if isinstance(frames, Mapping) and frames:
                 yield kind.name, frames
 
 

@@ -11,7 +11,7 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError, Problems
 from subnat_gdi.layouts.columns import numbered
 from subnat_gdi.layouts.duplicates import duplicate_rows
-from subnat_gdi.layouts.numbers import NumberReader
+from subnat_gdi.layouts.number_columns import NumberReader
 from subnat_gdi.layouts.observations import POPULATION, Figures, Observations
 from subnat_gdi.layouts.precision import interval_width
 from subnat_gdi.layouts.series import SEXES, Series
@@ -165,7 +165,9 @@ def _add_up(parts: list[tuple[int, pd.DataFrame]]) -> pd.DataFrame:
             total["mark"] = _first_marks(total, part)
         for warning in part.columns.intersection(["doubt", "series_break"]):
             total[warning] = np.fmax(total.get(warning, 0), part[warning])
-    return total.assign(step=sum(10.0 ** -part["decimals"].max() for _, part in parts))
+    return total.assign(
+        step=sum(10.0 ** -int(part["decimals"].to_numpy().max(initial=0)) for _, part in parts)
+    )
 
 
 def _once_each(frame: pd.DataFrame, one: Series, sheet: Sheet, table: Table, entry: Array) -> pd.DataFrame:

@@ -145,6 +145,8 @@ class Language:
         return forms[_plural_rule(self.code if is_translated else ENGLISH_CODE)(round(count))]
 
     def _formatted(self, value: Any, spec: str = "") -> str:
+        if not spec and isinstance(value, Message | str):
+            return self.say(value)
         if isinstance(value, tuple) and not spec:
             return self.listing(value)
         if style := _LIST_FORMAT.fullmatch(spec):

@@ -65,6 +65,11 @@ class Rows:
     def blank(cls, size: int) -> Self:
         return cls(np.broadcast_to(np.nan, size))
 
+    @property
+    def is_marked(self) -> Array:
+        marks = self.mark[:1] if is_constant(self.mark) else self.mark
+        return np.broadcast_to(marks.astype(bool), len(self))
+
     def arrays(self) -> dict[str, Array]:
         return {one.name: getattr(self, one.name) for one in fields(self)}
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import Array, map_in_threads
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.sources.limits import enforce_shape
 
@@ -62,15 +62,20 @@ class Grid:
 
 def grid_of_columns(label: str, columns: Sequence[pa.Array | pa.ChunkedArray]) -> Grid:
     """A grid of columns of untrimmed text."""
-    trimmed, indentation = [], {}
-    for position, column in enumerate(columns):
-        from_left = pc.utf8_ltrim_whitespace(column)
-        trimmed.append(pc.utf8_rtrim_whitespace(from_left))
-        if not from_left.equals(column):
-            indentation[position] = np.array(pc.subtract(pc.utf8_length(column), pc.utf8_length(from_left)))
-    cells = pa.table(trimmed, names=[str(position) for position in range(len(trimmed))]).to_pandas()
+    trimmed = map_in_threads(_trimmed, columns, rows=max(map(len, columns), default=0))
+    cells = pa.table({str(position): text for position, (text, _) in enumerate(trimmed)}).to_pandas()
     cells.index, cells.columns = pd.RangeIndex(1, len(cells) + 1), pd.RangeIndex(len(trimmed))
+    indentation = {position: indents for position, (_, indents) in enumerate(trimmed) if indents.any()}
     return Grid(label, cells, indentation=indentation)
+
+
+def _trimmed(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, Array]:
+    """A column's text, and how far each cell was indented, if any was."""
+    text = pc.utf8_trim_whitespace(column)
+    if text.equals(column):
+        return column, np.zeros(0)
+    from_left = pc.utf8_ltrim_whitespace(column)
+    return text, np.array(pc.subtract(pc.utf8_length(column), pc.utf8_length(from_left)))
 
 
 def pack_rows(label: str, rows: Iterable[Sequence[str]]) -> tuple[list[pa.ChunkedArray], Array]:
