@@ -29,8 +29,9 @@ def map_in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item], *, 
 def divide(top: Any, bottom: Any) -> Array:
     """A quotient that is missing, never infinite, where the divisor is zero."""
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        quotient = np.true_divide(top, bottom)
-    return np.where(np.isfinite(quotient), quotient, np.nan)
+        quotient = np.asarray(np.true_divide(top, bottom))
+    is_infinite = np.isinf(quotient)
+    return np.where(is_infinite, np.nan, quotient) if is_infinite.any() else quotient
 
 
 def log(values: Any) -> Array:
@@ -41,7 +42,7 @@ def log(values: Any) -> Array:
 def sum_by(slot: Array, values: Any, size: int) -> Array:
     """The sum of the values in each slot, counting a missing value as nothing."""
     values = np.asarray(values, dtype=float)
-    return np.bincount(slot, np.where(np.isnan(values), 0, values), size).astype(float)
+    return np.bincount(slot, np.where(np.isnan(values), 0, values), size).astype(float, copy=False)
 
 
 def fill(values: Any, substitute: Any) -> Array:

@@ -54,8 +54,9 @@ class Outcome:
         if rows.empty:
             return []
         summaries, places = np.empty(len(rows), dtype=object), self._places(rows)
+        records = list(rows.itertuples())
         for name, positions in rows.groupby("indicator").indices.items():
-            found, own = self.comparisons[str(name)], rows.iloc[positions]
+            found, own = self.comparisons[str(name)], [records[row] for row in positions]
             summariser = Summariser(found.indicator, found.band, self.study.sides)
             summaries[positions] = summariser.summaries(own, [places[row] for row in positions])
         return summaries.tolist()
@@ -72,9 +73,10 @@ class Outcome:
         cells = rows["cell"].to_numpy(dtype=int)
         places: list[Words] = list(self.panel.describe(cells))
         if self.panel.places["name"][0] == UNNAMED_NATION:
-            for position in np.flatnonzero(self.panel.place[cells] == 0):
-                details = list(filter(None, self.panel.cells.loc[cells[position], ["year", "group"]]))
-                nation = Message("name.all_areas")
+            national, nation = np.flatnonzero(self.panel.place[cells] == 0), Message("name.all_areas")
+            labels = self.panel.cells[["year", "group"]].take(cells[national]).to_numpy()
+            for position, year_and_group in zip(national, labels, strict=True):
+                details = list(filter(None, year_and_group))
                 places[position] = Message("name.dated", what=nation, details=details) if details else nation
         return places
 

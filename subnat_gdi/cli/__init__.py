@@ -77,8 +77,6 @@ def main() -> None:
     # A run makes millions of strings and few cycles, so collecting often, or at exit, only costs time.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
-    # Threads that do array work need the interpreter's lock often and briefly, so it is handed over sooner.
-    sys.setswitchinterval(0.0005)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a letter must not stop the run.

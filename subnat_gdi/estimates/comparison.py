@@ -133,7 +133,8 @@ class Comparison:
     @cached_property
     def degrees_of_freedom(self) -> Array:
         """Infinite unless clusters were counted, and 0 where there is only one."""
-        return np.minimum(self.female.degrees_of_freedom, self.male.degrees_of_freedom)
+        fewer = np.minimum(self.female.degrees_of_freedom, self.male.degrees_of_freedom)
+        return np.broadcast_to(np.inf, len(self)) if np.isposinf(fewer).all() else fewer
 
     @property
     def members(self) -> Array:

@@ -1,9 +1,11 @@
 """95% intervals for a ratio of two estimates. A limit that does not exist is missing."""
 
+from functools import partial
+
 import numpy as np
 from scipy.special import stdtrit
 
-from subnat_gdi.arrays import Array, divide, fill
+from subnat_gdi.arrays import Array, divide, fill, map_in_threads
 
 Z = 1.959964
 Limits = tuple[Array, Array]
@@ -49,12 +51,15 @@ def koopman(a: Array, n: Array, b: Array, k: Array, z: Array | float = Z) -> Lim
     z = np.broadcast_to(z, len(a))
     known = np.isfinite(a + b) & (n > 0) & (k > 0) & (z > 0)
     low, high = np.where(known & (a == 0), 0.0, np.nan), np.full(len(a), np.nan)
-    for limit, exists, target in ((low, a > 0, z), (high, b > 0, -z)):
+
+    def limits(way: int, block: Array) -> Array:
+        return np.exp(_solve(a[block], n[block], b[block], k[block], way * z[block]))
+
+    for limit, exists, way in ((low, a > 0, 1), (high, b > 0, -1)):
         rows = np.flatnonzero(known & exists)
         # Blocks that fit the processor's cache run several times faster.
-        for start in range(0, len(rows), _BLOCK):
-            block = rows[start : start + _BLOCK]
-            limit[block] = np.exp(_solve(a[block], n[block], b[block], k[block], target[block]))
+        blocks = np.array_split(rows, len(rows) // _BLOCK + 1)
+        limit[rows] = np.concatenate(map_in_threads(partial(limits, way), blocks, rows=len(rows)))
     return low, high
 
 

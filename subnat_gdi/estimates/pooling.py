@@ -122,7 +122,7 @@ def _fill_upwards(sides: list[Figures], indicator: Indicator, panel: Panel) -> l
         for position, result in enumerate(results):
             side = sides[position].put(split.parents[rows], result.take(rows))
             sides[position] = side if indicator.kind == "count" else _weighing_as_parts(side, result, split)
-    return [replace(side, given=given, unweighted=unweighted) for side in sides]
+    return [replace(side, given=given, unweighted=unweighted, members=sides[0].members) for side in sides]
 
 
 def _in_any_child(flags: Array, split: Split) -> Array:

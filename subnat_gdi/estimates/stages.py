@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from subnat_gdi.arrays import map_in_threads
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.borrowing import borrow_from_parents
 from subnat_gdi.estimates.comparison import GDI, Comparison
@@ -17,7 +16,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.layouts.observations import POPULATION
 from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.panel.life_tables import with_pooled_deaths
-from subnat_gdi.panel.model import Indicator, Measure, Panel
+from subnat_gdi.panel.model import Indicator, Panel
 from subnat_gdi.study import Study
 from subnat_gdi.text.choices import choose
 from subnat_gdi.text.names import indicator_key
@@ -28,12 +27,10 @@ def complete(panel: Panel, study: Study, notes: Notes) -> Panel:
     """Derive and model the inputs that places lack, pool the aggregates, and borrow from parents."""
     panel = derive_income(in_ppp_dollars(panel, study), study, notes)
     panel = model_inputs(panel, study, notes)
-
-    def pool(measure: Measure) -> Measure:
-        return with_pooled_deaths(with_aggregates(measure, panel), panel, study.thresholds)
-
-    measures = map_in_threads(pool, panel.measures.values(), rows=len(panel.cells))
-    pooled = dict(zip(panel.measures, measures, strict=True))
+    pooled = {
+        name: with_pooled_deaths(with_aggregates(measure, panel), panel, study.thresholds)
+        for name, measure in panel.measures.items()
+    }
     for wanted in study.gdi.stand_in_from_parent:
         if indicator_key(wanted) not in TERMS:
             name = choose(wanted, list(pooled), Message("what.input"))
@@ -47,15 +44,10 @@ def compare_all(panel: Panel, study: Study, notes: Notes) -> dict[str, Compariso
     if _has_gdi_inputs(panel, study, notes):
         comparisons[GDI] = compare_development(panel, study)
         _tell_of_gdi(comparisons[GDI], panel, notes)
-    names = _parity_indicators(panel, study)
-    for name in names:
-        _warn_of_direction(panel.measures[name].indicator, notes)
-
-    def estimate(name: str) -> Comparison:
+    for name in _parity_indicators(panel, study):
         notes.progress(Message("stage.estimating", name=name))
-        return compare(panel.measures[name], study.sides, study.thresholds)
-
-    comparisons.update(zip(names, map_in_threads(estimate, names, rows=len(panel.cells)), strict=True))
+        _warn_of_direction(panel.measures[name].indicator, notes)
+        comparisons[name] = compare(panel.measures[name], study.sides, study.thresholds)
     if not study.indices:
         _check_something_to_show(comparisons, panel, notes)
     return comparisons

@@ -178,8 +178,9 @@ def _as_one(batch: list[Body]) -> tuple[pd.Categorical | None, pd.DataFrame]:
     """Each row's indicator, if the table has that column, and the rows."""
     names, frames = zip(*batch, strict=True)
     rows = pd.concat(frames, ignore_index=True)
-    # Labels whose categories differ come out of concat as objects.
-    rows = rows.astype(dict.fromkeys(frames[0].select_dtypes("category"), "category"))
+    if len(frames) > 1:
+        # Labels whose categories differ come out of concat as objects.
+        rows = rows.astype(dict.fromkeys(frames[0].select_dtypes("category"), "category"))
     if names[0] is None:
         return None, rows
     return categorical(np.repeat(np.arange(len(names)), list(map(len, frames))), names), rows

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, map_in_threads
+from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.audit import audit
 from subnat_gdi.findings.change import change, chosen_years
@@ -31,13 +31,9 @@ def examine(
     territories = _territories(comparisons, panel, study, notes)
     if drafts := [found.draft for found in territories.values() if len(found.draft)]:
         findings.crosswalk_draft = pd.concat(drafts).drop_duplicates(["from", "from_parent", "year"])
-
-    def audited(name: str) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
+    for name, comparison in comparisons.items():
         notes.progress(Message("findings.auditing", name=name))
-        return audit(comparisons[name], panel, study)
-
-    audits = map_in_threads(audited, comparisons, rows=len(panel.cells))
-    for (name, comparison), (rows, units) in zip(comparisons.items(), audits, strict=True):
+        rows, units = audit(comparison, panel, study)
         keep(findings.audit, name, rows)
         keep(findings.audit_units, name, units)
         if years := chosen_years(comparison, panel, study.change):

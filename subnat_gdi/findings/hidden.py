@@ -26,7 +26,7 @@ def how_much_is_hidden(comparison: Comparison, split: Split, sides: Array) -> di
     has_parts = sum_by(slot, known, size) > 0
 
     def total(values: Array, among: Array = known) -> Array:
-        return np.where(has_parts, sum_by(slot, np.where(among, values, 0), size), np.nan)
+        return np.where(has_parts, sum_by(slot[among], values[among], size), np.nan)
 
     share_f, share_m = (divide(people, total(people)[slot]) for people in (people_f, people_m))
     share = (share_f + share_m) / 2

@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import isnan
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from subnat_gdi.findings.digits import shown_ratios
 from subnat_gdi.indices.parity import Band
@@ -32,14 +32,14 @@ class Summariser:
         self._behind = {way: sides.people(indicator.behind(way)) for way in (-1, 1)}
         self._measure = Message("audit.ratio") if indicator.method == "log" else indicator.ratio_name(sides)
 
-    def summaries(self, rows: pd.DataFrame, places: list[Words]) -> list[Message]:
-        """Audit rows in plain words. `places` names the aggregate of each."""
-        values, decimals = shown_ratios(rows["ratio"].to_numpy(dtype=float), self._band)
+    def summaries(self, rows: list[Any], places: list[Words]) -> list[Message]:
+        """Audit rows, as named tuples, in plain words. `places` names the aggregate of each."""
+        values, decimals = shown_ratios(np.array([row.ratio for row in rows], dtype=float), self._band)
         ratios = [
             Message(f"audit.digits.{digits}", ratio=value)
             for value, digits in zip(values.tolist(), decimals, strict=True)
         ]
-        return list(map(self._summary, rows.itertuples(), places, ratios))
+        return list(map(self._summary, rows, places, ratios))
 
     def _summary(self, row: Any, where: Words, ratio: Message) -> Message:
         if row.verdict == "dimension_offset":

@@ -58,9 +58,10 @@ def is_total(label: str) -> bool:
 
 def are_totals(labels: pd.Series) -> pd.Series:
     """`is_total` for a whole column."""
-    if len(labels) <= _MOST_LOOKED_UP or len(labels.unique()) <= _MOST_LOOKED_UP:
-        return labels.isin(list(filter(is_total, labels.unique())))
-    likely = {*labels[:20], *labels[-20:], *labels.value_counts().index[:20]}
+    counts = labels.value_counts(sort=False)
+    if len(counts) <= _MOST_LOOKED_UP:
+        return labels.isin(list(filter(is_total, counts.index)))
+    likely = {*labels[:20], *labels[-20:], *counts[counts > 1].nlargest(20).index}
     return labels.isin(list(filter(is_total, likely))) | labels.str.lower().str.fullmatch(TOTAL_LABEL)
 
 

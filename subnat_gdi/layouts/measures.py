@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import Array, map_in_threads
 from subnat_gdi.errors import InputError
 from subnat_gdi.layouts import expressions
 from subnat_gdi.layouts.choices import Choices
@@ -124,7 +124,8 @@ def _are_negative(cells: pd.Series) -> Array:
 def without_signed_figures(sheet: Sheet, series: list[Series], notes: Notes) -> list[Series]:
     """Changes and balances fall below zero and have no ratio. They are left out, if anything else is left."""
     columns = dict.fromkeys(column for one in series for _, column in one.terms)
-    negative = {name: _are_negative(sheet.cells[name]) for name in columns}
+    found = map_in_threads(_are_negative, [sheet.cells[name] for name in columns], rows=len(sheet.cells))
+    negative = dict(zip(columns, found, strict=True))
     signed = {one.indicator for one in series if negative[one.terms[0][1]][one.selection].sum() > 1}
     kept = [one for one in series if one.indicator not in signed]
     if not signed or not any(one.side == "female" for one in kept):

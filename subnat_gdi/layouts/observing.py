@@ -114,6 +114,7 @@ def _read_figures(
     fields: dict[tuple[str, str], dict[str, pd.DataFrame]] = {}
     spelling: dict[str, str] = {}
     percentages = set()
+    rows = sheet.cells.index.to_numpy(np.int32)
     with Problems() as problems:
         for one in series:
             name = spelling.setdefault(indicator_key(one.indicator), one.indicator)
@@ -125,11 +126,14 @@ def _read_figures(
             own = fields.setdefault((name, one.side), {})
             with problems.catching():
                 parts = [(sign, read(column, **options)[one.selection]) for sign, column in one.terms]
-                frame = _add_up(parts).assign(row=sheet.cells.index[one.selection])
+                frame = _add_up(parts).assign(row=rows[one.selection])
                 frame = frame.set_axis(entry[one.selection])
                 _check(frame, one, own, sheet)
                 if one.field in ("lower", "upper"):
                     frame["value"] /= interval_width(one.name)
+                if one.field not in ("value", "count") and own.keys() & {"value", "count"}:
+                    # Only the main field's rows and rounding are kept.
+                    frame = frame.drop(columns=["row", "step"])
                 own[one.field] = _once_each(pd.concat([own.get(one.field), frame]), one, sheet, table, entry)
             if one.field == "value" and (
                 "%" in one.name or reader.percent_columns & {c for _, c in one.terms}
@@ -194,4 +198,4 @@ def _side_by_side(fields: dict[str, pd.DataFrame]) -> pd.DataFrame:
     if {"lower", "upper"} <= set(fields) and "se" not in fields:
         # Each limit has been divided by the interval's width in standard errors.
         frame["se"] = (frame["upper"] - frame["lower"]).abs()
-    return frame.drop(columns=["lower", "upper"], errors="ignore").assign(given=1.0)
+    return frame.drop(columns=["lower", "upper"], errors="ignore").assign(given=np.float32(1))

@@ -10,6 +10,7 @@ from subnat_gdi.layouts.layout import Layout
 from subnat_gdi.layouts.observations import Observations
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.sources.formats import read_grids
+from subnat_gdi.sources.grid import release_text
 from subnat_gdi.sources.source import Source, distinct_sources
 from subnat_gdi.study import Study, Table
 
@@ -19,6 +20,7 @@ def read_table(table: Table, study: Study, notes: Notes) -> Observations:
     layout = detect_table(table, study)
     observations = apply(layout, notes)
     layout.release()
+    release_text()
     return observations
 
 

@@ -94,9 +94,10 @@ class Message:
 
 # What can stand in a sentence: a message, or the user's own text, which is never translated.
 Words = Message | str
+_ATOMS = (str, Message, int, float)
 
 
 def _hashable(value: Any) -> Any:
-    if isinstance(value, str) or not isinstance(value, Iterable):
+    if isinstance(value, _ATOMS) or not isinstance(value, Iterable):
         return value
     return tuple(value)

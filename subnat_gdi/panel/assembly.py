@@ -23,6 +23,7 @@ from subnat_gdi.panel.model import Denominator, Measure, Panel
 from subnat_gdi.panel.tables import Locate, TypedTable, typed
 from subnat_gdi.places.hierarchy import build_hierarchy
 from subnat_gdi.places.levels import NATIONAL, fullest, level_names
+from subnat_gdi.sources.grid import release_text
 from subnat_gdi.sources.limits import enforce
 from subnat_gdi.study import IndicatorSettings, Study, Table
 from subnat_gdi.text.choices import choose
@@ -31,7 +32,12 @@ from subnat_gdi.text.names import indicator_key
 
 def read_panel(study: Study, notes: Notes) -> Panel:
     """Read the study's tables, and give each indicator a figure for every place, year and group."""
-    tables = [_read(table, study, notes) for table in study.table]
+    panel = _assembled([_read(table, study, notes) for table in study.table], study, notes)
+    release_text()
+    return panel
+
+
+def _assembled(tables: list[TypedTable], study: Study, notes: Notes) -> Panel:
     panel, cells = _frame(tables, study, notes)
     locate = Locate(panel, [table.observations.label for table in tables])
     merger = Merger(tables, cells, locate, notes)

@@ -24,7 +24,7 @@ def effective_sample(
     if indicator.kind == "count":
         return np.full(len(given), 1 / design_effect)
     size = fill(given.n, np.where(np.isfinite(given.count), given.population, np.nan)) / design_effect
-    if indicator.kind != "proportion":
+    if indicator.kind != "proportion" or not any_known(error):
         return size
     # Where both are known the smaller counts: a tiny standard error from a tiny sample is luck.
     share = value / indicator.per

@@ -54,7 +54,9 @@ class People:
     def answers(self, column: str) -> dict[Answer, list[Any]]:
         """Each answer in a column, with the ways in which it is stored. Null is not among them."""
         if column not in self._stored:
-            cells = collect(self.frame.select(cell=self._comparable(column)).drop_nulls().unique())["cell"]
+            given = self.frame.select(cell=self._comparable(column)).drop_nulls()
+            # On DuckDB, `unique` numbers every row, and takes ten times as long.
+            cells = collect(given.group_by("cell").agg(nw.len()))["cell"]
             found: dict[Answer, list[Any]] = {}
             for cell, text in zip(cells.tolist(), as_text(cells), strict=True):
                 found.setdefault(Answer.unpacked(text), []).append(cell)

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,18 +37,22 @@ def scratch_folder(request: Request, files: list[RecordFile]) -> Iterator[Path]:
 
 def write_copy(batches: Iterable[list[pa.Array]], path: Path, original: Path) -> Scan | None:
     """Save batches of columns, for those who may read the original. None if there are no records."""
-    writer = None
-    try:
-        for columns in batches:
-            table = pa.table(columns, names=[f"c{number}" for number in range(len(columns))])
-            if writer is None:
-                writer = pq.ParquetWriter(path, table.schema, write_statistics=False)
-                path.chmod(original.stat().st_mode | 0o600)
-            writer.write_table(table)
-    finally:
-        if writer:
-            writer.close()
-    return Scan((path,), tuple(range(len(columns)))) if writer else None
+    tables = (pa.table({f"c{number}": column for number, column in enumerate(batch)}) for batch in batches)
+    first = next(tables, None)
+    if first is None:
+        return None
+    with (
+        pq.ParquetWriter(path, first.schema, write_statistics=False) as writer,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        path.chmod(original.stat().st_mode | 0o600)
+        # Each batch is written while the next is read.
+        writing = pool.submit(writer.write_table, first)
+        for table in tables:
+            writing.result()
+            writing = pool.submit(writer.write_table, table)
+        writing.result()
+    return Scan((path,), tuple(range(first.num_columns)))
 
 
 @dataclass

@@ -14,7 +14,7 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
 from subnat_gdi.sources.encodings import Text, decode, doubts_about
-from subnat_gdi.sources.grid import Grid, grid_of_columns, pack_rows
+from subnat_gdi.sources.grid import Grid, grid_of_columns, pack_rows, release_text
 from subnat_gdi.sources.limits import enforce, enforce_shape
 
 _SEPARATORS = "\t;|,"
@@ -72,6 +72,7 @@ def read_delimited(text: Text, label: str, separator: str | None = None) -> Grid
     columns, widths = _read_regular(data, separator, label) or _read_irregular(content, separator, label)
     grid = grid_of_columns(label, columns)
     grid.separator, grid.widths = separator, widths
+    release_text()
     return grid
 
 

@@ -78,6 +78,11 @@ def _trimmed(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, Array]:
     return text, np.array(pc.subtract(pc.utf8_length(column), pc.utf8_length(from_left)))
 
 
+def release_text() -> None:
+    """Hand back the memory of text that is done with. Arrow would keep it, where numbers cannot use it."""
+    pa.default_memory_pool().release_unused()
+
+
 def pack_rows(label: str, rows: Iterable[Sequence[str]]) -> tuple[list[pa.ChunkedArray], Array]:
     """Rows as columns, and each row's width. Python's strings take ten times the memory, so few are held."""
     rows, batches, widest = iter(rows), [], 1
