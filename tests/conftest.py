@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import shutil
@@ -31,6 +32,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    # Otherwise every full collection walks all the libraries that the tests have imported.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def unavailable(why):
     """A skip on a developer's machine; in CI, which installs what tests need, a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
@@ -56,6 +63,8 @@ def browser():
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
+        "--disable-gpu",
+        "--renderer-process-limit=1",
         "--disable-quic",
     ]
     with sync_playwright() as driver:

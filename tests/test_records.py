@@ -217,9 +217,31 @@ def test_names_and_values_stay_text(people, saved, name):
     assert table.columns[0] == ODD_NAME and table.filter(like="_n").sum().sum() == (people.age > 40).sum()
 
 
-def test_spark_and_duckdb_give_equal_tables(people, saved):
+@pytest.fixture
+def java(monkeypatch):
     if not shutil.which("java"):
         unavailable("Spark needs Java")
+    # On so few records, Java's optimising compiler takes longer than the work.
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+
+
+def test_spark_reads_awkward_files_as_duckdb_does(java, tmp_path):
+    folder = tmp_path / "[2020]" / "round={1}"
+    folder.mkdir(parents=True)
+    (folder / "a.csv").write_text('district,note,sex,years\nA,"moved\nB,x,F,9",F,2\nA,,M,3\n')
+    for name, years in (("b*.parquet", [4, 6]), ("_c.parquet", [6, 9])):
+        pd.DataFrame({"district": "A", "sex": ["F", "M"], "years": years}).to_parquet(folder / name)
+    years_by_district = {"unit": "district", "means": {"y": "years"}}
+    spark = {"engine": "spark", "master": "local[1]"}
+    for engine in ({}, spark):
+        table = tabulate(folder, **years_by_district, **engine)
+        assert table[["district", "y_female", "y_male"]].to_numpy().tolist() == [["A", 4, 6]]
+    (folder / "d.csv").write_text("district,sex,years\nA,F,3\nA,M,4,5\n")
+    with pytest.raises(InputError, match="A,M,4,5"):
+        tabulate(folder, **years_by_district, **spark)
+
+
+def test_spark_and_duckdb_give_equal_tables(java, people, saved):
     frame, options = odd(people.assign(years=people.years.mask(people.index < 30)))
     for files, changes in (
         (saved(frame), {}),

@@ -1,11 +1,8 @@
 """Codes, labels, blanks and numbers in record files, as surveys store them."""
 
-import shutil
-
 import pandas as pd
 import pyreadstat
 import pytest
-from conftest import unavailable
 from pytest import approx
 
 from subnat_gdi import InputError, tabulate
@@ -159,20 +156,3 @@ def test_clusters_are_counted_less_one_for_each_further_whole_stratum(write):
     path = write("\n".join(["district,stratum,psu,sex,years", *rows, "C,3,5,M,1"]))
     table = tabulate(path, stratum="stratum", cluster="psu", **YEARS)
     assert (table.y_female_clusters.tolist(), table.y_male_clusters.tolist()) == ([4, 3, 1], [4, 3, 2])
-
-
-def test_spark_reads_awkward_files_as_duckdb_does(tmp_path):
-    if not shutil.which("java"):
-        unavailable("Spark needs Java")
-    folder = tmp_path / "[2020]" / "round={1}"
-    folder.mkdir(parents=True)
-    (folder / "a.csv").write_text('district,note,sex,years\nA,"moved\nB,x,F,9",F,2\nA,,M,3\n')
-    for name, years in (("b*.parquet", [4, 6]), ("_c.parquet", [6, 9])):
-        pd.DataFrame({"district": "A", "sex": ["F", "M"], "years": years}).to_parquet(folder / name)
-    spark = {"engine": "spark", "master": "local[1]"}
-    for engine in ({}, spark):
-        table = tabulate(folder, **YEARS, **engine)
-        assert table[["district", "y_female", "y_male"]].to_numpy().tolist() == [["A", 4, 6]]
-    (folder / "d.csv").write_text("district,sex,years\nA,F,3\nA,M,4,5\n")
-    with pytest.raises(InputError, match="A,M,4,5"):
-        tabulate(folder, **YEARS, **spark)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from math import isnan
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,11 @@ NOTICE = "one_sided"
 # In the order in which a report presents them.
 VERDICTS = (*FLAGS, NOTICE, "no_aggregate", "parity_confirmed", "none_detected", "not_testable")
 TESTED, POINT_ESTIMATES = "tested", "point_estimates"
+_UNTESTED = Message("audit.untested")
+_ABOUT_CHILDREN = attrgetter(
+    *("verdict", "evidence", "noun", "n_children", "n_left_out"),
+    *("n_below", "n_above", "named_below", "named_above"),
+)
 
 
 def title(verdict: str) -> Message:
@@ -31,6 +37,7 @@ class Summariser:
         self._band_words = band_text(band)
         self._behind = {way: sides.people(indicator.behind(way)) for way in (-1, 1)}
         self._measure = Message("audit.ratio") if indicator.method == "log" else indicator.ratio_name(sides)
+        self._said_of_children: dict[tuple, list[Message]] = {}
 
     def summaries(self, rows: list[Any], places: list[Words]) -> list[Message]:
         """Audit rows, as named tuples, in plain words. `places` names the aggregate of each."""
@@ -45,9 +52,9 @@ class Summariser:
         if row.verdict == "dimension_offset":
             sentences = [self._offset(row, ratio)]
         else:
-            sentences = [self._aggregate(row, ratio), *self._children(row)]
+            sentences = [self._aggregate(row, ratio), *self._shared_children(row)]
         if row.evidence != TESTED:
-            sentences.append(Message("audit.untested"))
+            sentences.append(_UNTESTED)
         return Message("audit.summary", where=where, label=self._indicator.label, sentences=sentences)
 
     def _aggregate(self, row: Any, ratio: Message) -> Message:
@@ -60,6 +67,12 @@ class Summariser:
         if row.low_level:
             return Message("audit.inside_low", measure=measure, ratio=ratio, band=band)
         return Message("audit.inside", measure=measure, ratio=ratio, band=band)
+
+    def _shared_children(self, row: Any) -> list[Message]:
+        case = (*_ABOUT_CHILDREN(row), row.position == 0, row.position < 0, row.ratio < 1)
+        if case not in self._said_of_children:
+            self._said_of_children[case] = self._children(row)
+        return self._said_of_children[case]
 
     def _children(self, row: Any) -> list[Message]:
         places = _counted(row.n_children, row.noun)

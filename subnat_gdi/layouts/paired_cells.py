@@ -1,5 +1,6 @@
 """Cells that hold a figure with its precision: `70.1 (2.1)`, `70.1 ± 2.1` and `70.1 (68.0–72.2)`."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -42,9 +43,8 @@ def split_paired_cells(sheet: Sheet, series: list[Series], choices: Choices) -> 
 
 def _are_paired(cells: pd.Series) -> bool:
     """A few such cells are figures with the numbers of footnotes."""
-    sample = pd.Series(spread(cells), dtype="str")
-    numbers = sample[sample.str.match(r"\d")]
-    return 2 * numbers.str.fullmatch(PAIRED).sum() > len(numbers)
+    numbers = [text for text in spread(cells) if text[:1].isdecimal()]
+    return 2 * sum(bool(re.fullmatch(PAIRED, text)) for text in numbers) > len(numbers)
 
 
 def _fields(parts: pd.DataFrame, sheet: Sheet, column: str, choices: Choices) -> dict[str, pd.Series]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, divide, sum_by
+from subnat_gdi.layouts.columns import numbered
 from subnat_gdi.layouts.observations import POPULATION, Observations
 from subnat_gdi.layouts.series import SEXES
 from subnat_gdi.text.vocabulary import mentions, stated_base
@@ -66,7 +67,7 @@ def is_head_count(listed: Observations, name: str) -> bool:
 
 def siblings_of(listed: Observations, keys: pd.DataFrame, within: list[int]) -> Array:
     """A number shared by the entries of one year and group that lie in the same parent."""
-    return keys.groupby([*within, "year", *listed.group_keys], sort=False).ngroup().to_numpy()
+    return numbered([keys[column] for column in (*within, "year", *listed.group_keys)])
 
 
 def share_of_siblings(size: Array, siblings: Array, among: Array) -> Array:

@@ -104,7 +104,7 @@ def looks_like_code(texts: pd.Series) -> pd.Series:
 def natural_order(texts: pd.Series) -> Array:
     """The positions of the texts in an order that puts 9 before 10. Texts that tie go by their spelling."""
     folded = fold(texts)
-    if not folded.str.fullmatch(r"[ -/:-~]*[0-9]{0,18}").all():
+    if len(texts) < _SHORT_COLUMN or not folded.str.fullmatch(r"[ -/:-~]*[0-9]{0,18}").all():
         keys = [(names.natural_order(text), text) for text in texts.tolist()]
         return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.int64)
     stem = folded.str.replace(r"\d+$", "", regex=True)
