@@ -133,3 +133,12 @@ def test_dimensions_offset_only_when_each_pulls_hard_enough():
     )
     offsets = analyse(frame).audit.query("across == 'dimension'")
     assert offsets[["unit", "n_below", "n_above"]].to_numpy().tolist() == [["A", 1, 1], ["C", 1, 1]]
+
+
+def test_a_total_that_disagrees_shows_the_digits_in_which_it_does(read):
+    text = (
+        "unit,people_female,people_male\nTotal,48001178,46300000\nA,24000000,23000000\nB,24001100,23300000\n"
+    )
+    found = read(text, settings={"indicator": {"x": {"kind": "count"}}}).table("reconciliation")
+    (statement,) = found.statement[found.status == "mismatch"]
+    assert "(48,001,178)" in statement and "pool to 48,001,100" in statement

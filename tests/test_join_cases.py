@@ -161,3 +161,10 @@ def test_a_merging_crosswalk_merges_the_polygons():
     results = analyse(table, crosswalk=crosswalk, boundaries=shapes, boundary_unit="key")
     assert drawn(results)["Gurgaon"].bounds == (10, 0, 12, 1)
     assert one(results.table("join"), boundary_unit="Mewat").method == "crosswalk" and not results.warnings
+
+
+def test_findings_name_a_table_of_codes_as_its_boundaries_do():
+    table = pd.DataFrame({"unit": ["101", "102"], "x_female": [40, 60], "x_male": 50, "population": 1000})
+    shapes = squares(code=["101", "102"], name=["Alder", "Birch"])
+    (summary,) = analyse(table, boundaries=shapes, boundary_unit="code").flags.summary
+    assert "(Alder)" in summary and "(Birch)" in summary

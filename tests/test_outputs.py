@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import pickle
 import subprocess
 import sys
 
@@ -275,3 +276,9 @@ def test_a_missing_extra_names_its_install_command(cli, write, monkeypatch):
         "tabulate", write("unit,sex,y\nA,F,1\n"), "--unit", "unit", "--mean", "y", "--out", "t.csv"
     )
     assert code == 2 and 'pip install ".[records]"' in errors
+
+
+def test_results_can_be_pickled_while_their_ranks_are_being_made():
+    table = pd.DataFrame({"unit": ["A", "B"], "x_female": [40, 20], "x_male": 50})
+    results = pickle.loads(pickle.dumps(analyse(table, boundaries=squares(unit=["A", "B"]))))
+    assert results.table("priorities").unit.tolist() == ["B", "A"]

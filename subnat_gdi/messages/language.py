@@ -27,6 +27,7 @@ PSEUDO_CODE = "qps"
 NO_FIGURE = "–"
 _LIST_FORMAT = re.compile(r"(list|quoted|or|commas|sentences)(\d*)")
 _MOST_LISTED, _MOST_CLAUSES_KEPT = 8, 10_000
+_LARGEST_WRITTEN_OUT = 1e18
 
 
 class Language:
@@ -113,6 +114,9 @@ class Language:
         if isnan(value):
             return NO_FIGURE
         plain = format(value, spec)
+        if spec.endswith("g") and 1 <= abs(value) < _LARGEST_WRITTEN_OUT and "e" in plain:
+            # Few readers know 4.8e+07, and two populations that differ would look the same.
+            plain = format(value, ",.0f")
         if self._is_english or not isfinite(value):
             return plain
         return re.sub(r"(\d[\d,]*)(?:\.(\d+))?(%?)", self._with_own_marks, plain, count=1)
