@@ -243,3 +243,57 @@ def test_a_group_that_is_the_sum_of_the_others_is_everyone(read, label):
 def test_a_group_that_merely_starts_with_both_is_a_group():
     found = analyse(READING / "both_parents.csv", groups="orphan").gpi
     assert one(found, level="national", group="").gpi == approx(0.95)
+
+
+def test_rows_below_the_nation_that_are_no_places_are_left_out(read):
+    states = ["Assam", "Bihar", "Goa", "Gujarat", "Haryana", "Kerala", "Odisha", "Punjab"]
+    wages = "".join(f"{state},{300 + number},{200.5 + number}\n" for number, state in enumerate(states))
+    text = f"State,male,female\n{wages}all India,304.2,204.1\n"
+    results = read(text + "Households sampled,50356,10854\n")
+    assert set(units(results)) == set(states)
+    assert any("follow the national row" in one and "Households sampled" in one for one in results.warnings)
+    assert "Tripura" in units(read(text + "Tripura,310,190\n"))
+
+
+def marked_columns(first, second):
+    return (
+        "Employment rate,,,,\nLand,Females,,Males,\n"
+        f"Bayern,41.5,{first},82.5,\nHessen,63.5,,70.5,{second}\nSachsen,55.5,,44.5,\nBremen,30.5,,50.5,\n"
+    )
+
+
+def test_flags_in_columns_of_their_own_belong_to_the_figures_beside_them(read):
+    results = read(marked_columns("u", "p"))
+    assert units(results)["Bayern"] == (41.5, 82.5) and len(units(results)) == 4
+    assert one(results.gpi, name="Bayern").stability == "caution"
+    assert one(results.gpi, name="Hessen").stability == "unassessed"
+
+
+def test_footnote_letters_in_such_columns_are_not_taken_for_flags(read):
+    bayern = one(read(marked_columns("u", "g")).gpi, name="Bayern")
+    assert (bayern.female, bayern.stability) == (41.5, "unassessed") and "u)" in bayern.marks
+
+
+def test_a_surveys_two_denominators_are_its_weights_and_its_sample_sizes(read):
+    rows_of_sexes = lines("{place},Women who read,{f},900,40\n{place},Men who read,{m},800,50")
+    results = read("Region,Indicator,Value,DenominatorWeighted,DenominatorUnweighted\n" + rows_of_sexes)
+    plain = read("unit,x_female,x_male,x_female_n,x_male_n\n" + lines("{place},{f},{m},40,50"))
+    assert one(results.gpi, name="Hessen").gpi_low == approx(one(plain.gpi, name="Hessen").gpi_low)
+    assert one(results.gpi, level="national").female == approx((41 + 63 + 55 + 30) / 4)
+
+
+def test_a_column_with_blanks_can_be_said_not_to_hold_parents(write):
+    text = "district,region,x_female,x_male\nAlder,North,4,8\nBirch,North,5,8\nCedar,,6,8\nDamson,South,7,8\n"
+    path = write(text + "Elm,South,2,8\nFir,,3,8\n")
+    with pytest.raises(InputError) as question:
+        analyse(path)
+    settings = {"table": [{}]}
+    apply_remedy(settings, question.value.messages[0].remedies[-1], 0)
+    assert len(units(analyse(path, **settings["table"][0]))) == 6
+
+
+def test_codes_that_each_survey_gives_afresh_are_not_the_places(read):
+    surveys = [lines(f"{{place}},S{year}{{t}},{year},{{f}},{{m}}") for year in (2014, 2022)]
+    results = read("Location,RegionId,SurveyYear,x_female,x_male\n" + "".join(surveys))
+    assert units(results, year="2022") == PLACES and results.gpi.level.nunique() == 2
+    assert set(results.table("change").name) >= set(PLACES)

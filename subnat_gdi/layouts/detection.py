@@ -11,6 +11,7 @@ from subnat_gdi.layouts.coded_header import detect_coded_header
 from subnat_gdi.layouts.columns import Columns
 from subnat_gdi.layouts.keys import detect_keys, key_columns, take_usual_names
 from subnat_gdi.layouts.layout import Layout
+from subnat_gdi.layouts.mark_columns import with_marks_in_their_cells
 from subnat_gdi.layouts.measures import detect_other_columns, find_series, without_signed_figures
 from subnat_gdi.layouts.mixed_rows import detect_mixed_rows
 from subnat_gdi.layouts.observing import level_columns, observe
@@ -91,6 +92,8 @@ class _Detection:
         detect_coded_header(grid, self._choices)
         header = header_of(grid, self._table)
         sheet = name_columns(grid, header, self._table, self._notes)
+        if not self._table.columns and not self._table.flags:
+            sheet = with_marks_in_their_cells(sheet)
         if header.rows:
             self._notes.remark(
                 Message("layout.header", at=sheet.at(), rows=header.rows, count=len(header.rows))

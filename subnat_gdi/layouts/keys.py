@@ -102,7 +102,7 @@ def _free_columns(columns: Columns, table: Table) -> list[str]:
     # A series' code is bound to its sex or year. A place may have been surveyed in one year only.
     free = [name for name in free if not _is_bound(columns, name, table.sex)]
     places = [x for x in free if not _is_bound(columns, x, table.year) or place_evidence(columns, x) >= NAMED]
-    return places or free
+    return [name for name in places if not _is_coded_by_year(columns, name, table.year, places)] or free
 
 
 def _is_remark(columns: Columns, name: str) -> bool:
@@ -112,6 +112,15 @@ def _is_remark(columns: Columns, name: str) -> bool:
 def _is_bound(columns: Columns, name: str, key: str | None) -> bool:
     column = columns.sheet.named(key)
     return column is not None and columns.combinations(column) > 1 and columns.determines(name, column)
+
+
+def _is_coded_by_year(columns: Columns, name: str, year: str | None, others: list[str]) -> bool:
+    """Whether these are codes that each survey gives afresh to the places that another column names."""
+    if not year or not _is_bound(columns, name, year) or not columns.holds_codes(name):
+        return False
+    named = [other for other in others if not columns.holds_codes(other) and columns.determines(name, other)]
+    dated = columns.sheet.column(year)
+    return any(columns.combinations(other, dated) == columns.combinations(name) for other in named)
 
 
 def _is_mostly_blank(columns: Columns, name: str) -> bool:

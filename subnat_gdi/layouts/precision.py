@@ -30,9 +30,7 @@ _WIDTH_AT_95, _WIDTH_AT_90 = 3.92, 3.29
 def precision_field(name: str) -> str | None:
     """The field that a name speaks of, such as "lower" for "Lower CI"."""
     last = name.rpartition(", ")[2]
-    found = (
-        field for concept, field in _FIELDS.items() if mentions(name, concept) or mentions(last, concept)
-    )
+    found = (field for text in (last, name) for concept, field in _FIELDS.items() if mentions(text, concept))
     return next(found, None)
 
 

@@ -214,7 +214,9 @@ class TotalRows:
                 column, first = self._listed.levels[level], self.keys[gap].iloc[0]
                 name, at = first[level + 1], Location(self._listed.label, int(first["row"]))
                 national = Remedy(Message("layout.it_is_national"), {"table.national": name})
-                remedies = [national, as_above(column)]
+                others = [name for name in self._table.parents if name != column]
+                no_parent = Remedy(Message("layout.not_parents"), {"table.parents": others})
+                remedies = [national, as_above(column), no_parent]
                 raise InputError(
                     Message("layout.no_parent", at=at, column=column, name=name, remedies=remedies)
                 )

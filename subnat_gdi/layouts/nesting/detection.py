@@ -66,6 +66,7 @@ class _Hearing:
         self._code_lengths: dict[int, int] = {}
         self._parents_by: dict[str, set[int]] = {}
         self._overlapping: set[int] = set()
+        self._below_nation: set[int] = set()
 
     def verdict(self) -> Nesting:
         places, found = self._places, self._found
@@ -76,6 +77,7 @@ class _Hearing:
         self._find_parents()
         self._find_the_whole()
         self._find_surplus()
+        self._find_rows_below_the_nation()
         tree = self._without_parts_of_units(Tree(self._rows, self._links, self._code_lengths))
         # Numbers that have lost their leading zeros differ in length within a level.
         by_code = bool(tree.code_lengths) and not places.keys[tree.leaves[0]].isdecimal()
@@ -87,7 +89,7 @@ class _Hearing:
 
     @property
     def _rows(self) -> list[int]:
-        aside = {self._found.nation, *self._overlapping}
+        aside = {self._found.nation, *self._overlapping, *self._below_nation}
         return [row for row in range(len(self._places)) if row not in aside]
 
     @property
@@ -165,6 +167,15 @@ class _Hearing:
         else:
             self._overlapping |= set(surplus) - set(self._links.values())
 
+    def _find_rows_below_the_nation(self) -> None:
+        places, whole = self._places, self._found.nation
+        if whole is None or self._links:
+            return
+        below = set(overlaps.rows_below_the_nation(places, whole)) - self._overlapping
+        # Rows that the sum needs are places, whatever they are called.
+        if not (places.has_sizes and places.share(self._roots, whole) < 1 + nation.NEAR_SUM):
+            self._below_nation = below
+
     def _without_parts_of_units(self, tree: Tree) -> Tree:
         """A few units are followed by parts of their own, such as a district's main town."""
         if not tree.code_lengths:
@@ -211,7 +222,9 @@ class _Hearing:
         if between := places.labels(row for row in found.left_out if row in parents):
             found.reasons.append(Message("nesting.level_left_out", count=len(between), names=between))
         with_figures = (row for row in found.left_out if row not in parents and places.has_figures[row])
-        if others := places.labels(with_figures):
+        if below := places.labels(self._below_nation):
+            found.warnings.append(Message("nesting.below_nation", names=below, remedies=[_all_are_places()]))
+        if others := places.labels(row for row in with_figures if row not in self._below_nation):
             found.warnings.append(
                 Message("nesting.overlapping", count=len(others), names=others, remedies=[_all_are_places()])
             )

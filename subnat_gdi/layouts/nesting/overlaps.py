@@ -15,7 +15,7 @@ _EXACT = 0.002
 _LARGEST_TRIED, _MOST_DROPPED = 12, 3
 # "Macaé (RJ)", "Erie County, NY" or "Resende/RJ": the mark before the parent's initials.
 _INITIALS = re.compile(r"(.*?)\s*([(,/])\s*[A-Z]{2,3}\)?")
-_MOST_PLACES = 0.7
+_MOST_PLACES, _MOST_BELOW = 0.7, 6
 
 
 def surplus_rows(places: PlaceList, rows: Sequence[int], nation: int) -> list[int] | None:
@@ -46,6 +46,14 @@ def _a_few_of_the_largest(places: PlaceList, rows: Sequence[int]) -> list[list[i
     unknown = [row for row in rows if not places.is_known(row) and places.counts[row, 0] > 0]
     largest = sorted(unknown, key=lambda row: -places.counts[row, 0])[:_LARGEST_TRIED]
     return [list(few) for size in range(1, _MOST_DROPPED + 1) for few in combinations(largest, size)]
+
+
+def rows_below_the_nation(places: PlaceList, nation: int) -> list[int]:
+    """A few rows, such as the sample's size, that follow the total of a list of known places."""
+    below = range(nation + 1, len(places))
+    if not 0 < len(below) <= _MOST_BELOW < nation or any(map(places.is_known, below)):
+        return []
+    return list(below) if sum(map(places.is_known, range(nation))) >= _MOST_PLACES * nation else []
 
 
 def rows_of_another_kind(places: PlaceList, rows: Sequence[int]) -> list[int]:
