@@ -297,3 +297,20 @@ def test_codes_that_each_survey_gives_afresh_are_not_the_places(read):
     results = read("Location,RegionId,SurveyYear,x_female,x_male\n" + "".join(surveys))
     assert units(results, year="2022") == PLACES and results.gpi.level.nunique() == 2
     assert set(results.table("change").name) >= set(PLACES)
+
+
+def test_dates_saved_as_a_spreadsheets_day_numbers_are_dates(read):
+    days = [lines(f"{{place}},{day},Female,{{f}}\n{{place}},{day},Male,{{m}}") for day in (44196, 44561)]
+    results = read("state,date,sex,wage\n" + "".join(days))
+    assert set(results.gpi.year) == {"2020-12-31", "2021-12-31"}
+    assert units(results, year="2021-12-31") == PLACES
+
+
+def test_spaces_in_thousands_do_not_make_the_decimal_comma_a_separator(read):
+    results = read("state;sex;wage\n" + lines("{place};Female;1\u00a00{f},5\n{place};Male;2 0{m},5"))
+    assert units(results)["Bayern"] == (1041.5, 2082.5)
+
+
+def test_a_nameless_row_that_nothing_proves_a_total_is_told(read):
+    results = read("state,x_female,x_male\n,50,60\n" + lines("{place},{f},{m}"))
+    assert any("published total" in warning for warning in results.warnings)

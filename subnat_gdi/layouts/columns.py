@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
+from subnat_gdi.layouts.day_numbers import are_day_numbers
 from subnat_gdi.layouts.header import is_figure
 from subnat_gdi.layouts.labels import is_age, names_a_sex
 from subnat_gdi.layouts.periods import is_part_of_year, is_period
@@ -129,7 +130,8 @@ class Columns:
         return self.combinations(first, second) <= tolerance * self.combinations(first)
 
     def holds_periods(self, name: str) -> bool:
-        return _are_dated([text for text in spread(self.cells[name]) if text])
+        texts = [text for text in spread(self.cells[name]) if text]
+        return _are_dated(texts) or (bool(texts) and are_day_numbers(name, texts))
 
     def holds_parts_of_years(self, name: str) -> bool:
         if name in self.numeric:

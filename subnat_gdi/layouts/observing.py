@@ -10,6 +10,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError, Problems
 from subnat_gdi.layouts.columns import numbered
+from subnat_gdi.layouts.day_numbers import are_day_numbers, date_of
 from subnat_gdi.layouts.duplicates import duplicate_rows
 from subnat_gdi.layouts.number_columns import NumberReader
 from subnat_gdi.layouts.observations import POPULATION, Figures, Observations
@@ -80,6 +81,8 @@ def _periods(sheet: Sheet, table: Table) -> pd.Series | str:
     years = sheet.cells[sheet.column(table.year)]
     typed = pd.Series(years.unique())
     plain = typed.map(lambda text: re.sub(r"(?<=^[12])\W(?=[09]\d\d$)|\.0+$", "", text))
+    if are_day_numbers(table.year, plain):
+        plain = plain.map(date_of)
     if not plain.equals(typed):
         years = years.map(dict(zip(typed, plain, strict=True)))
     if not table.period:

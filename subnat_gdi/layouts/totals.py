@@ -235,6 +235,8 @@ class TotalRows:
         is_plain = are_totals(label) | label.str.match("all[ -]") | is_one_of(label, self._table.totals)
         is_plain |= (self._national | untouched | named_total)[changed]
         is_plain |= label.str.fullmatch("0+") & bool(self._listed.name_column)
+        # With no sizes to bear it out, a row with no name at all may just have lost it.
+        is_plain &= (keys["name"] != "")[changed] | (labels != "")[changed] | bool(self._summed)
         if not is_plain.all() and len(shown) == 1 and gazetteer.country_named(shown[0]):
             is_plain[:] = True
         # A total that was only inferred deserves a look.

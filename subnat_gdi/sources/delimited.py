@@ -18,7 +18,7 @@ from subnat_gdi.sources.grid import Grid, grid_of_columns, pack_rows, release_te
 from subnat_gdi.sources.limits import enforce, enforce_shape
 
 _SEPARATORS = "\t;|,"
-_NUMBER = re.compile(r"\s*-?\d[\d.,]*\s*")
+_NUMBER = re.compile(r"\s*-?\d+(?:[.,'’]\d*|\s\d{3}(?!\d))*\s?%?\s*")
 # The line with which Excel is told the separator.
 _DECLARATION = re.compile(r'"?sep=(.)"?(?=[\r\n])')
 _SAMPLE_CHARACTERS, _SAMPLE_LINES, _SAMPLE_WIDTH = 500_000, 100, 20_000
