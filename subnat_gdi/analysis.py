@@ -11,8 +11,11 @@ from subnat_gdi.panel.assembly import read_panel
 from subnat_gdi.study import Study
 
 
-def run_study(study: Study, notes: Notes) -> Outcome:
-    """Read, pool, estimate, locate, examine and plan. Progress and warnings go to `notes`."""
+def run_study(study: Study, notes: Notes, *, ranks_at_once: bool = False) -> Outcome:
+    """Read, pool, estimate, locate, examine and plan. Progress and warnings go to `notes`.
+
+    Ranks are made when first wanted or, with `ranks_at_once`, beside the rest of the work.
+    """
     notes.progress(Message("stage.reading"))
     panel = read_panel(study, notes)
 
@@ -23,9 +26,9 @@ def run_study(study: Study, notes: Notes) -> Outcome:
     outcome = Outcome(study, panel, notes, compare_all(panel, study, notes), indices)
 
     outcome.findings.priorities = priorities(outcome.comparisons, panel, study.seed)
-    if study.boundaries:
-        # A map shows the ranks, and they need not wait for its polygons.
+    if ranks_at_once:
         outcome.findings.priorities.begin()
+    if study.boundaries:
         # Before the findings, since those name places, and the boundaries give names to bare codes.
         _locate(outcome)
 

@@ -77,9 +77,9 @@ def analyse(
     return run(study, Notes(), Path(source) if is_study_file(source) else None)
 
 
-def run(study: Study, notes: Notes, study_file: Path | None = None) -> Results:
-    """Run validated settings, as the command and the app do."""
-    return Results(run_study(study, notes), input_hashes(study, study_file))
+def run(study: Study, notes: Notes, study_file: Path | None = None, *, to_save: bool = False) -> Results:
+    """Run validated settings, as the command does. `to_save` starts early on what saving will need."""
+    return Results(run_study(study, notes, ranks_at_once=to_save), input_hashes(study, study_file))
 
 
 def _figures(values: Any) -> Any:

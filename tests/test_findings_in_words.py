@@ -136,9 +136,7 @@ def test_dimensions_offset_only_when_each_pulls_hard_enough():
 
 
 def test_a_total_that_disagrees_shows_the_digits_in_which_it_does(read):
-    text = (
-        "unit,people_female,people_male\nTotal,48001178,46300000\nA,24000000,23000000\nB,24001100,23300000\n"
-    )
+    text = "unit,x_female,x_male\nTotal,48001178,46300000\nA,24000000,23000000\nB,24001100,23300000\n"
     found = read(text, settings={"indicator": {"x": {"kind": "count"}}}).table("reconciliation")
     (statement,) = found.statement[found.status == "mismatch"]
     assert "(48,001,178)" in statement and "pool to 48,001,100" in statement

@@ -278,7 +278,9 @@ def test_a_missing_extra_names_its_install_command(cli, write, monkeypatch):
     assert code == 2 and 'pip install ".[records]"' in errors
 
 
-def test_results_can_be_pickled_while_their_ranks_are_being_made():
+def test_results_can_be_pickled_once_their_ranks_are_made():
     table = pd.DataFrame({"unit": ["A", "B"], "x_female": [40, 20], "x_male": 50})
-    results = pickle.loads(pickle.dumps(analyse(table, boundaries=squares(unit=["A", "B"]))))
-    assert results.table("priorities").unit.tolist() == ["B", "A"]
+    results = analyse(table)
+    summary = results.summary()
+    copy = pickle.loads(pickle.dumps(results))
+    assert copy.table("priorities").unit.tolist() == ["B", "A"] and copy.summary() == summary

@@ -48,7 +48,7 @@ class Tables:
     def whole(self, name: str) -> pd.DataFrame:
         parts = []
         for part in self.parts(name):
-            parts.append(part.astype(dict.fromkeys(part.select_dtypes("category"), "str")))
+            parts.append(part.assign(**{label: part[label].astype("str") for label in _labels(part)}))
         return pd.concat(parts, ignore_index=True)
 
     def parts(self, name: str) -> Iterator[pd.DataFrame]:
@@ -161,6 +161,10 @@ class Tables:
         return pd.concat([pd.DataFrame(named), frame.drop(columns="aggregate")], axis=1)
 
 
+def _labels(frame: pd.DataFrame) -> list[str]:
+    return [name for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)]
+
+
 def _batches(bodies: Iterable[Body]) -> Iterator[list[Body]]:
     """Small bodies together, since pandas takes as long over a few rows as over thousands."""
     batch, rows = [], 0
@@ -180,7 +184,7 @@ def _as_one(batch: list[Body]) -> tuple[pd.Categorical | None, pd.DataFrame]:
     rows = pd.concat(frames, ignore_index=True)
     if len(frames) > 1:
         # Labels whose categories differ come out of concat as objects.
-        rows = rows.astype(dict.fromkeys(frames[0].select_dtypes("category"), "category"))
+        rows = rows.assign(**{label: rows[label].astype("category") for label in _labels(frames[0])})
     if names[0] is None:
         return None, rows
     return categorical(np.repeat(np.arange(len(names)), list(map(len, frames))), names), rows

@@ -1,5 +1,6 @@
 """Checks that the rows under a header belong to it."""
 
+import numpy as np
 import pandas as pd
 
 from subnat_gdi.errors import InputError
@@ -13,11 +14,13 @@ _MOST_EXAMINED = 200
 
 
 def without_repeated_headers(body: pd.DataFrame, header: list[list[str]]) -> pd.DataFrame:
-    repeated = pd.Series(False, body.index)
+    repeated = np.zeros(len(body), dtype=bool)
     for row in filter(any, header):
         first = next(i for i, cell in enumerate(row) if cell)
-        candidates = body[body.iloc[:, first].str.lower() == row[first].lower()]
-        repeated[candidates.index[(candidates.map(fold) == list(map(fold, row))).all(axis=1)]] = True
+        opens_alike = (body.iloc[:, first].str.lower() == row[first].lower()).to_numpy()
+        if opens_alike.any():
+            is_alike = body[opens_alike].map(fold) == list(map(fold, row))
+            repeated[opens_alike] |= is_alike.all(axis=1).to_numpy()
     return body[~repeated] if repeated.any() else body
 
 

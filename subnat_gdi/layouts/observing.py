@@ -1,29 +1,20 @@
 """Reads a sheet's keys and figures as the settings say. Nothing here is guessed."""
 
 import re
-from functools import cache
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.errors import InputError, Problems
 from subnat_gdi.layouts.columns import numbered
 from subnat_gdi.layouts.day_numbers import are_day_numbers, date_of
-from subnat_gdi.layouts.duplicates import duplicate_rows
-from subnat_gdi.layouts.number_columns import NumberReader
-from subnat_gdi.layouts.observations import POPULATION, Figures, Observations
-from subnat_gdi.layouts.precision import interval_width
-from subnat_gdi.layouts.series import SEXES, Series
+from subnat_gdi.layouts.figures import read_figures
+from subnat_gdi.layouts.observations import Observations
+from subnat_gdi.layouts.series import Series
 from subnat_gdi.layouts.sheet import Sheet
-from subnat_gdi.messages import Message, Notes
-from subnat_gdi.sources.limits import enforce
+from subnat_gdi.messages import Notes
 from subnat_gdi.study import Table
-from subnat_gdi.text.names import indicator_key
 from subnat_gdi.text.vocabulary import mentions
 
-_WHOLE_FIELDS = ("count", "population", "n", "records", "clusters")
 _MADE_UP_NAME = re.compile(r"column \d+|heading_*|sheet_*")
 _LONGEST_LEVEL_NAME = 60
 # A capital may be listed twice, as a province and as a district, but most places are not.
@@ -52,7 +43,7 @@ def observe(sheet: Sheet, table: Table, series: list[Series], notes: Notes) -> t
     if len(levels) == 1 and table.find_totals:
         entry = _with_namesakes_apart(entry, sheet, table)
     keys = texts.assign(name=cells[name] if name else "", row=cells.index)[~pd.Index(entry).duplicated()]
-    figures, percentages = _read_figures(sheet, series, entry, table, notes)
+    figures, percentages = read_figures(sheet, series, entry, table, notes)
     observations = Observations(
         sheet.label,
         _level_names(levels),
@@ -103,102 +94,3 @@ def _with_namesakes_apart(entry: Array, sheet: Sheet, table: Table) -> Array:
     if not 0 < (repeat > 0).mean() <= _MOST_NAMESAKES:
         return entry
     return numbered([entry, repeat])
-
-
-def _read_figures(
-    sheet: Sheet, series: list[Series], entry: Array, table: Table, notes: Notes
-) -> tuple[Figures, set[str]]:
-    used = list(dict.fromkeys(column for one in series for _, column in one.terms))
-    indicators = {indicator_key(one.indicator) for one in series}
-    enforce(sheet.label, "estimates", (int(entry.max()) + 1) * len(indicators))
-    reader = NumberReader(sheet.label, sheet.cells, used, sheet.separator, table, notes)
-    read, flags = cache(reader.read), sheet.named(table.flags)
-    margins = {(one.indicator, one.side): one.terms[0][1] for one in series if one.field == "moe"}
-    fields: dict[tuple[str, str], dict[str, pd.DataFrame]] = {}
-    spelling: dict[str, str] = {}
-    percentages = set()
-    rows = sheet.cells.index.to_numpy(np.int32)
-    with Problems() as problems:
-        for one in series:
-            name = spelling.setdefault(indicator_key(one.indicator), one.indicator)
-            options: dict[str, Any] = {
-                "whole_numbers": one.field in _WHOLE_FIELDS or one.indicator == POPULATION
-            }
-            if one.field in ("value", "count"):
-                options |= {"flags": flags, "margins": margins.get((one.indicator, one.side))}
-            own = fields.setdefault((name, one.side), {})
-            with problems.catching():
-                parts = [(sign, read(column, **options)[one.selection]) for sign, column in one.terms]
-                frame = _add_up(parts).assign(row=rows[one.selection])
-                frame = frame.set_axis(entry[one.selection])
-                _check(frame, one, own, sheet)
-                if one.field in ("lower", "upper"):
-                    frame["value"] /= interval_width(one.name)
-                if one.field not in ("value", "count") and own.keys() & {"value", "count"}:
-                    # Only the main field's rows and rounding are kept.
-                    frame = frame.drop(columns=["row", "step"])
-                own[one.field] = _once_each(pd.concat([own.get(one.field), frame]), one, sheet, table, entry)
-            if one.field == "value" and (
-                "%" in one.name or reader.percent_columns & {c for _, c in one.terms}
-            ):
-                percentages.add(name)
-    return {key: _side_by_side(own) for key, own in fields.items()}, percentages
-
-
-def _check(frame: pd.DataFrame, one: Series, fields: dict[str, pd.DataFrame], sheet: Sheet) -> None:
-    if (negative := frame["value"] < 0).any():
-        at = sheet.at(frame["row"][negative].iloc[0])
-        raise InputError(Message("layout.comes_out_negative", at=at, name=one.name))
-    if one.field in fields and one.side in SEXES:
-        side = Message(f"side.{one.side}")
-        raise InputError(
-            Message("layout.twice", at=sheet.at(), column=one.name, side=side, name=one.indicator)
-        )
-
-
-def _marks(frame: pd.DataFrame) -> Array:
-    return frame["mark"].fillna("").to_numpy(object) if "mark" in frame else np.full(len(frame), "", object)
-
-
-def _first_marks(first: pd.DataFrame, second: pd.DataFrame) -> Array:
-    return np.where(_marks(first) == "", _marks(second), _marks(first))
-
-
-def _add_up(parts: list[tuple[int, pd.DataFrame]]) -> pd.DataFrame:
-    total = parts[0][1].drop(columns="decimals")
-    for sign, part in parts[1:]:
-        total["value"] += sign * part["value"]
-        if "mark" in part:
-            total["mark"] = _first_marks(total, part)
-        for warning in part.columns.intersection(["doubt", "series_break"]):
-            total[warning] = np.fmax(total.get(warning, 0), part[warning])
-    return total.assign(
-        step=sum(10.0 ** -int(part["decimals"].to_numpy().max(initial=0)) for _, part in parts)
-    )
-
-
-def _once_each(frame: pd.DataFrame, one: Series, sheet: Sheet, table: Table, entry: Array) -> pd.DataFrame:
-    if frame.index.is_unique:
-        return frame
-    if one.side == "total":
-        # A long table repeats a place's own figure on the row of each sex.
-        frame = frame[frame["value"].notna()]
-        frame = frame[~frame.reset_index().duplicated(["index", "value"]).to_numpy()]
-        if frame.index.is_unique:
-            return frame
-    positions = np.arange(len(entry))[one.selection]
-    repeated = positions[entry[positions] == frame.index[frame.index.duplicated()][0]]
-    raise InputError(
-        duplicate_rows(sheet, table, repeated[0], repeated[-1] if len(repeated) < 2 else repeated[1])
-    )
-
-
-def _side_by_side(fields: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    main = fields.get("value", fields.get("count", next(iter(fields.values()))))
-    frame = main.drop(columns="value").assign(**{name: part["value"] for name, part in fields.items()})
-    if "value" not in fields and "mark" in fields.get("population", ()):
-        frame["mark"] = _first_marks(frame, fields["population"].reindex(frame.index))
-    if {"lower", "upper"} <= set(fields) and "se" not in fields:
-        # Each limit has been divided by the interval's width in standard errors.
-        frame["se"] = (frame["upper"] - frame["lower"]).abs()
-    return frame.drop(columns=["lower", "upper"], errors="ignore").assign(given=np.float32(1))

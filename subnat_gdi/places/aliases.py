@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from subnat_gdi.errors import InputError
@@ -25,12 +26,11 @@ _ROWS_SEARCHED = 50
 
 def alias_rows(**columns: Any) -> pd.DataFrame:
     """Rows for an alias file, with the columns that are not given left blank."""
-    given = pd.DataFrame({name: pd.Series(values).array for name, values in columns.items()})
-    return (
-        given.reindex(columns=COLUMNS)
-        .astype(dict.fromkeys(_TEXT_COLUMNS, "str"))
-        .fillna(dict.fromkeys(_TEXT_COLUMNS, ""))
-    )
+    given = {name: pd.Series(values).array for name, values in columns.items()}
+    size = max(map(len, given.values()), default=0)
+    texts = {name: pd.array(given.get(name, [""] * size), "str").fillna("") for name in _TEXT_COLUMNS}
+    filled = texts | {"score": given.get("score", np.full(size, np.nan))}
+    return pd.DataFrame({name: filled[name] for name in COLUMNS})
 
 
 def study_aliases(study: Study) -> pd.DataFrame:

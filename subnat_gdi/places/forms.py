@@ -31,7 +31,7 @@ _SHORT_COLUMN = 300
 def _by_column(texts: pd.Series, for_ascii: Form, for_one: Callable[[str], str]) -> pd.Series:
     texts = texts.astype("str")
     if len(texts) < _SHORT_COLUMN:
-        return texts.map(for_one).astype("str")
+        return pd.Series(list(map(for_one, texts.tolist())), texts.index, dtype="str")
     codes, distinct = pd.factorize(texts)
     spellings = pd.Series(distinct)
     forms = for_ascii(spellings)
@@ -103,8 +103,7 @@ def looks_like_code(texts: pd.Series) -> pd.Series:
 
 def natural_order(texts: pd.Series) -> Array:
     """The positions of the texts in an order that puts 9 before 10. Texts that tie go by their spelling."""
-    folded = fold(texts)
-    if len(texts) < _SHORT_COLUMN or not folded.str.fullmatch(r"[ -/:-~]*[0-9]{0,18}").all():
+    if len(texts) < _SHORT_COLUMN or not (folded := fold(texts)).str.fullmatch(r"[ -/:-~]*[0-9]{0,18}").all():
         keys = [(names.natural_order(text), text) for text in texts.tolist()]
         return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.int64)
     stem = folded.str.replace(r"\d+$", "", regex=True)
@@ -153,9 +152,13 @@ def variants(texts: pd.Series) -> pd.Series:
     halves = texts[texts.str.contains(r"\D{3}/\D{3}")].str.split("/").explode().astype("str")
     written = pd.concat([texts, halves])
     for inversion in (_QUALIFIED, _BRACKETED):
-        inverted = written[written.str.fullmatch(inversion)].str.replace(inversion, r"\2 \1", regex=True)
-        written = pd.concat([written, inverted])
-    shortened = written[written.str.contains(_FILLERS)].str.replace(_FILLERS, " ", regex=True)
-    written = pd.concat([written, shortened])
+        written = _with_rewritten(written, inversion, r"\2 \1")
+    written = _with_rewritten(written, _FILLERS, " ")
     cities = written[written.str.lower().str.contains(_MAY_BE_CITY)].map(names.city_name).astype("str")
     return pd.concat([bare(written), "city:" + cities[cities != ""]])
+
+
+def _with_rewritten(texts: pd.Series, pattern: str, replacement: str) -> pd.Series:
+    rewritten = texts.str.replace(pattern, replacement, regex=True)
+    differs = (rewritten != texts).to_numpy()
+    return pd.concat([texts, rewritten[differs]]) if differs.any() else texts

@@ -116,9 +116,13 @@ def _tier(rows: pd.DataFrame, number: Array) -> pd.DataFrame:
 
 def _usual_spelling(rows: pd.DataFrame, column: str, number: Array) -> pd.Series:
     """Each place's commonest spelling in the fullest table that has it."""
-    seen = pd.DataFrame({"place": number, "authority": rows["authority"], "text": rows[column]})
-    seen = seen[seen["text"] != ""]
-    if not seen["place"].is_unique:
-        seen = seen.value_counts().reset_index()
-        seen = seen.sort_values(["authority", "count", "text"], ascending=[True, False, False])
+    is_written = (rows[column] != "").to_numpy()
+    texts = rows[column][is_written].set_axis(number[is_written])
+    first = texts[~texts.index.duplicated()]
+    if len(first) == len(texts) or first.reindex(texts.index).equals(texts):
+        return first
+    authority = rows["authority"].to_numpy()[is_written]
+    seen = pd.DataFrame({"place": texts.index, "authority": authority, "text": texts.array})
+    seen = seen.value_counts().reset_index()
+    seen = seen.sort_values(["authority", "count", "text"], ascending=[True, False, False])
     return seen.drop_duplicates("place").set_index("place")["text"]

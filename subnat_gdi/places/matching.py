@@ -57,8 +57,7 @@ def _match_codes(pairing: Pairing) -> None:
 
 def _match_texts(pairing: Pairing, ours: pd.Series, theirs: pd.Series, method: str | None = None) -> None:
     for form_name, form in _FORMS.items():
-        pairs = _of_one_unit(pairing, pairing.candidates(ours, theirs, form))
-        _accept(pairing, _of_one_target(pairing, pairs), method or form_name)
+        _accept_if_clear(pairing, pairing.candidates(ours, theirs, form), method or form_name)
 
 
 def _match_variants(pairing: Pairing) -> None:
@@ -75,8 +74,12 @@ def _match_variants(pairing: Pairing) -> None:
 def _match_written_otherwise(pairing: Pairing, ours: pd.Series, theirs: pd.Series) -> None:
     for form in (forms.plain, forms.variants):
         for texts in (theirs, pairing.other_names):
-            pairs = _of_one_unit(pairing, pairing.candidates(ours, texts, form))
-            _accept(pairing, _of_one_target(pairing, pairs), "variant")
+            _accept_if_clear(pairing, pairing.candidates(ours, texts, form), "variant")
+
+
+def _accept_if_clear(pairing: Pairing, pairs: pd.DataFrame, method: str) -> None:
+    if len(pairs):
+        _accept(pairing, _of_one_target(pairing, _of_one_unit(pairing, pairs)), method)
 
 
 def _accept(pairing: Pairing, pairs: pd.DataFrame, method: str) -> None:

@@ -82,7 +82,10 @@ class Pairing:
         ours, theirs = ours[self._open_units()[ours.index]], theirs[self._open_targets()[theirs.index]]
         if ours.empty or theirs.empty:
             return _NO_PAIRS
-        left, right = _keyed("unit", form(ours), self.units), _keyed("target", form(theirs), self.targets)
+        ours, theirs = form(ours), form(theirs)
+        if set(ours.tolist()).isdisjoint(theirs.tolist()):
+            return _NO_PAIRS
+        left, right = _keyed("unit", ours, self.units), _keyed("target", theirs, self.targets)
         pairs = left.merge(right, on=["form", "scope"] if scoped else "form")
         return pairs[["unit", "target", "form"]].drop_duplicates(["unit", "target"])
 

@@ -54,6 +54,8 @@ class Grid:
             notes.remark(remark)
         for warning in self.warnings:
             notes.warn(warning)
+        if not self.hidden_rows:
+            return
         hidden = self.cells[self.cells.index.isin(self.hidden_rows)]
         if rows := hidden.index[(hidden != "").any(axis=1)].tolist():
             at = Location(self.label, sheet=self.sheet)
