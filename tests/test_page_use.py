@@ -260,3 +260,15 @@ def test_a_tooltip_agrees_with_the_summary(visit, morocco):
     row = one(morocco.csv("gpi"), name="Médiouna", indicator="higher_education", year="2024", group="")
     page.find("Mediouna")
     assert row.gpi == pytest.approx(1.1625) and "1.163" in page.inner_text("#panel .facts")
+
+
+def test_a_name_too_long_for_a_place_at_the_tip_is_not_written_on_its_neighbours(shown):
+    names = [f"U{number}" for number in range(20)] + ["The autonomous province at the northern tip"]
+    body = [shapely.box(10 + n % 5, n // 5, 11 + n % 5, 1 + n // 5) for n in range(20)]
+    shapes = gpd.GeoDataFrame({"unit": names}, geometry=[*body, shapely.box(12.2, 4, 12.8, 4.4)], crs=4326)
+    table = pd.DataFrame({"unit": names, "x_female": 40, "x_male": 50})
+    page = shown(table, boundaries=shapes, boundary_unit="unit")
+    page.wait_for_selector(".names text")
+    _, shore = page.evaluate(LOCATE, [12.5, 4])
+    labels = page.locator("#figure .names text", has_text="northern tip").all()
+    assert all(label.bounding_box()["y"] < shore for label in labels)

@@ -66,15 +66,22 @@ function inksFor({ colour }, isWithin) {
     : { fill: INK, stroke: hexOf(blend(colour, WHITE_PIXEL, 70)) };
 }
 
-/** Where a name may be centred, best first. @param {Anchor} anchor @param {number} half Half of its width. @param {boolean} isMarker @param {boolean} maySpill */
-function spotsFor(anchor, half, isMarker, maySpill) {
+/** Whether a name centred here would lie on no place. @param {Raster} raster @param {number[]} spot @param {number} half */
+function isAtSea({ ids, width, density }, [x, y], half) {
+  const row = Math.round(y * density) * width;
+  return [x - half, x, x + half].every((along) => ids[row + Math.round(along * density)] === NO_SHAPE);
+}
+
+/** Where a name may be centred, best first. @param {Raster} raster @param {Anchor} anchor @param {number} half Half of its width. @param {boolean} isMarker @param {boolean} maySpill */
+function spotsFor(raster, anchor, half, isMarker, maySpill) {
   const { x, y, room, isIsland } = anchor;
   const [across, down] = [half + CLEAR_OF_MARKER, HALF_LINE + CLEAR_OF_MARKER];
   const beside = [[x + across, y], [x - across, y], [x, y + down], [x, y - down]]; // prettier-ignore
   if (isMarker) return beside;
   if (fitsIn(anchor, half)) return [[x, y], ...(maySpill ? beside : [])];
-  if (isIsland) return [1, -1].map((way) => [x, y + way * (down + room / 2)]);
-  return maySpill ? [[x, y], ...beside] : [];
+  // A place at a country's tip has nothing on either side too, but has neighbours below or above it.
+  const offshore = isIsland ? [1, -1].map((way) => [x, y + way * (down + room / 2)]) : [];
+  return [...offshore.filter((spot) => isAtSea(raster, spot, half)), ...(maySpill ? [[x, y], ...beside] : [])];
 }
 
 /** @param {Atlas} atlas @param {Raster} raster @param {Styles} styles @param {Map<number, Box>} markers */
@@ -90,7 +97,7 @@ function names(atlas, raster, styles, markers) {
     const name = atlas.name(anchor.place);
     const half = textWidth(name, NAME_SIZE, 500) / 2 + 2;
     const isMarker = markers.has(anchor.place);
-    const box = spotsFor(anchor, half, isMarker, anchors.length <= FEW_PLACES)
+    const box = spotsFor(raster, anchor, half, isMarker, anchors.length <= FEW_PLACES)
       .map(([x, y]) => [x - half, y - HALF_LINE, x + half, y + HALF_LINE])
       .filter(([left, top, right, bottom]) => left >= 0 && top >= 0 && right <= width && bottom <= height)
       .find((spot) => !taken.some((other) => overlap(spot, other)));
