@@ -10,7 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 # Each thread holds a working copy of its columns, so more would cost more memory than they save time.
 THREADS = min(os.cpu_count() or 1, 4)

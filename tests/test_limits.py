@@ -148,3 +148,12 @@ def test_an_address_is_not_a_path(write, listener):
 def test_a_whole_run_opens_no_socket(monkeypatch, tmp_path):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a connection was opened"))
     assert analyse(example("invented"), xlsx=False).save(tmp_path)
+
+
+def test_a_table_long_enough_for_threads_gives_each_row_what_a_short_one_does(read):
+    header = "unit,x_female,x_male,x_female_n,x_male_n\n"
+    lines = [f"U{n}, {20 + n % 61}.5,{30 + n % 47},{50 + n % 900},{60 + n % 700}\n" for n in range(25_000)]
+    long, short = (read(header + "".join(some)).gpi.set_index("unit") for some in (lines, lines[::499]))
+    columns = ["female", "male", "gpi_low", "gpi_high"]
+    assert long.loc[short.index[1:], columns].equals(short[columns][1:])
+    assert long.loc["U24999", "female"] == 20.5 + 24999 % 61

@@ -69,10 +69,11 @@ class NumberReader:
         return self._without_negatives(column, frame, whole_numbers)
 
     def _parse(self, column: str, text: pd.Series, whole_numbers: bool) -> pd.DataFrame:
-        values, decimals = self._read_ahead.pop(column, None) or self._plain_figures(column)
+        ahead = self._read_ahead
+        values, decimals = ahead.pop(column) if column in ahead else self._plain_figures(column)
         odd = np.isnan(values) & (text != "").to_numpy()
         may_have_thousands = text[odd | (decimals >= 3)].str.contains(r"[.,][0-9]{3}").any()
-        decimal = self.table.decimal or "."
+        decimal: str = self.table.decimal or "."
         if may_have_thousands and not self.table.decimal:
             decimal = self._decimal_mark(column, text, whole_numbers)
         if decimal == ",":
