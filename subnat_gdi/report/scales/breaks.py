@@ -7,6 +7,7 @@ from subnat_gdi.arrays import Array
 GPI_STEPS = (0.25, 0.5, 0.75, 0.9)
 _GDI_STEPS = ((0.8, 0.85, 0.9, 0.95), (0.7, 0.75, 0.8, 0.9), (0.5, 0.6, 0.7, 0.85))
 _MOST_BREAKS, _MOST_GAP_BREAKS = 6, 4
+_ROUND_STEPS = np.array([1, 2, 2.5, 5, 10, 20])
 # The middle class of a gap is this part of a step, either side of zero.
 _SMALL_GAP = 0.2
 
@@ -32,11 +33,17 @@ def mirrored(steps: tuple[float, ...]) -> list[float]:
 
 
 def _round_numbers(low: float, high: float, most: int) -> list[float]:
-    from matplotlib.ticker import MaxNLocator
+    """As matplotlib's MaxNLocator gives them, whose import would add a tenth to a run with no figures.
 
+    >>> _round_numbers(3.2, 47, 4)
+    [10.0, 20.0, 30.0, 40.0]
+    """
     if high <= low:
         return []
-    ticks = np.round(MaxNLocator(most + 1, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high), 12)
+    shortest = (high - low) / (most + 1)
+    steps = _ROUND_STEPS * 10 ** np.floor(np.log10(shortest))
+    step = steps[steps >= shortest][0]
+    ticks = np.round(np.arange(low // step, high // step + 2) * step, 12)
     return ticks[(ticks > low) & (ticks <= high)][:most].tolist()
 
 
