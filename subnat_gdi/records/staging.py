@@ -41,8 +41,9 @@ def write_copy(batches: Iterable[list[pa.Array]], path: Path, original: Path) ->
     first = next(tables, None)
     if first is None:
         return None
+    texts = [field.name for field in first.schema if not pa.types.is_floating(field.type)]
     with (
-        pq.ParquetWriter(path, first.schema, write_statistics=False) as writer,
+        pq.ParquetWriter(path, first.schema, use_dictionary=texts, write_statistics=False) as writer,
         ThreadPoolExecutor(1) as pool,
     ):
         path.chmod(original.stat().st_mode | 0o600)
