@@ -76,6 +76,8 @@ function addContents() {
   }
 }
 
+const nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
 /** @param {L.Map?} map */
 export async function start(map) {
   const atlas = await Atlas.open("report");
@@ -101,8 +103,9 @@ export async function start(map) {
   document.documentElement.dataset.ready = "true";
 
   // The map is on the screen before the charts are begun.
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  await nextPaint();
   addFindings(store, reveal);
+  await nextPaint();
   if (byId("overview")) addOverview(find(byId("overview"), ".charts"), store, reveal);
   addCharts(store, choose);
   if (byId("plan")) await addTargeting(byId("plan"), atlas);

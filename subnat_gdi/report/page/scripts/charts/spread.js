@@ -8,7 +8,7 @@ import { chart, rowChart } from "./rows.js";
 /** @import {Measure} from "../data/payload.js" */
 /** @import {Words} from "../words.js" */
 /** @typedef {{atlas: Atlas, words: Words, measure: Measure}} Source */
-/** @typedef {{name: string, text: string, ratio: number, low: number, high: number, firm: boolean, solid: boolean}} Part */
+/** `text` is a function, since of thousands of parts few are shown. @typedef {{name: string, text: () => string, ratio: number, low: number, high: number, firm: boolean, solid: boolean}} Part */
 
 const MOST_NAMED_ROWS = 14;
 const MOST_OF_A_KIND = 80;
@@ -19,7 +19,7 @@ export function partOf(source, cell, name, marked = null) {
   const [ratio, low, high] = ["ratio", "low", "high"].map((column) => measure.value(column, cell));
   const firm = !isUnstable(measure, cell);
   const solid = marked ? marked.has(cell) : firm && measure.value("side", cell) !== 0;
-  return { name, text: ratioText(source, cell), ratio, low, high, firm, solid };
+  return { name, text: () => ratioText(source, cell), ratio, low, high, firm, solid };
 }
 
 /** The places of a depth that lie in a cell's place. @param {Source} source @param {number} cell @param {number} depth @param {Set<number>?} marked */
@@ -45,7 +45,7 @@ function marksOf({ atlas, measure }, axis, { name, text, ratio, low, high, solid
   const colour = solid ? atlas.about.colours[measure.about.behind[ratio < 1 ? 0 : 1]] : GREY;
   const line = { y1: y, y2: y, "stroke-width": isSmall ? 1 : 1.5, opacity: isSmall ? 0.4 : 0.8 };
   const dot = { cy: y, r: isSmall ? 2 : 4, fill: solid ? colour : "#fff", "stroke-width": isSmall ? 0.7 : 1.2 };
-  const title = svg("title", {}, atlas.words.say("page.labelled", { label: name, text }));
+  const title = svg("title", {}, atlas.words.say("page.labelled", { label: name, text: text() }));
   return svg(
     "g",
     { class: "part" },
@@ -59,7 +59,7 @@ function marksOf({ atlas, measure }, axis, { name, text, ratio, low, high, solid
 function cloud(source, axis, parts, averageLine) {
   const marks = parts.map((part, i) => marksOf(source, axis, part, `${2 + (96 * i) / (parts.length - 1)}%`, true));
   const [first, last] = [parts[0], parts[parts.length - 1]].map(({ name, text }) =>
-    el("p", { class: "end" }, isolated(name), " ", el("b", {}, text)),
+    el("p", { class: "end" }, isolated(name), " ", el("b", {}, text())),
   );
   const picture = svg("svg", { "aria-hidden": "true" }, axis.backdrop(), averageLine, marks);
   return el("div", { class: "cloud", dir: "ltr" }, axis.labels(source.words), first, picture, last);
@@ -77,7 +77,8 @@ export function spreadChart(source, allParts, cell, solidMeans, title = "") {
   const axis = new Axis([...(firm.length ? firm : parts).map(({ ratio }) => ratio), average], measure.about);
   const averageLine = () => !Number.isNaN(average) && axis.rule(average, "average");
   const row = (/** @type {Part} */ part) => ({
-    ...part,
+    name: part.name,
+    text: part.text(),
     marks: [averageLine(), marksOf(source, axis, part, "50%", false)],
   });
   const picture =

@@ -14,7 +14,7 @@ function dimensionParts({ measure, words }, cell) {
   return measure.about.dimensions.map(({ key, label }) => {
     const ratio = measure.value(key, cell);
     const solid = Boolean(measure.about.views[key].behind[measure.value(`class_${key}`, cell)]);
-    return { name: label, text: words.number(ratio, 3), ratio, low: NaN, high: NaN, firm: true, solid };
+    return { name: label, text: () => words.number(ratio, 3), ratio, low: NaN, high: NaN, firm: true, solid };
   });
 }
 
