@@ -66,3 +66,5 @@ export function watchSight(node, action) {
   observer.observe(node);
   return () => inSight;
 }
+
+export const nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

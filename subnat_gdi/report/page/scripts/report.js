@@ -4,7 +4,7 @@ import { keepInAddress, stateInAddress } from "./address.js";
 import { addControls } from "./controls.js";
 import { Atlas } from "./data/atlas.js";
 import { Store } from "./data/store.js";
-import { byId, contextOf, el, find, redraw } from "./dom.js";
+import { byId, contextOf, el, find, nextPaint, redraw } from "./dom.js";
 import { LiveMap } from "./map/map.js";
 import { savePicture } from "./map/picture.js";
 import { addSearch } from "./search.js";
@@ -76,8 +76,6 @@ function addContents() {
   }
 }
 
-const nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-
 /** @param {L.Map?} map */
 export async function start(map) {
   const atlas = await Atlas.open("report");
@@ -103,8 +101,7 @@ export async function start(map) {
   document.documentElement.dataset.ready = "true";
 
   // The map is on the screen before the charts are begun.
-  await nextPaint();
-  addFindings(store, reveal);
+  await addFindings(store, reveal);
   await nextPaint();
   if (byId("overview")) addOverview(find(byId("overview"), ".charts"), store, reveal);
   addCharts(store, choose);

@@ -91,7 +91,9 @@ export class Choropleth {
   ring(places) {
     const { atlas, shapes, raster, rings } = this;
     this.ringed = places;
-    if (!raster) return;
+    // Even an empty canvas costs a copy of all its pixels, once it has been touched.
+    rings.hidden = places.every((place) => place === NONE);
+    if (!raster || rings.hidden) return;
     contextOf(rings).clearRect(0, 0, raster.width, raster.height);
     for (const place of new Set(places)) {
       const box = place !== NONE && this.extent(place);

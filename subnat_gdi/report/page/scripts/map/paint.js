@@ -29,17 +29,20 @@ function borderPixels({ ids, width, height }) {
   return found;
 }
 
-/** @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles */
-function drawHatching(pixels, { ids, width, height, density }, { hatch }) {
+/** Only the pixels that a stroke can cross are visited. @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles */
+function drawHatching(pixels, { ids, width, height, density }, { hatch, colour }) {
   const period = Math.round(6 * density);
   const stroke = Math.max(1, Math.round(1.2 * density));
-  for (let row = 0, i = 0; row < height; row++) {
-    for (let column = 0; column < width; column++, i++) {
-      const marks = hatch[ids[i] + 1];
-      if (!marks) continue;
-      const rising = marks & UNSTABLE_HATCH && (column + row) % period < stroke;
-      const falling = marks & STAND_IN_HATCH && (column + height - row) % period < stroke;
-      if (rising || falling) pixels[i] = blend(pixels[i], contrasting(pixels[i]), 170);
+  const inked = colour.map((fill) => blend(fill, contrasting(fill), 170));
+  const dot = (/** @type {number} */ kind, /** @type {number} */ row, /** @type {number} */ shift) => {
+    for (let i = row * width + (shift % period), end = (row + 1) * width; i < end; i += period) {
+      if (hatch[ids[i] + 1] & kind) pixels[i] = inked[ids[i] + 1];
+    }
+  };
+  for (let row = 0; row < height; row++) {
+    for (let across = 0; across < stroke; across++) {
+      dot(UNSTABLE_HATCH, row, across + period - (row % period));
+      dot(STAND_IN_HATCH, row, across + period - ((height - row) % period));
     }
   }
 }

@@ -122,10 +122,19 @@ function positionOf({ x, y, ringStart, shapeStart }, shape, { scale, dx, dy }) {
 
 /** Real borders are often drawn twice, a hair apart. @param {Int32Array} ids @param {number} width */
 function closeSlivers(ids, width) {
-  for (let i = width; i < ids.length - width; i++) {
-    if (ids[i] !== NO_SHAPE) continue;
-    if (ids[i - 1] >= 0 && ids[i + 1] >= 0 && ids[i - 1] !== ids[i + 1]) ids[i] = ids[i - 1];
-    else if (ids[i - width] >= 0 && ids[i + width] >= 0 && ids[i - width] !== ids[i + width]) ids[i] = ids[i - width];
+  for (let start = width; start < ids.length - width; start += width) closeSliversInRow(ids, start, width);
+}
+
+/** A row at a time, so that the browser compiles it early. @param {Int32Array} ids @param {number} start @param {number} width */
+function closeSliversInRow(ids, start, width) {
+  for (let i = start; i < start + width; i++) {
+    if (ids[i] >= 0) continue;
+    const left = ids[i - 1];
+    const right = ids[i + 1];
+    const above = ids[i - width];
+    const below = ids[i + width];
+    if (left >= 0 && right >= 0 && left !== right) ids[i] = left;
+    else if (above >= 0 && below >= 0 && above !== below) ids[i] = above;
   }
 }
 

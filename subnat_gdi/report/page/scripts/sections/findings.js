@@ -2,7 +2,7 @@
 
 import { partOf, placeParts, spreadChart } from "../charts/spread.js";
 import { NATION, NONE } from "../data/atlas.js";
-import { byId, find, redraw } from "../dom.js";
+import { byId, find, nextPaint, redraw } from "../dom.js";
 /** @import {Source} from "../charts/spread.js" */
 /** @import {Atlas} from "../data/atlas.js" */
 /** @import {Store} from "../data/store.js" */
@@ -45,24 +45,24 @@ function stateOf(atlas, position) {
 }
 
 /** @param {Store} store @param {() => void} reveal Brings the map, or else the table, on screen. */
-export function addFindings(store, reveal) {
+export async function addFindings(store, reveal) {
   const cards = [...document.querySelectorAll(".finding")];
   const more = byId("more");
   let opened = 0;
 
-  /** @param {number} position */
-  async function open(position) {
-    const card = cards[position];
-    card.removeAttribute("data-later");
-    find(card, ".show").onclick = () => store.set(stateOf(store.atlas, position)).then(reveal);
-    redraw(find(card, ".spread"), await findingChart(store.atlas, position));
-  }
-
-  /** @param {number} count */
-  function openMore(count) {
-    const end = Math.min(cards.length, opened + count);
-    while (opened < end) open(opened++);
+  /** The cards open at once, and get their charts a frame apart, so that the page keeps answering. @param {number} count */
+  async function openMore(count) {
+    const fresh = [...cards.entries()].slice(opened, opened + count);
+    opened += fresh.length;
     more.hidden = opened === cards.length;
+    for (const [position, card] of fresh) {
+      card.removeAttribute("data-later");
+      find(card, ".show").onclick = () => store.set(stateOf(store.atlas, position)).then(reveal);
+    }
+    for (const [position, card] of fresh) {
+      await nextPaint();
+      redraw(find(card, ".spread"), await findingChart(store.atlas, position));
+    }
   }
 
   more.onclick = () => {
@@ -70,5 +70,5 @@ export function addFindings(store, reveal) {
     openMore(MORE_AT_ONCE);
     find(first, ".show").focus({ preventScroll: true });
   };
-  openMore(cards.filter((card) => !card.hasAttribute("data-later")).length);
+  await openMore(cards.filter((card) => !card.hasAttribute("data-later")).length);
 }
