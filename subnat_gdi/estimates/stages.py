@@ -15,8 +15,9 @@ from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.layouts.observations import POPULATION
 from subnat_gdi.messages import Message, Notes, Remedy
+from subnat_gdi.panel.figures import Figures
 from subnat_gdi.panel.life_tables import with_pooled_deaths
-from subnat_gdi.panel.model import Indicator, Panel
+from subnat_gdi.panel.model import Indicator, Measure, Panel
 from subnat_gdi.study import Study
 from subnat_gdi.text.choices import choose
 from subnat_gdi.text.names import indicator_key
@@ -27,15 +28,23 @@ def complete(panel: Panel, study: Study, notes: Notes) -> Panel:
     """Derive and model the inputs that places lack, pool the aggregates, and borrow from parents."""
     panel = derive_income(in_ppp_dollars(panel, study), study, notes)
     panel = model_inputs(panel, study, notes)
-    pooled = {
-        name: with_pooled_deaths(with_aggregates(measure, panel), panel, study.thresholds)
-        for name, measure in panel.measures.items()
-    }
+    pooled = _pool_all(panel, study)
     for wanted in study.gdi.stand_in_from_parent:
         if indicator_key(wanted) not in TERMS:
             name = choose(wanted, list(pooled), Message("what.input"))
             pooled[name] = borrow_from_parents(pooled[name], panel, study.gdi.errors)
     return panel.with_measures(pooled)
+
+
+def _pool_all(panel: Panel, study: Study) -> dict[str, Measure]:
+    """Indicators mostly have the same weights, so each shares what it can with the one before."""
+    pooled: dict[str, Measure] = {}
+    before: dict[str, Figures] = {}
+    for name, measure in panel.measures.items():
+        whole = with_pooled_deaths(with_aggregates(measure, panel), panel, study.thresholds)
+        before = {side: own.sharing(before.get(side, own)) for side, own in whole.sides.items()}
+        pooled[name] = whole.with_sides(before)
+    return pooled
 
 
 def compare_all(panel: Panel, study: Study, notes: Notes) -> dict[str, Comparison]:

@@ -61,7 +61,7 @@ def are_totals(labels: pd.Series) -> pd.Series:
     counts = labels.value_counts(sort=False)
     if len(counts) <= _MOST_LOOKED_UP:
         return labels.isin(list(filter(is_total, counts.index)))
-    likely = {*labels[:20], *labels[-20:], *counts[counts > 1].nlargest(20).index}
+    likely = {*labels[:20], *labels[-20:], *counts[counts.to_numpy() > 1].nlargest(20).index}
     return labels.isin(list(filter(is_total, likely))) | labels.str.lower().str.fullmatch(TOTAL_LABEL)
 
 

@@ -134,10 +134,11 @@ class TotalRows:
         siblings, rows = self._siblings(level), among.to_numpy()
         # Of two or three places, one may well be as large as the rest.
         found = rows & (sum_by(siblings, rows, siblings.max() + 1)[siblings] > 3)
-        shares = np.array([share_of_siblings(size, siblings, rows) for size in sizes])
-        found &= np.abs(shares[0] - 1) < _SUM_TOLERANCE
-        found &= ~(np.abs(shares[1:] - 1) > 10 * _SUM_TOLERANCE).any(0)
-        return self._in_most_rows(len(self._levels), np.where(np.isnan(shares[0]), np.nan, found)) & among
+        share = share_of_siblings(sizes[0], siblings, rows)
+        found &= np.abs(share - 1) < _SUM_TOLERANCE
+        for size in sizes[1:] if found.any() else ():
+            found &= ~(np.abs(share_of_siblings(size, siblings, rows) - 1) > 10 * _SUM_TOLERANCE)
+        return self._in_most_rows(len(self._levels), np.where(np.isnan(share), np.nan, found)) & among
 
     def _blank_sum_of_all_units(self) -> None:
         self._blank(self._is_sum_of_siblings(self._summed, 0, self.keys[self._levels[-1]] != ""), 0)

@@ -102,6 +102,18 @@ class Rows:
         rows = np.flatnonzero(chosen)
         return self.put(rows, source.take(rows))
 
+    def sharing(self, other: Self) -> Self:
+        """The same rows, holding the other's arrays wherever they are equal, to save memory.
+
+        >>> first = Rows(np.array([1.0, 2]), n=np.array([9, np.nan]))
+        >>> second = Rows(np.array([1.0, 3]), n=np.array([9, np.nan])).sharing(first)
+        >>> second.value.tolist(), second.n is first.n
+        ([1.0, 3.0], True)
+        """
+        theirs = other.arrays()
+        equal = [name for name, values in self.arrays().items() if _is_copy(values, theirs[name])]
+        return replace(self, **{name: theirs[name] for name in equal})
+
     def doubted(self, where: Array, reason: Words, doubt: int = CAUTION) -> Self:
         """A copy with a mark on some rows; a graver doubt already there stays."""
         where = where & (self.doubt <= doubt)
@@ -114,6 +126,11 @@ class Rows:
 
 def _same(first: Any, second: Any) -> bool:
     return bool(first == second or (first != first and second != second))
+
+
+def _is_copy(first: Array, second: Array) -> bool:
+    """Bit for bit, so that missing values are equal too."""
+    return not is_constant(first) and first.dtype == second.dtype and first.tobytes() == second.tobytes()
 
 
 @dataclass(frozen=True, eq=False)
