@@ -22,9 +22,10 @@ def summarise(listed: Observations, placing: Placing, country: str | None) -> Me
     keys, levels = placing.keys, list(range(len(placing.levels)))
     paths = keys.loc[keys[levels[-1]] != "", levels]
     units = len(paths.apply(lambda names: names.str.lower()).drop_duplicates())
-    places = counted(units, plural_noun(placing.levels[-1], listed.name_column))
+    noun = plural_noun(placing.levels[-1], listed.name_column)
+    places = counted(units, noun)
     if len(levels) > 1:
-        parents = counted(keys[0][keys[0] != ""].nunique(), plural_noun(placing.levels[0]))
+        parents = _parents(keys[0][keys[0] != ""].nunique(), plural_noun(placing.levels[0]), noun)
         places = Message("layout.read.within", places=places, parents=parents)
     if country:
         places = Message("layout.read.of_country", places=places, country=gazetteer.country_name(country))
@@ -39,6 +40,14 @@ def summarise(listed: Observations, placing: Placing, country: str | None) -> Me
     if nation := next((name for name in keys["name"][keys[0] == ""] if name), None):
         return Message("layout.read.with_nation", at=at, parts=parts, nation=nation)
     return Message("layout.read.plain", at=at, parts=parts)
+
+
+def _parents(count: int, noun: str, units_noun: str) -> Message:
+    """
+    >>> str(_parents(21, "areas", "areas")), str(_parents(21, "regions", "areas"))
+    ('21 larger areas', '21 regions')
+    """
+    return Message("layout.read.larger_areas", count=count) if noun == units_noun else counted(count, noun)
 
 
 def _periods(labels: list[str]) -> Message:
