@@ -314,3 +314,27 @@ def test_spaces_in_thousands_do_not_make_the_decimal_comma_a_separator(read):
 def test_a_nameless_row_that_nothing_proves_a_total_is_told(read):
     results = read("state,x_female,x_male\n,50,60\n" + lines("{place},{f},{m}"))
     assert any("published total" in warning for warning in results.warnings)
+
+
+def test_the_opening_line_counts_a_place_once_however_its_years_spell_it(write):
+    text = "state,year,work_female,work_male\n"
+    text += "Jammu & Kashmir,2012,1,2\nTamil  Nadu,2012,3,4\nGoa,2012,5,6\n"
+    text += "Jammu and Kashmir,2013,2,3\nTAMIL NADU,2013,4,5\nGoa,2013,6,7\n"
+    results = analyse(write(text))
+    assert "3 states of India" in results.summary()
+    assert len(units(results)) == 3
+
+
+def test_totals_among_countries_are_told_and_the_remedy_leaves_them_out(write):
+    countries = ["Kenya", "Peru", "Nepal", "Chad", "Fiji", "Spain", "Japan", "Ghana", "Chile", "Iraq"]
+    countries.append("Korea (Democratic People's Rep. of)")
+    names = [*countries, "South Asia", "Least developed countries"]
+    figures = "".join(f"{name},{40 + n},{70 - n}\n" for n, name in enumerate(names))
+    path = write("Country,work_female,work_male\n" + figures)
+    (warning,) = [one for one in layout_of(path).warnings if one.code == "layout.world_totals"]
+    assert list(warning.values["names"]) == ["South Asia", "Least developed countries"]
+    settings = {"table": [{"path": str(path)}]}
+    apply_remedy(settings, warning.remedies[0])
+    results = analyse(path, drop=settings["table"][0]["drop"])
+    assert set(units(results)) == set(countries)
+    assert not [warning for warning in results.warnings if "not known as" in str(warning)]

@@ -26,6 +26,7 @@ from subnat_gdi.layouts.sexed_names import split_off_sex
 from subnat_gdi.layouts.sheet import Sheet, header_of, keep_rows, name_columns
 from subnat_gdi.layouts.suggestions import suggest_settings
 from subnat_gdi.layouts.workbook import detect_sheets, stack_sheets
+from subnat_gdi.layouts.world_totals import warn_of_world_totals
 from subnat_gdi.messages import Message
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.sources.limits import enforce
@@ -85,6 +86,7 @@ class _Detection:
         self._go_on_with(sheet)
         layout.listed, layout.entry = observe(self._sheet, self._table, layout.series, self._notes)
         layout.placing = place_entries(layout.listed, layout.entry, self._sheet, choices)
+        warn_of_world_totals(layout.listed, layout.placing, choices)
         layout.suggested = suggest_settings(layout.listed, self._sheet)
 
     def _named(self, grid: Grid) -> Sheet:

@@ -1,11 +1,13 @@
 """The line that says what was read."""
 
+import pandas as pd
+
 from subnat_gdi.layouts.observations import POPULATION, Observations
 from subnat_gdi.layouts.periods import read_period
 from subnat_gdi.layouts.placing import Placing
 from subnat_gdi.messages import Location, Message
 from subnat_gdi.messages.terms import counted, plural_noun
-from subnat_gdi.places import gazetteer
+from subnat_gdi.places import forms, gazetteer
 
 _MOST_LOOKED_UP = 300
 
@@ -20,12 +22,11 @@ def country_of(placing: Placing) -> str | None:
 def summarise(listed: Observations, placing: Placing, country: str | None) -> Message:
     """Such as: 52 provinces of Spain, 3 indicators, 12 quarters; Total Nacional is the nation."""
     keys, levels = placing.keys, list(range(len(placing.levels)))
-    paths = keys.loc[keys[levels[-1]] != "", levels]
-    units = len(paths.apply(lambda names: names.str.lower()).drop_duplicates())
+    units = _count_places(keys, levels)
     noun = plural_noun(placing.levels[-1], listed.name_column)
     places = counted(units, noun)
     if len(levels) > 1:
-        parents = _parents(keys[0][keys[0] != ""].nunique(), plural_noun(placing.levels[0]), noun)
+        parents = _parents(_count_places(keys, [0]), plural_noun(placing.levels[0]), noun)
         places = Message("layout.read.within", places=places, parents=parents)
     if country:
         places = Message("layout.read.of_country", places=places, country=gazetteer.country_name(country))
@@ -40,6 +41,16 @@ def summarise(listed: Observations, placing: Placing, country: str | None) -> Me
     if nation := next((name for name in keys["name"][keys[0] == ""] if name), None):
         return Message("layout.read.with_nation", at=at, parts=parts, nation=nation)
     return Message("layout.read.plain", at=at, parts=parts)
+
+
+def _count_places(keys: pd.DataFrame, levels: list[int]) -> int:
+    """As the hierarchy will: spellings are one place, unless one year lists both."""
+    named = keys[keys[levels[-1]] != ""]
+    paths = pd.DataFrame({level: forms.fold(named[level]) for level in levels})
+    in_each_year = named["year"][~paths.assign(year=named["year"]).duplicated()].value_counts()
+    if len(in_each_year) < 2:
+        return int(in_each_year.sum())
+    return max(int(in_each_year.max()), len(paths.apply(forms.plain).drop_duplicates()))
 
 
 def _parents(count: int, noun: str, units_noun: str) -> Message:
