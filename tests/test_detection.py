@@ -50,6 +50,26 @@ LAYOUTS = {
     + "Region,,\n"
     + lines("{place},{f},{m}")
     + "Wealth,,\nLowest,1,3\nHighest,2,4\nTotal,50,60\n",
+    "no header": lines("2024K1;weiblich;{place};{f}\n2024K1;männlich;{place};{m}"),
+    "only a date above blocks": ",,2024\nFrauen\n"
+    + lines(",{place},{f}")
+    + "Männer\n"
+    + lines(",{place},{m}"),
+    "the corner names the columns": "Geschlecht;weiblich;männlich\nBundesland;;\n" + lines("{place};{f};{m}"),
+    "codes explained in the heading": "Land,Sexo (1=Hombre 2=Mujer),Wert\n"
+    + lines("{place},1,{m}\n{place},2,{f}"),
+    "codes after the names": "Land,Frauen,Männer\n" + lines("{place} <DE{f}>,{f},{m}"),
+    "places across, with codes": "Sex,Bayern-9,Hessen-6,Sachsen-14,Bremen-4\n"
+    + "Women,41,63,55,30\nMen,82,70,44,50\n",
+    "footnotes": "Land,Frauen,Männer\nBayern 1/,41,82\nHessen (2),63,70\nSachsen³,55,44\nBremen,30,50\n"
+    + "1/ Ohne München,,\n",
+    "notes under a rule": "Land,Frauen,Männer\n" + lines("{place},{f},{m}") + "____,,\n1 Vorläufig,,\n",
+    "a numbered sentence below": "Land,Frauen,Männer\n"
+    + lines("{place},{f},{m}")
+    + "1 Zahlen berichtigt.,,\n",
+    "the area of the land": "Region,Area (sq. km),Women,Men\n" + lines("{place},{f}00,{f},{m}"),
+    "every column a variable": "time,1_variable_attribute_label,2_variable_attribute_label,value\n"
+    + lines("2020,{place},weiblich,{f}\n2020,{place},männlich,{m}"),
     "a nation by its name": "Gebiet,Frauen,Männer\nDeutschland,50,60\n" + lines("{place},{f},{m}"),
 }
 
@@ -338,3 +358,58 @@ def test_totals_among_countries_are_told_and_the_remedy_leaves_them_out(write):
     results = analyse(path, drop=settings["table"][0]["drop"])
     assert set(units(results)) == set(countries)
     assert not [warning for warning in results.warnings if "not known as" in str(warning)]
+
+
+def test_zones_among_states_are_told_and_the_remedy_leaves_them_out(write):
+    states = ["Acre", "Amazonas", "Roraima", "Maranhão", "Piauí", "Ceará", "Bahia", "Paraná", "Goiás"]
+    names = ["Norte", "Nordeste", "Centro-Oeste", *states]
+    figures = "".join(f"{name},{40.5 + n},{70.5 - n}\n" for n, name in enumerate(names))
+    path = write("Local,Mulheres,Homens\n" + figures)
+    (warning,) = layout_of(path).warnings
+    assert (warning.code, list(warning.values["names"])) == ("layout.zones", names[:3])
+    settings = {"table": [{"path": str(path)}]}
+    apply_remedy(settings, warning.remedies[0])
+    results = analyse(path, drop=settings["table"][0]["drop"])
+    assert (set(units(results)), list(results.warnings)) == (set(states), [])
+
+
+def test_marks_that_tell_two_places_apart_stay(write):
+    text = "District,Women,Men\nWard (1),1,2\nWard (2),3,4\nHill (zone 1),5,6\nPort,7,8\n"
+    assert set(units(analyse(write(text)))) == {"Ward (1)", "Ward (2)", "Hill (zone 1)", "Port"}
+
+
+@pytest.mark.parametrize("with_counts", [False, True])
+def test_margins_join_the_percentages_of_places_across(write, with_counts):
+    columns = {"Label": "Degree holders"}
+    for state, shares in {"Utah": (30, 40), "Ohio": (35, 25), "Iowa": (20, 22)}.items():
+        for sex, share in zip(("Female", "Male"), shares, strict=True):
+            if with_counts:
+                columns |= {
+                    f"{state}!!{sex}!!Estimate": share * 1000,
+                    f"{state}!!{sex}!!Margin of Error": "±90",
+                }
+            columns[f"{state}!!Percent {sex}!!Estimate"] = f"{share}.0%"
+            columns[f"{state}!!Percent {sex}!!Margin of Error"] = "±1.645"
+    table = pd.DataFrame([columns, columns | {"Label": "School leavers"}])
+    found = rows(analyse(write(table.to_csv(index=False))).gpi, name="Utah")
+    assert sorted(found.female) == [30, 30, 30000, 30000][: 4 if with_counts else 2]
+    # A 90% margin of 1.645 is a standard error of 1. Fieller's limits for 30 over 40 follow from it.
+    assert found[found.female == 30].gpi_low.tolist() == approx([0.690, 0.690], abs=0.001)
+
+
+def test_a_bare_total_is_not_of_the_percentages_beside_the_numbers(write):
+    text = "Land,Women,,Men,,Total\n,No.,%,No.,%,\n" + lines("{place},{f}00,{f},{m}00,{m},{t}00")
+    results = analyse(write(text))
+    assert sorted(rows(results.gpi, name="Bayern").female) == [41, 4100]
+
+
+def test_a_constant_label_names_the_indicator_rather_than_its_code(write):
+    text = "STATISTIC,Statistic Label,Land,Sex,VALUE\n"
+    text += lines("Q1,Unemployment rate,{place},Female,{f}\nQ1,Unemployment rate,{place},Male,{m}")
+    assert one(analyse(write(text)).gpi, name="Bayern").indicator == "Unemployment rate"
+
+
+def test_a_glossary_below_the_table_is_no_period(write):
+    text = "Country,Survey,Region,Women,Men\n" + lines("Germany,2019,{place},{f},{m}")
+    results = analyse(write(text + "Literate,Those who can read a sentence,,,\n"))
+    assert (units(results), set(results.gpi.year.astype(str))) == (PLACES, {"2019"})

@@ -58,6 +58,8 @@ def suggested(ours, theirs):
         ("Fès-Meknès", "Fes Meknes", "normalised"),
         ("ES-11", "es 11", "normalised"),
         ("Wake County", "Wake", "designator"),
+        ("Lugo 1/", "Lugo", "variant"),
+        ("Ourense (2)", "Ourense", "variant"),
         ("Kab. Bogor", "Kabupaten Bogor", "designator"),
         ("沖縄県", "沖縄", "designator"),
         ("Kota Bogor", "Bogor City", "variant"),

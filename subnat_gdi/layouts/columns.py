@@ -10,13 +10,16 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.layouts.day_numbers import are_day_numbers
 from subnat_gdi.layouts.header import is_figure
-from subnat_gdi.layouts.labels import is_age, names_a_sex
+from subnat_gdi.layouts.labels import is_age, names_a_sex, sex_codes
 from subnat_gdi.layouts.periods import is_part_of_year, is_period
 from subnat_gdi.layouts.sheet import Sheet
+from subnat_gdi.text.names import fold
 from subnat_gdi.text.vocabulary import means, mentions
 
 _SAMPLE = 150
 _KEY_CONCEPTS = ("code", "place", "age", "sex", "year", "period", "quarter")
+# "Area" is a word for a place, but not beside one of these units.
+_LAND_AREA = re.compile(r"(?<![a-z])(?:(?:sq)?kms?|sq|hectares?|acres)(?![a-z])")
 _FIGURE_CONCEPTS = ("population", "count", "rate", "percent", "average", "value", "total")
 _LETTERS = r"[^\x00-\x40\x5b-\x60]"
 
@@ -159,7 +162,7 @@ class Columns:
 
     def _is_numeric_key(self, name: str) -> bool:
         if names_a_sex(name, letters=True):
-            return False
+            return bool(sex_codes(name))
         column = self.sheet.cells[name]
         sample = [text for text in spread(column, 60) if text]
         sample = list(filter(is_figure, sample if len(sample) > 10 else spread(column[column != ""], 60)))
@@ -170,7 +173,7 @@ class Columns:
         is_unheaded = not any(self.sheet.headings.get(name, name))
         if is_unheaded or any(len(text) > 1 and text.isdecimal() and text[0] == "0" for text in sample):
             return True
-        if is_period(name) or mentions(name, *_FIGURE_CONCEPTS):
+        if is_period(name) or mentions(name, *_FIGURE_CONCEPTS) or _LAND_AREA.search(fold(name)):
             return False
         if _are_dated(sample) and 2 * column.nunique() <= len(column):
             return True

@@ -25,8 +25,8 @@ from subnat_gdi.layouts.sex_column import detect_sexes, no_sexes
 from subnat_gdi.layouts.sexed_names import split_off_sex
 from subnat_gdi.layouts.sheet import Sheet, header_of, keep_rows, name_columns
 from subnat_gdi.layouts.suggestions import suggest_settings
+from subnat_gdi.layouts.unknown_totals import warn_of_unknown_totals
 from subnat_gdi.layouts.workbook import detect_sheets, stack_sheets
-from subnat_gdi.layouts.world_totals import warn_of_world_totals
 from subnat_gdi.messages import Message
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.sources.limits import enforce
@@ -86,7 +86,7 @@ class _Detection:
         self._go_on_with(sheet)
         layout.listed, layout.entry = observe(self._sheet, self._table, layout.series, self._notes)
         layout.placing = place_entries(layout.listed, layout.entry, self._sheet, choices)
-        warn_of_world_totals(layout.listed, layout.placing, choices)
+        warn_of_unknown_totals(layout.listed, layout.placing, choices)
         layout.suggested = suggest_settings(layout.listed, self._sheet)
 
     def _named(self, grid: Grid) -> Sheet:
@@ -161,7 +161,7 @@ class _Detection:
                 sheet, table, levels[-1], name, [k for k in keys if k not in (*levels, name)]
             )
         keys = list(dict.fromkeys([*levels, *keys]))
-        sheet = without_notes(sheet, keys, name, notes)
+        sheet = without_notes(sheet, keys, levels, name, notes)
         made: dict[str, Any] = {}
         if table.indicator and not table.sex and not sides_by_heading(sheet.columns, vocabulary, sheet.label):
             sheet, made["sex"] = split_off_sex(sheet, sheet.column(table.indicator[-1]), vocabulary, notes)

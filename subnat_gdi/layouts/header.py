@@ -23,7 +23,7 @@ Row = list[str]
 
 @dataclass(frozen=True)
 class Header:
-    """The numbers of the header's rows and of the first row of data, and the texts of each row above."""
+    """The numbers of the header's rows, if any, and of the first row of data, and the titles above."""
 
     rows: tuple[int, ...] = ()
     start: int = 1
@@ -53,7 +53,7 @@ def find_header(grid: Grid, last_row: int | None = None, skip_rows: Sequence[int
         raise InputError(Message("layout.empty", file=grid.label))
     top = top.loc[:, (top != "").any()]
     numbers, start = _Search(dict(zip(top.index, top.to_numpy().tolist(), strict=True))).header()
-    return Header(tuple(map(int, numbers)), int(start), _titles(grid, numbers[0]))
+    return Header(tuple(map(int, numbers)), int(start), _titles(grid, min([*numbers, start])))
 
 
 def _titles(grid: Grid, first_header_row: int) -> tuple[tuple[str, ...], ...]:
@@ -104,9 +104,12 @@ class _Search:
 
     def header(self) -> tuple[list[int], int]:
         """The header's row numbers, and the number of the first row of data."""
+        first = next(iter(self._wide))
+        if self._is_record(first):
+            return self._header_over(first)
         above, start = self._rows_above_data()
         if start is None:
-            first = next(filter(self._is_complete, self._wide), next(iter(self._wide)))
+            first = next(filter(self._is_complete, self._wide), first)
             return [first], first + 1
         for number in filter(self._is_complete, above):
             if not self._lacks_sexes_beside(number, above) and not _numbers_the_columns(self._rows[number]):
@@ -117,6 +120,24 @@ class _Search:
         while (top - 1 in header and self._heads_figures(top - 1)) or self._spans(top - 1):
             top -= 1
         return [number for number in range(top, header[-1] + 1) if number in self._rows], above[-1] + 1
+
+    def _is_record(self, number: int) -> bool:
+        """Whether the row has figures, and each of its labels recurs below it beside other figures."""
+        row, below = self._rows[number], [row for other, row in self._wide.items() if other > number]
+        figures = [row[i] for i in self._numeric if not is_period(row[i])]
+        labels = [i for i in self._used if i not in self._numeric]
+        if not figures or not labels or not all(is_figure(cell) and has_value(cell) for cell in figures):
+            return False
+        return row not in below and all(row[i] and any(other[i] == row[i] for other in below) for i in labels)
+
+    def _header_over(self, record: int) -> tuple[list[int], int]:
+        """All that can head the first record is a lone heading over its figures, such as their date."""
+        lines = [number for number in self._rows if number < record]
+        heads = [number for number in lines if self._rows[number][self._numeric[-1]]]
+        if heads:
+            return heads[-1:], heads[-1] + 1
+        opens_block = record - 1 in lines and is_sex_or_total(max(self._rows[record - 1]))
+        return [], record - opens_block
 
     def _rows_above_data(self) -> tuple[list[int], int | None]:
         above: list[int] = []

@@ -15,7 +15,7 @@ from subnat_gdi.layouts.precision import precision_field
 from subnat_gdi.messages import Message, Remedy
 from subnat_gdi.study import Table
 from subnat_gdi.text.names import slug
-from subnat_gdi.text.vocabulary import means, mentions
+from subnat_gdi.text.vocabulary import means, mentions, without
 
 INDICATOR_COLUMNS = ("indicator", "indicator_name", "indicator_label", "series_name")
 _MOST_INDICATORS = 80
@@ -175,7 +175,9 @@ def _keys_with_unit(
 def _names_indicator(columns: Columns, name: str) -> bool:
     grid = columns.sheet.grid
     is_declared = bool(grid and grid.roles.get(name) == "indicator")
-    return is_declared or slug(name) in INDICATOR_COLUMNS or means(name, "indicator")
+    return (
+        is_declared or slug(name) in INDICATOR_COLUMNS or means(without(name, "name", "value"), "indicator")
+    )
 
 
 def _other_keys(

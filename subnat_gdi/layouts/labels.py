@@ -15,10 +15,11 @@ TOTAL_LABEL = (
     r"|all (?:areas|states|districts|regions|provinces|counties)"
 )
 _NOTE = re.compile(
-    r"#|\*|†|©|(generated|exported|printed|prepared|end of)\b|.*: |.*:$|\(?[a-z0-9][.)] |.{70}"
-    r"|\d+ (rows|records)"
+    r"#|\*|†|©|(generated|exported|printed|prepared|end of)\b|.*: |.*:$|\(?[a-z0-9][.)/] |.{70}"
+    r"|\d+ (rows|records)|(\d\d? \S+ |(\S+ ){3}).*[^\W\d]{3}\.$"
 )
 _FOOTNOTE = re.compile(r"\s*(?:[(\[]?\w[)\]]|[*†¹²³⁴-⁹]+|\d/)$")
+_LEGEND = re.compile(r"(\d+) ?[=:.-] ?([^\s\d,;/)]+)")
 _AGE_BAND = re.compile(r"\D{0,12}\b\d{1,3} ?(?:(?:[-–~～]|to|a|à|bis) ?\d{1,3}\b|\+)|y(?:_[gl][et])?\d")
 _YEARS_OLD = re.compile(r"(?i)\d ?(years|yrs)\b")
 _TOTALS = ("total", "national", "average")
@@ -30,7 +31,7 @@ def is_note(row: Sequence[str]) -> bool:
     """Whether the row reads as a source line, a footnote or a comment."""
     first = next((cell for cell in row if cell), "")
     if not words(first):
-        return first[:1] in ("#", "*")
+        return first[:1] in ("#", "*") or first[:3] in ("---", "___")
     opens_as_note = any(term.start == 0 and term.concepts & {"note", "source"} for term in find_terms(first))
     return opens_as_note or "：" in first or bool(_NOTE.match(fold(first)))
 
@@ -38,6 +39,17 @@ def is_note(row: Sequence[str]) -> bool:
 def names_a_sex(text: str, *, letters: bool = False) -> bool:
     """Whether the text holds a word for women or men or, with `letters`, its initial."""
     return mentions(text, "female", "male") or (letters and not SEX_WORDS.isdisjoint(words(text)))
+
+
+def sex_codes(heading: str) -> dict[str, str]:
+    """The code of each sex, where a heading spells out both.
+
+    >>> sex_codes("Sexo (1=Hombre 2=Mujer)")
+    {'male': '1', 'female': '2'}
+    """
+    pairs = _LEGEND.findall(heading)
+    codes = {sex: code for code, word in pairs for sex in ("female", "male") if means(word, sex)}
+    return codes if len(codes) == 2 else {}
 
 
 def is_sex_or_total(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import dropwhile
 
 import pandas as pd
 
@@ -90,7 +91,19 @@ def _measures(sided: list[Series]) -> list[Series]:
     """Beside a column of indicators, a heading such as "value" needs no name; nor does the only measure."""
     unnamed = [one for one in sided if not one.indicator or precision_field(one.indicator)]
     if any(not one.indicator and one.field in ("value", "count") for one in unnamed):
-        return unnamed
-    if len({one.indicator for one in sided if one.indicator and not precision_field(one.indicator)}) == 1:
-        return [one if precision_field(one.indicator) else replace(one, indicator="") for one in sided]
+        # Where a row is of one sex, the columns beside its value only describe it.
+        return sided if all(one.rows is None for one in sided) else unnamed
+    measures = {one.indicator for one in sided if one.indicator and not precision_field(one.indicator)}
+    if len(measures) == 1:
+        said = measures.pop().split()
+        return [replace(one, indicator=_without_words(one.indicator, said)) for one in sided]
     return sided
+
+
+def _without_words(name: str, said: list[str]) -> str:
+    """
+    >>> _without_words("Percent Margin of Error", ["Percent", "of", "adults"])
+    'Margin of Error'
+    """
+    shortened = " ".join(dropwhile(said.__contains__, name.split()))
+    return shortened if precision_field(shortened) == precision_field(name) else name

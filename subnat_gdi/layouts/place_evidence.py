@@ -47,7 +47,10 @@ def is_breakdown(columns: Columns, name: str) -> bool:
         return True
     if mentions(name, "place"):
         return False
-    return mentions(name, "indicator", "unit_of_measure", "flag", "note") or columns.holds_periods(name)
+    if mentions(name, "indicator"):
+        # Some offices call every dimension a variable, the places too.
+        return not is_list_of_places(spread(columns.labels(name), _MOST_LOOKED_UP))
+    return mentions(name, "unit_of_measure", "flag", "note") or columns.holds_periods(name)
 
 
 def place_evidence(columns: Columns, name: str) -> float:

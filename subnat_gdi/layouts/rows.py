@@ -13,7 +13,7 @@ from subnat_gdi.text.vocabulary import means
 _A_NUMBER = r"[^A-Za-z]{0,3}\d[\d.,]*$"
 
 
-def without_notes(sheet: Sheet, keys: list[str], name: str | None, notes: Notes) -> Sheet:
+def without_notes(sheet: Sheet, keys: list[str], levels: list[str], name: str | None, notes: Notes) -> Sheet:
     """Drop footers and section headings. A place that merely has no figures stays."""
     cells = sheet.cells
     suspects = np.arange(len(cells))
@@ -22,6 +22,7 @@ def without_notes(sheet: Sheet, keys: list[str], name: str | None, notes: Notes)
     for column in (column for column in others[cells.columns[0] in others[:-1] :] if len(suspects)):
         suspects = suspects[~cells[column].iloc[suspects].str.match(_A_NUMBER).to_numpy()]
     key_positions = [cells.columns.get_loc(key) for key in keys]
+    place_positions = [cells.columns.get_loc(key) for key in (*levels, name) if key]
     one_key_names_a_row = len(set(keys) - {name}) == 1
     last_data = np.delete(np.arange(len(cells)), suspects).max(initial=-1)
     # A column that was cut out of another only repeats it.
@@ -35,6 +36,8 @@ def without_notes(sheet: Sheet, keys: list[str], name: str | None, notes: Notes)
         merged = sum(map(bool, row)) > 2
         heading = len(texts) == 1 and (merged or not one_key_names_a_row or means(min(texts), "place"))
         note = len(texts) <= (3 if position > last_data else 1) and is_note(row)
+        # A glossary below the table leaves the column of places blank.
+        note |= position > last_data and len(texts) <= 3 and not any(row[i] for i in place_positions)
         # A legend of marks follows the source line, and its rows would pass for places.
         in_footer |= note and position > last_data
         if heading or note or (in_footer and len(texts) < 3) or not (named or any(map(has_value, texts))):

@@ -84,6 +84,9 @@ def series_by_heading(
     _tell_unpaired(sheet, others, paired, vocabulary, notes)
     bases = {indicator_key(one.indicator): one.indicator for one in series}
     totals = {name: slot for name in others if (slot := _as_total(name, bases))}
+    if len(bases) > 1 and any(stem.strip("() ") == "%" for _, stem in paired.values()):
+        # Beside "No." and "%" under each sex, a bare "Total" is not of the percentages.
+        totals = {name: slot for name, slot in totals.items() if slot[0] or "%" in name}
     # Of several candidates for a total, none is trusted.
     claims = Counter((indicator_key(base), field) for base, field in totals.values())
     for name, (base, field) in totals.items():

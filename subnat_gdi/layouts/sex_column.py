@@ -7,7 +7,8 @@ from pathlib import PurePath
 from subnat_gdi.errors import InputError
 from subnat_gdi.layouts.choices import Choices
 from subnat_gdi.layouts.columns import Columns
-from subnat_gdi.layouts.labels import is_total
+from subnat_gdi.layouts.labels import is_total, names_a_sex, sex_codes
+from subnat_gdi.layouts.place_evidence import is_list_of_places
 from subnat_gdi.layouts.series import sides_by_heading
 from subnat_gdi.layouts.sexed_names import pair_names
 from subnat_gdi.layouts.sexes import SEX_COLUMNS, TOTAL_WORDS, Vocabulary
@@ -44,7 +45,15 @@ def detect_sexes(columns: Columns, choices: Choices) -> None:
     table, sheet, vocabulary = choices.table, columns.sheet, choices.vocabulary
     if table.sex or table.in_sex:
         return
+    if not vocabulary.female and (coded := next(filter(sex_codes, columns.names), None)):
+        female, male = (sex_codes(coded)[side] for side in ("female", "male"))
+        reason = Message("layout.sex_codes", at=sheet.at(column=coded), female=female, male=male)
+        choices.choose(reason, sex=coded, female=[female], male=[male])
+        return
     named = None if vocabulary.female else sheet.named(None, *SEX_COLUMNS)
+    # In a cross-table, the corner cell may say what the columns are, and stand over the places.
+    if named and named == columns.names[0] and _lists_something_else(columns.labels(named).tolist()):
+        named = None
     headings = list(table.columns) or columns.names
     if not named and not vocabulary.female and sides_by_heading(headings, vocabulary, sheet.label):
         return
@@ -57,6 +66,10 @@ def detect_sexes(columns: Columns, choices: Choices) -> None:
         choices.choose(Message("layout.sex_column", at=sheet.at(), column=found), sex=found)
     elif not sides_by_heading(headings, vocabulary, sheet.label) and not table.columns:
         _detect_hidden_sexes(columns, possible, choices)
+
+
+def _lists_something_else(labels: list[str]) -> bool:
+    return not any(map(names_a_sex, labels)) and (len(labels) > _MOST_CATEGORIES or is_list_of_places(labels))
 
 
 def _detect_hidden_sexes(columns: Columns, possible: list[str], choices: Choices) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from subnat_gdi.errors import InputError
@@ -13,6 +14,7 @@ from subnat_gdi.layouts.header import Header, find_header, stated_header
 from subnat_gdi.layouts.header_checks import check_body, without_repeated_headers
 from subnat_gdi.layouts.headings import distinct_names, joined, spanned
 from subnat_gdi.layouts.numbers import has_value
+from subnat_gdi.layouts.observations import UNNAMED
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.sources.formats import read_grids
 from subnat_gdi.sources.grid import Grid
@@ -149,6 +151,7 @@ def name_columns(grid: Grid, header: Header, table: Table, notes: Notes) -> Shee
     else:
         body = cells.loc[filled.any(1), filled.any(0)].loc[header.start :]
         rows = grid.cells.loc[list(header.rows), body.columns].to_numpy().tolist()
+        rows = rows or [_stand_in_header(body)]
         body, headings = without_repeated_headers(body, rows), spanned(rows)
         check_body(grid, body, list(map(joined, headings)), notes)
     names = distinct_names(list(map(joined, headings)))
@@ -161,6 +164,12 @@ def name_columns(grid: Grid, header: Header, table: Table, notes: Notes) -> Shee
         headings=dict(zip(names, headings, strict=True)),
         positions=dict(zip(names, body.columns, strict=True)),
     )
+
+
+def _stand_in_header(body: pd.DataFrame) -> list[str]:
+    """For a table with no header: its last column of numbers holds the values."""
+    last = np.flatnonzero(body[:_ROWS_SEARCHED].map(has_value).any())[-1]
+    return [UNNAMED if position == last else "" for position in range(body.shape[1])]
 
 
 def read_list(source: Any, *needed: str) -> Sheet:

@@ -18,6 +18,11 @@ _WHOLE_NUMBER = r"^0*(\d+?)(?:\.0+)?$"
 _LEADING_CODE = r"^[A-Z]{0,3}\d[\dA-Z.]*[\s.:_–-]+(\D.*)$"
 _QUALIFIED = r"^(.+),\s*([^,]+)$"
 _BRACKETED = r"^(.+)\(([^()]+)\)$"
+# A name, whose own brackets are closed, and then a footnote's mark if it has one: (2), 1/, a), * or ¹.
+BEFORE_FOOTNOTE = (
+    r"^((?:[^(]|\([^()]*\))+?)"
+    r"(?:\s*(?:\((?:\d\d?|[a-z])\)|\[\d\d?\]|[*†⁰¹²³⁴-⁹⁽⁾]+)|\s+(?:\d\d?|[a-z])[)/])?$"
+)
 _TITLES, _LINKS = ("|".join(sorted(words)) for words in (names.DESIGNATORS, names.LINKING_WORDS))
 _TITLE_FIRST, _TITLE_LAST = f"^(?:{_TITLES}) (?:(?:{_LINKS}) )?", f" (?:{_TITLES})$"
 # Words that one office prints and another does not, as in "Reggio di Calabria".
@@ -150,7 +155,7 @@ def variants(texts: pd.Series) -> pd.Series:
     [['acoruna', 'corunaa'], ['alacant', 'alicante', 'alicantealacant'], ['city:bogor', 'kotabogor']]
     """
     halves = texts[texts.str.contains(r"\D{3}/\D{3}")].str.split("/").explode().astype("str")
-    written = pd.concat([texts, halves])
+    written = _with_rewritten(pd.concat([texts, halves]), BEFORE_FOOTNOTE, r"\1")
     for inversion in (_QUALIFIED, _BRACKETED):
         written = _with_rewritten(written, inversion, r"\2 \1")
     written = _with_rewritten(written, _FILLERS, " ")

@@ -25,7 +25,7 @@ _MOST_TEXTS = 2000
 _FEWEST_WITNESSES = 4
 _SHORTEST_LATIN_KEY = 3
 _LEADING_CODE = re.compile(r"^[\W_]*(?:[A-Z]{0,3}\d[\dA-Z.]*[\s.:_–-]+)?")
-_QUALIFIER = re.compile(r"\s*[(\[,].*")
+_QUALIFIER = re.compile(r"\s*[(\[<,].*|-\d+$")
 _ALTERNATIVES = re.compile(r"\s*/\s*|\s+[-–]\s+")
 _ISO_CODE = re.compile(r"([A-Z]{2})-[A-Z0-9]{1,3}")
 

@@ -18,7 +18,7 @@ USUAL_ENCODINGS = (
 # A few accented names fit several encodings about equally, and the Western one is far the commonest.
 # An accented letter with the letter after it is also a common character in Big5.
 _PRIOR: dict[str | None, float] = {"Windows-1252": 1.4, "Big5": 0.6}
-_FOREIGN_WORD = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w{0,20}")
+_FOREIGN_WORD = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f](?:\w|[^\s\x00-\xff]){0,20}")
 _EXAMPLES, _CHARACTERS_SEARCHED = 3, 200_000
 
 
