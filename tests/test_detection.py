@@ -1,6 +1,7 @@
 """Each kind of layout is read with no settings, and each answer to a question leads to the right figures."""
 
 import io
+import json
 import tomllib
 
 import pandas as pd
@@ -70,6 +71,7 @@ LAYOUTS = {
     "the area of the land": "Region,Area (sq. km),Women,Men\n" + lines("{place},{f}00,{f},{m}"),
     "every column a variable": "time,1_variable_attribute_label,2_variable_attribute_label,value\n"
     + lines("2020,{place},weiblich,{f}\n2020,{place},männlich,{m}"),
+    "a table typed with bars": "| Land | Women | Men |\n|---|---:|---:|\n" + lines("| {place} | {f} | {m} |"),
     "a nation by its name": "Gebiet,Frauen,Männer\nDeutschland,50,60\n" + lines("{place},{f},{m}"),
 }
 
@@ -360,13 +362,23 @@ def test_totals_among_countries_are_told_and_the_remedy_leaves_them_out(write):
     assert not [warning for warning in results.warnings if "not known as" in str(warning)]
 
 
-def test_zones_among_states_are_told_and_the_remedy_leaves_them_out(write):
-    states = ["Acre", "Amazonas", "Roraima", "Maranhão", "Piauí", "Ceará", "Bahia", "Paraná", "Goiás"]
-    names = ["Norte", "Nordeste", "Centro-Oeste", *states]
+@pytest.mark.parametrize(
+    ("zones", "states"),
+    [
+        ("Norte Nordeste Centro-Oeste", "Acre Amazonas Roraima Maranhão Piauí Ceará Bahia Paraná Goiás"),
+        (
+            "Oost-Nederland Zuid-Nederland",
+            "Groningen Drenthe Overijssel Flevoland Gelderland Utrecht",
+        ),
+    ],
+)
+def test_zones_among_states_are_told_and_the_remedy_leaves_them_out(write, zones, states):
+    zones, states = zones.split(), states.split()
+    names = zones + states
     figures = "".join(f"{name},{40.5 + n},{70.5 - n}\n" for n, name in enumerate(names))
     path = write("Local,Mulheres,Homens\n" + figures)
     (warning,) = layout_of(path).warnings
-    assert (warning.code, list(warning.values["names"])) == ("layout.zones", names[:3])
+    assert (warning.code, list(warning.values["names"])) == ("layout.zones", zones)
     settings = {"table": [{"path": str(path)}]}
     apply_remedy(settings, warning.remedies[0])
     results = analyse(path, drop=settings["table"][0]["drop"])
@@ -413,3 +425,57 @@ def test_a_glossary_below_the_table_is_no_period(write):
     text = "Country,Survey,Region,Women,Men\n" + lines("Germany,2019,{place},{f},{m}")
     results = analyse(write(text + "Literate,Those who can read a sentence,,,\n"))
     assert (units(results), set(results.gpi.year.astype(str))) == (PLACES, {"2019"})
+
+
+def test_limits_at_two_levels_are_no_indicators_and_the_usual_ones_are_used(write):
+    limits = ",".join(f"{end} CI {level} limit" for level in ("99.8", "95.0") for end in ("Lower", "Upper"))
+    text = f"Indicator Name,Area Name,Sex,Value,{limits}\n"
+    text += lines(
+        "Score,{place},Female,30,26.9,33.1,28.04,31.96\nScore,{place},Male,40,36.9,43.1,38.04,41.96"
+    )
+    found = one(analyse(write(text)).gpi, name="Bayern")
+    assert (found.indicator, found.gpi_low) == ("Score", approx(0.690, abs=0.001))
+
+
+def test_thousands_are_read_in_any_digits(write):
+    text = 'Land,Women,Men\nBayern,"707,212","1,719,503"\nHessen,"90,100","80,200"\n'
+    devanagari = text.translate(str.maketrans("0123456789", "०१२३४५६७८९"))
+    assert units(analyse(write(devanagari))) == {"Bayern": (707212, 1719503), "Hessen": (90100, 80200)}
+
+
+def test_a_column_that_numbers_the_rows_is_no_indicator(write):
+    records = "".join(lines(f"{{place}},{year},F,{{f}}\n{{place}},{year},M,{{m}}") for year in (2020, 2021))
+    text = "".join(f"{number},{line}\n" for number, line in enumerate(records.splitlines(), 1))
+    assert set(analyse(write("RENGLON,Land,Year,Sex,Pupils\n" + text)).gpi.indicator) == {"Pupils"}
+
+
+def test_a_constant_measure_names_its_number_and_rate_and_gives_their_direction(write):
+    row = "Deaths,{place},%s,%s,{%s}"
+    pattern = "\n".join(row % (sex, how, sex[0]) for sex in ("female", "male") for how in ("Number", "Rate"))
+    results = analyse(write("measure_name,location_name,sex_name,metric_name,val\n" + lines(pattern)))
+    assert one(results.gpi, name="Bayern", indicator="Deaths, Rate").disadvantaged == "male"
+
+
+def test_a_blank_beside_the_two_sexes_is_both_and_a_kind_of_row_is_no_parent(write):
+    text = "category,sex,region,value\nTotal,,,60\nSex,Female,,55\nSex,Male,,65\n"
+    text += lines("Region,,{place},{m}\nRegion & Sex,Female,{place},{f}\nRegion & Sex,Male,{place},{m}")
+    layout = layout_of(write(text))
+    assert (layout.settings.fill_down, layout.settings.parents) == ([], [])
+    found = analyse(write(text)).gpi.dropna(subset="gpi")
+    assert one(found, name="Bayern").gpi == 0.5
+
+
+def test_men_are_offered_as_the_rest_of_a_count_but_never_of_a_rate(write):
+    path = write("Land,Pupils,of which girls\n" + lines("{place},{t},{f}"))
+    (question,) = layout_of(path).questions
+    settings = {"table": [{"path": str(path)}]}
+    apply_remedy(settings, question.remedies[0])
+    assert units(analyse(path, columns=settings["table"][0]["columns"])) == PLACES
+    (question,) = layout_of(write("Land,Literacy,Women\n" + lines("{place},{t}.5,{f}.5"))).questions
+    assert [remedy.label.code for remedy in question.remedies] == ["layout.name_the_sexes"]
+
+
+def test_rows_inside_a_portals_answer_are_read(write):
+    records = [{"Land": place, "work": {"female": f, "male": m}} for place, (f, m) in PLACES.items()]
+    path = write(json.dumps({"status": "ok", "total": 4, "records": records}), "answer.json")
+    assert units(analyse(path)) == PLACES

@@ -16,7 +16,7 @@ from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.text.names import fold
 from subnat_gdi.text.vocabulary import means, mentions
 
-_SAMPLE = 150
+_SAMPLE, _FEWEST_COUNTED = 150, 12
 _KEY_CONCEPTS = ("code", "place", "age", "sex", "year", "period", "quarter")
 # "Area" is a word for a place, but not beside one of these units.
 _LAND_AREA = re.compile(r"(?<![a-z])(?:(?:sq)?kms?|sq|hectares?|acres)(?![a-z])")
@@ -29,6 +29,11 @@ def spread(values: pd.Series | pd.Index, most: int = _SAMPLE) -> list[str]:
     if len(values) <= most:
         return values.tolist()
     return values.take(np.sort(np.arange(most) * 0.6180339887 % 1 * len(values)).astype(int)).tolist()
+
+
+def _counts_the_rows(column: pd.Series) -> bool:
+    top = column[:_SAMPLE].tolist()
+    return len(top) >= _FEWEST_COUNTED and top == list(map(str, range(1, len(top) + 1)))
 
 
 def _are_dated(texts: list[str]) -> bool:
@@ -175,7 +180,7 @@ class Columns:
             return True
         if is_period(name) or mentions(name, *_FIGURE_CONCEPTS) or _LAND_AREA.search(fold(name)):
             return False
-        if _are_dated(sample) and 2 * column.nunique() <= len(column):
+        if _counts_the_rows(column) or (_are_dated(sample) and 2 * column.nunique() <= len(column)):
             return True
         is_short = len(name.replace("_", " ").split()) <= 3
         return name in ("unit", "parent") or (is_short and mentions(name, *_KEY_CONCEPTS))

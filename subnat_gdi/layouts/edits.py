@@ -8,6 +8,7 @@ import pandas as pd
 from subnat_gdi.errors import InputError
 from subnat_gdi.layouts.choices import Choices
 from subnat_gdi.layouts.columns import Columns
+from subnat_gdi.layouts.labels import names_a_sex
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.messages import Message
 from subnat_gdi.study.tables import Extract
@@ -62,6 +63,9 @@ def _is_written_once(columns: Columns, name: str, innermost: str) -> bool:
     texts = columns.sheet.cells[name][: last + 1]
     filled = (texts != "").to_numpy()
     if filled.mean() > 0.7 or filled.argmax() > max(3, 0.1 * len(filled)):
+        return False
+    # Between "Female" and "Male" on neighbouring rows, a blank is both sexes.
+    if (filled[1:] & filled[:-1]).any() and columns.share(name, names_a_sex) == 1:
         return False
     repeats = (texts == texts.shift()).to_numpy() & filled
     below_blanks = columns.sheet.cells[innermost][: last + 1][~filled]

@@ -164,12 +164,18 @@ def _keys_with_unit(
     others = [one for one in dimensions if one is not unit and one not in parents]
     settings = _other_keys(columns, choices, others, settings)
     found = settings.get("indicator", [])
-    is_named = choices.table.indicator or any(_names_indicator(columns, name) for name in found)
+    is_named = choices.table.indicator or any(_says_what_is_measured(columns, name) for name in found)
     if not is_named and choices.is_open("indicator", "columns"):
         named = [one.label for one in others if one.size == 1 and _names_indicator(columns, one.label)]
         if named:
             settings["indicator"] = [max(named, key=lambda name: len(columns.labels(name)[0])), *found]
     return settings
+
+
+def _says_what_is_measured(columns: Columns, name: str) -> bool:
+    """Labels such as "Number" and "Rate" only say how."""
+    only_how = columns.share(name, lambda label: means(label, "count", "rate", "percent")) == 1
+    return _names_indicator(columns, name) and not only_how
 
 
 def _names_indicator(columns: Columns, name: str) -> bool:

@@ -21,6 +21,8 @@ from subnat_gdi.text.names import fold
 _PLAIN = r"^[0-9]{1,18}(\.[0-9]{1,30})?$"
 # Plain numbers whose point cannot be a thousands separator.
 _PLAIN_DECIMAL = r"^(?:0|[0-9]{4,})\.[0-9]+$|^[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})$"
+# A mark before three digits, of any script.
+_THREE_PLACES = r"[.,．，][^\x00-\x2f\x3a-\x7f]{3}"
 
 
 class _PlainFigures(NamedTuple):
@@ -72,7 +74,7 @@ class NumberReader:
         ahead = self._read_ahead
         values, decimals = ahead.pop(column) if column in ahead else self._plain_figures(column)
         odd = np.isnan(values) & (text != "").to_numpy()
-        may_have_thousands = text[odd | (decimals >= 3)].str.contains(r"[.,][0-9]{3}").any()
+        may_have_thousands = text[odd | (decimals >= 3)].str.contains(_THREE_PLACES).any()
         decimal: str = self.table.decimal or "."
         if may_have_thousands and not self.table.decimal:
             decimal = self._decimal_mark(column, text, whole_numbers)

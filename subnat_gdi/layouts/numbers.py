@@ -63,7 +63,7 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     # Folding would turn a raised, lowered or circled digit into one of the number's own.
     if not body.isascii() and any(unicodedata.category(character) == "No" for character in body):
         return _stray(text)
-    folded = fold(body).translate(_ARABIC_MARKS)
+    folded = _in_western_digits(fold(body))
     if not folded:
         return _stray(text) if footnote else Reading()
     if _MISSING_MARK.fullmatch(folded) or folded.removesuffix(".0") in publishers.JAM_VALUES:
@@ -93,6 +93,12 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
 
 def has_value(text: str) -> bool:
     return not np.isnan(read_cell(text).value)
+
+
+def _in_western_digits(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(str(unicodedata.decimal(sign, sign)) for sign in text.translate(_ARABIC_MARKS))
 
 
 def _flag(number: re.Match[str], footnote: str) -> publishers.Flag:

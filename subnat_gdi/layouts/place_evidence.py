@@ -8,7 +8,7 @@ from subnat_gdi.layouts.labels import is_sex_or_total
 from subnat_gdi.messages.terms import AREAS, plural_noun
 from subnat_gdi.places import gazetteer
 from subnat_gdi.text.names import slug, words
-from subnat_gdi.text.vocabulary import means, mentions
+from subnat_gdi.text.vocabulary import means, mentions, without
 
 NOT_PLACES, NONE, FAINT, NAMED, DECLARED = -1.0, 0.0, 0.5, 2.0, 6.0
 _MOST_LOOKED_UP = 400
@@ -34,7 +34,7 @@ def is_list_of_places(texts: Sequence[str]) -> bool:
 def names_kinds_of_place(columns: Columns, name: str) -> bool:
     if len(columns.labels(name)) > 12:
         return False
-    if columns.share(name, lambda label: means(label, "place")) >= 0.5:
+    if columns.share(name, lambda label: means(without(label, "sex"), "place")) >= 0.5:
         return True
     return any(map(_KIND.fullmatch, words(name))) and not is_list_of_places(columns.labels(name).tolist())
 

@@ -22,7 +22,8 @@ _FIELDS = {
 # What the US Census Bureau puts between the lines of a heading.
 CENSUS_BREAK = "!!"
 _ESTIMATE_OF = re.compile(r"Estimate(?:!!|; )(.+)")
-_FILLERS = frozenset({"ci", "90", "95", "confidence", "interval", "limit", "of", "the", "for"})
+_FILLERS = frozenset({"ci", "0", "confidence", "interval", "limit", "of", "the", "for"})
+_LEVEL = re.compile(r"(?<![\d.])(?:(?P<usual>9[05](?:\.0)?)|99(?:\.\d)?)(?![\d.])")
 # How many standard errors lie between the limits of an interval.
 _WIDTH_AT_95, _WIDTH_AT_90 = 3.92, 3.29
 
@@ -39,7 +40,7 @@ def interval_width(name: str) -> float:
 
 
 def _subject(name: str) -> frozenset[str]:
-    parts = (without(part, *_FIELDS, "value") for part in name.split(", "))
+    parts = (_LEVEL.sub("", without(part, *_FIELDS, "value")) for part in name.split(", "))
     return frozenset(word for part in parts for word in words(part)) - _FILLERS
 
 
@@ -49,6 +50,7 @@ def attach_precision(series: list[Series]) -> list[Series]:
     fields = {name: field for name in names if name and (field := precision_field(name))}
     if not fields:
         return series
+    fields |= {name: "unused" for name in fields if _is_at_another_level(name)}
     owners = {name: _owner(name, list(names), fields) for name in fields}
     attached = []
     for one in series:
@@ -58,6 +60,15 @@ def attach_precision(series: list[Series]) -> list[Series]:
         elif one.side != "total":
             attached += _as_field(replace(one, indicator=owner), fields[one.indicator])
     return [replace(one, indicator=_without_estimate(one.indicator)) for one in attached]
+
+
+def _is_at_another_level(name: str) -> bool:
+    """
+    >>> _is_at_another_level("Lower CI 99.8 limit"), _is_at_another_level("Ages 90-99, lower 95% limit")
+    (True, False)
+    """
+    levels = list(_LEVEL.finditer(name.rpartition(", ")[2]))
+    return bool(levels) and not levels[-1]["usual"]
 
 
 def _without_estimate(name: str) -> str:

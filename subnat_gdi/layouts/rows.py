@@ -1,5 +1,7 @@
 """Sets aside the rows among the data that are not data."""
 
+import re
+
 import numpy as np
 
 from subnat_gdi.errors import InputError
@@ -11,6 +13,7 @@ from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.text.vocabulary import means
 
 _A_NUMBER = r"[^A-Za-z]{0,3}\d[\d.,]*$"
+_RULE = re.compile(r":?[-_=]{3,}:?")
 
 
 def without_notes(sheet: Sheet, keys: list[str], levels: list[str], name: str | None, notes: Notes) -> Sheet:
@@ -40,7 +43,14 @@ def without_notes(sheet: Sheet, keys: list[str], levels: list[str], name: str | 
         note |= position > last_data and len(texts) <= 3 and not any(row[i] for i in place_positions)
         # A legend of marks follows the source line, and its rows would pass for places.
         in_footer |= note and position > last_data
-        if heading or note or (in_footer and len(texts) < 3) or not (named or any(map(has_value, texts))):
+        is_rule = all(map(_RULE.fullmatch, texts)) and bool(texts)
+        if (
+            heading
+            or note
+            or is_rule
+            or (in_footer and len(texts) < 3)
+            or not (named or any(map(has_value, texts)))
+        ):
             dropped.append(position)
     if not dropped:
         return sheet

@@ -8,6 +8,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.layouts.choices import Choices
 from subnat_gdi.layouts.columns import Columns
 from subnat_gdi.layouts.labels import is_total, names_a_sex, sex_codes
+from subnat_gdi.layouts.of_which import men_as_the_rest
 from subnat_gdi.layouts.place_evidence import is_list_of_places
 from subnat_gdi.layouts.series import sides_by_heading
 from subnat_gdi.layouts.sexed_names import pair_names
@@ -15,7 +16,7 @@ from subnat_gdi.layouts.sexes import SEX_COLUMNS, TOTAL_WORDS, Vocabulary
 from subnat_gdi.layouts.sides import side_in
 from subnat_gdi.messages import Message, Remedy
 from subnat_gdi.text.names import slug
-from subnat_gdi.text.vocabulary import means
+from subnat_gdi.text.vocabulary import means, mentions
 
 _MOST_CATEGORIES = 12
 _MOST_NAMES = 3000
@@ -137,7 +138,9 @@ def no_sexes(columns: Columns) -> InputError:
     for name in (name for name in columns.stubs if 2 <= len(columns.labels(name)) <= 3):
         if slug(name) != "unit" and not columns.holds_periods(name):
             remedies += which_is_which(columns.labels(name).tolist(), name)
-    if len(columns.measures) <= 3:
+    if any(mentions(name, "female") for name in columns.measures):
+        remedies += men_as_the_rest(columns)
+    elif len(columns.measures) <= 3:
         remedies += which_is_which(columns.measures, None)
     remedies.append(Remedy(Message("layout.name_the_sexes"), {"table.female": ..., "table.male": ...}))
     sheet = columns.sheet

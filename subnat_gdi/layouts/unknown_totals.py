@@ -11,10 +11,11 @@ from subnat_gdi.layouts.placing import Placing
 from subnat_gdi.layouts.sizes import head_counts, sizes_of
 from subnat_gdi.messages import Location, Message, Remedy
 from subnat_gdi.places import gazetteer
+from subnat_gdi.text.names import words
 
 Meanings = dict[str, list[gazetteer.Entry]]
 
-_FEWEST_KNOWN, _MOST_PLACES = 8, 400
+_FEWEST_KNOWN, _MOST_PLACES = 6, 400
 _SHARE_KNOWN = 0.7
 # A name that this many countries give to a subdivision is a point of the compass, or the like.
 _FEWEST_BEARERS = 3
@@ -50,7 +51,16 @@ def _not_countries(meanings: Meanings) -> list[str]:
 
 
 def _zones(meanings: Meanings, country: str) -> list[str]:
-    """The names that the country does not know, if several of them are points of the compass."""
-    bearers = {name: {entry.country for entry in own} for name, own in meanings.items()}
-    unknown = [name for name in meanings if country not in bearers[name]]
-    return unknown if sum(len(bearers[name]) >= _FEWEST_BEARERS for name in unknown) > 1 else []
+    """The names that the country does not know, if several of them read as those of its zones."""
+    unknown = [name for name, own in meanings.items() if all(one.country != country for one in own)]
+    is_mostly_known = len(unknown) <= (1 - _SHARE_KNOWN) * len(meanings)
+    return unknown if is_mostly_known and sum(_reads_as_zone(name, country) for name in unknown) > 1 else []
+
+
+def _reads_as_zone(name: str, country: str) -> bool:
+    """Whether it holds a point of the compass, or the country's own name."""
+    return any(
+        len({entry.country for entry in own}) >= _FEWEST_BEARERS
+        or any((entry.country, entry.tier) == (country, gazetteer.COUNTRY) for entry in own)
+        for own in gazetteer.look_up([name, *words(name)])
+    )

@@ -23,6 +23,8 @@ def read_json(text: str, label: str) -> list[Grid]:
         if isinstance(document, list):
             return [_read_list(document, label)]
         datasets = _datasets(document)
+        if not datasets and (rows := _wrapped_rows(document)):
+            return [_read_list(rows, label)]
         grids = [_read_dataset(dataset, label) for dataset in datasets.values()]
     except InputError:
         raise
@@ -41,6 +43,12 @@ def _read_list(rows: list[Any], label: str) -> Grid:
         return grid_of_columns(label, pack_rows(label, ([_text(cell) for cell in row] for row in rows))[0])
     enforce_shape(label, len(rows), len({key for row in rows for key in row}))
     return read_frame(pd.json_normalize(rows), label)
+
+
+def _wrapped_rows(document: dict[str, Any]) -> list[Any]:
+    """The rows that a portal's API puts beside its own remarks."""
+    found = (document.get(key) for key in ("records", "data", "results", "rows", "value"))
+    return next((rows for rows in found if isinstance(rows, list) and rows and isinstance(rows[0], dict)), [])
 
 
 def _datasets(document: dict[str, Any]) -> dict[str, dict[str, Any]]:
