@@ -72,6 +72,10 @@ LAYOUTS = {
     "every column a variable": "time,1_variable_attribute_label,2_variable_attribute_label,value\n"
     + lines("2020,{place},weiblich,{f}\n2020,{place},männlich,{m}"),
     "a table typed with bars": "| Land | Women | Men |\n|---|---:|---:|\n" + lines("| {place} | {f} | {m} |"),
+    "numbers kept as text": "Land,Women,Men\n" + lines("{place},'{f},'{m}"),
+    "a column that says female or not": "Land,female,Wert\n" + lines("{place},1,{f}\n{place},0,{m}"),
+    "a column that says male or not": "Land,is_male,Wert\n" + lines("{place},FALSE,{f}\n{place},TRUE,{m}"),
+    "a latitude beside": "Land,sex,pupils,lat\n" + lines("{place},F,{f},{t}.5\n{place},M,{m},{t}.5"),
     "a nation by its name": "Gebiet,Frauen,Männer\nDeutschland,50,60\n" + lines("{place},{f},{m}"),
 }
 
@@ -479,3 +483,22 @@ def test_rows_inside_a_portals_answer_are_read(write):
     records = [{"Land": place, "work": {"female": f, "male": m}} for place, (f, m) in PLACES.items()]
     path = write(json.dumps({"status": "ok", "total": 4, "records": records}), "answer.json")
     assert units(analyse(path)) == PLACES
+
+
+LIMITS = "{place},F,30,28.04,31.96\n{place},M,40,38.04,41.96"
+
+
+@pytest.mark.parametrize(
+    ("header", "pattern"),
+    [
+        ("Women,SE,Men,SE", "{place},30,1,40,1"),
+        ("Women,95% CI,Men,95% CI", "{place},30,28.04-31.96,40,38.04-41.96"),
+        ("Women,Women 95% CI,Men,Men 95% CI", '{place},30,"(28.04, 31.96)",40,"(38.04, 41.96)"'),
+        ("x_f,x_f_lb,x_f_ub,x_m,x_m_lb,x_m_ub", "{place},30,28.04,31.96,40,38.04,41.96"),
+        ("sex,mean,low,high", LIMITS),
+        ("sex,estimate,conf.low,conf.high", LIMITS),
+    ],
+)
+def test_a_standard_error_of_one_is_found_however_it_is_written(write, header, pattern):
+    found = one(analyse(write(f"Land,{header}\n" + lines(pattern))).gpi, name="Bayern")
+    assert (found.gpi, found.gpi_low) == approx((0.75, 0.690), abs=0.001)

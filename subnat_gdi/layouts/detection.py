@@ -25,6 +25,7 @@ from subnat_gdi.layouts.sex_column import detect_sexes, no_sexes
 from subnat_gdi.layouts.sexed_names import split_off_sex
 from subnat_gdi.layouts.sheet import Sheet, header_of, keep_rows, name_columns
 from subnat_gdi.layouts.suggestions import suggest_settings
+from subnat_gdi.layouts.trailing_precision import with_trailing_precision
 from subnat_gdi.layouts.unknown_totals import warn_of_unknown_totals
 from subnat_gdi.layouts.workbook import detect_sheets, stack_sheets
 from subnat_gdi.messages import Message
@@ -95,7 +96,7 @@ class _Detection:
         header = header_of(grid, self._table)
         sheet = name_columns(grid, header, self._table, self._notes)
         if not self._table.columns and not self._table.flags:
-            sheet = with_marks_in_their_cells(sheet)
+            sheet = with_trailing_precision(with_marks_in_their_cells(sheet))
         if header.rows:
             self._notes.remark(
                 Message("layout.header", at=sheet.at(), rows=header.rows, count=len(header.rows))

@@ -6,12 +6,13 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array, map_in_threads
 from subnat_gdi.errors import InputError
+from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.layouts import expressions
 from subnat_gdi.layouts.choices import Choices
 from subnat_gdi.layouts.columns import Columns
 from subnat_gdi.layouts.keys import key_columns
 from subnat_gdi.layouts.long_series import rows_of_each_side, series_by_indicator, series_by_row
-from subnat_gdi.layouts.observations import PLAIN, POPULATION, UNNAMED
+from subnat_gdi.layouts.observations import PLAIN, POPULATION, SHARES, UNNAMED
 from subnat_gdi.layouts.precision import attach_precision, precision_field
 from subnat_gdi.layouts.series import Series, canonical, series_by_heading, split_field
 from subnat_gdi.layouts.sheet import Sheet
@@ -42,6 +43,10 @@ def detect_other_columns(columns: Columns, choices: Choices) -> None:
     spare = [
         name for name in others if name != choices.table.flags and _is_spare(columns, name, bool(values))
     ]
+    figures = [name for name in others if name in columns.measures and name not in spare]
+    shared = [name for name in figures if _is_of_the_place(columns, name, choices)]
+    if len(shared) < len(figures):
+        spare += shared
     if spare and len(spare) < len(others):
         choices.choose(None, ignore=list(dict.fromkeys([*table.ignore, *spare])))
 
@@ -55,12 +60,27 @@ def _is_spare(columns: Columns, name: str, beside_values: bool) -> bool:
     return canonical(name) == name and not mentions(name, "rate", "percent", "count", "population", "average")
 
 
+def _is_of_the_place(columns: Columns, name: str, choices: Choices) -> bool:
+    """Whether a figure, such as a latitude, is the same for both sexes everywhere, and serves no index."""
+    table, inputs = choices.table, {*_plain_names(choices), *INPUTS, *SHARES}
+    is_input = slug(name) in inputs or mentions(name, "population", "denominator")
+    if not table.sex or is_input or split_field(name)[1] != "value" or precision_field(name):
+        return False
+    keys = [columns.sheet.column(key) for key in key_columns(table) if key != table.sex]
+    return columns.combinations(name) > 2 and columns.combinations(*keys, name) == columns.combinations(*keys)
+
+
+def _plain_names(choices: Choices) -> frozenset[str]:
+    """The figures that a place has once, for both sexes."""
+    budget = choices.study.budget
+    return PLAIN | ({slug(budget.cost)} if budget and isinstance(budget.cost, str) else set())
+
+
 def find_series(sheet: Sheet, keys: list[str], choices: Choices) -> list[Series]:
     """What each column of figures holds. `keys` are the columns that hold none."""
-    table, budget = choices.table, choices.study.budget
+    table, plain = choices.table, _plain_names(choices)
     columns = {new: expressions.parse(text, sheet) for new, text in table.columns.items()}
     columns = columns or {name: [(1, name)] for name in sheet.columns if name not in keys}
-    plain = PLAIN | ({slug(budget.cost)} if budget and isinstance(budget.cost, str) else set())
     found, rest = [], {}
     for name, terms in columns.items():
         stem, field = (name, "value") if slug(name) in plain else split_field(name)

@@ -33,6 +33,8 @@ _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _LARGEST, _LONGEST = 1e30, 60
 CHARACTERS_SHOWN = 40
 _FOOTNOTE = re.compile(r"⁽?[⁰¹²³⁴-⁹]+[⁾)]?$|(?<=\d) [1-9a-z][)/]$")
+# The two ways to stop a spreadsheet from reformatting a number.
+_KEPT_AS_TEXT = re.compile(r"""'(\d[\d.,]*)|="(\d[\d.,]*)\"""")
 _ARABIC_MARKS = str.maketrans("٫٬٪", ".’%")
 
 
@@ -58,6 +60,8 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     >>> [read_cell(text).value for text in ("1,23,456", "12,5 %", "(63.5)", "6.4 bdep", "NR")]
     [123456.0, 12.5, 63.5, 6.4, nan]
     """
+    if guarded := _KEPT_AS_TEXT.fullmatch(text):
+        text = guarded[1] or guarded[2]
     footnote = _FOOTNOTE.search(text)
     body = text[: footnote.start()] if footnote else text
     # Folding would turn a raised, lowered or circled digit into one of the number's own.

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from subnat_gdi.layouts.series import Series
 from subnat_gdi.text.names import words
-from subnat_gdi.text.vocabulary import mentions, without
+from subnat_gdi.text.vocabulary import means, mentions, without
 
 _FIELDS = {
     "lower_limit": "lower",
@@ -19,6 +19,7 @@ _FIELDS = {
     "numerator": "unused",
     "variation": "unused",
 }
+_ENDS = {"low": "lower", "high": "upper"}
 # What the US Census Bureau puts between the lines of a heading.
 CENSUS_BREAK = "!!"
 _ESTIMATE_OF = re.compile(r"Estimate(?:!!|; )(.+)")
@@ -48,6 +49,7 @@ def attach_precision(series: list[Series]) -> list[Series]:
     """The series, with each measure of precision made a field of the indicator that it describes."""
     names = dict.fromkeys(one.indicator for one in series if one.field == "value")
     fields = {name: field for name in names if name and (field := precision_field(name))}
+    fields |= _bare_limits(list(names))
     if not fields:
         return series
     fields |= {name: "unused" for name in fields if _is_at_another_level(name)}
@@ -60,6 +62,18 @@ def attach_precision(series: list[Series]) -> list[Series]:
         elif one.side != "total":
             attached += _as_field(replace(one, indicator=owner), fields[one.indicator])
     return [replace(one, indicator=_without_estimate(one.indicator)) for one in attached]
+
+
+def _bare_limits(names: list[str]) -> dict[str, str]:
+    """Beside a mean, "low" and "high" are its limits. Beside "medium", they are not.
+
+    >>> _bare_limits(["mean", "low", "high"]), _bare_limits(["low", "medium", "high"])
+    ({'low': 'lower', 'high': 'upper'}, {})
+    """
+    limits = {name: _ENDS[name.lower()] for name in names if name.lower() in _ENDS}
+    others = [name for name in names if name not in limits]
+    is_plain = len(others) == 1 and (not others[0] or means(others[0], "average", "rate"))
+    return limits if len(limits) == len(_ENDS) and is_plain else {}
 
 
 def _is_at_another_level(name: str) -> bool:
@@ -94,7 +108,7 @@ def _as_field(series: Series, field: str) -> list[Series]:
 
 def _owner(name: str, names: list[str], fields: dict[str, str]) -> str | None:
     """The indicator of the same subject or, of those that include its subject, the nearest before it."""
-    subject = _subject(name)
+    subject = frozenset() if name.lower() in _ENDS else _subject(name)
     indicators = [other for other in names if other not in fields]
     same = [other for other in indicators if _subject(other) == subject]
     wider = [other for other in indicators if subject <= _subject(other)]

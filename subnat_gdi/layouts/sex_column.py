@@ -20,6 +20,7 @@ from subnat_gdi.text.vocabulary import means, mentions
 
 _MOST_CATEGORIES = 12
 _MOST_NAMES = 3000
+_NO_THEN_YES = (("0", "1"), ("false", "true"), ("no", "yes"))
 _INITIAL_AT_EDGE = re.compile(r"(?<![^_])[fmh]|[fmh](?![a-z])", re.IGNORECASE)
 
 
@@ -46,10 +47,7 @@ def detect_sexes(columns: Columns, choices: Choices) -> None:
     table, sheet, vocabulary = choices.table, columns.sheet, choices.vocabulary
     if table.sex or table.in_sex:
         return
-    if not vocabulary.female and (coded := next(filter(sex_codes, columns.names), None)):
-        female, male = (sex_codes(coded)[side] for side in ("female", "male"))
-        reason = Message("layout.sex_codes", at=sheet.at(column=coded), female=female, male=male)
-        choices.choose(reason, sex=coded, female=[female], male=[male])
+    if not vocabulary.female and _take_codes_from_a_heading(columns, choices):
         return
     named = None if vocabulary.female else sheet.named(None, *SEX_COLUMNS)
     # In a cross-table, the corner cell may say what the columns are, and stand over the places.
@@ -67,6 +65,27 @@ def detect_sexes(columns: Columns, choices: Choices) -> None:
         choices.choose(Message("layout.sex_column", at=sheet.at(), column=found), sex=found)
     elif not sides_by_heading(headings, vocabulary, sheet.label) and not table.columns:
         _detect_hidden_sexes(columns, possible, choices)
+
+
+def _take_codes_from_a_heading(columns: Columns, choices: Choices) -> bool:
+    sexed = list(filter(names_a_sex, columns.names))
+    for name in sexed:
+        if codes := sex_codes(name) or (len(sexed) == 1 and _yes_and_no(columns, name)):
+            female, male = codes["female"], codes["male"]
+            reason = Message("layout.sex_codes", at=columns.sheet.at(column=name), female=female, male=male)
+            choices.choose(reason, sex=name, female=[female], male=[male])
+            return True
+    return False
+
+
+def _yes_and_no(columns: Columns, name: str) -> dict[str, str]:
+    """The codes of a column such as "female" or "is_male", which only says yes or no."""
+    labels = sorted(columns.labels(name)[:3], key=str.lower)
+    if tuple(map(str.lower, labels)) not in _NO_THEN_YES:
+        return {}
+    word = re.sub(r"(?i)^is[ _]", "", name)
+    sides = ("male", "female") if means(word, "female") else ("female", "male")
+    return dict(zip(sides, labels, strict=True)) if means(word, "female", "male") else {}
 
 
 def _lists_something_else(labels: list[str]) -> bool:

@@ -21,7 +21,7 @@ _BRACKETED = r"^(.+)\(([^()]+)\)$"
 # A name, whose own brackets are closed, and then a footnote's mark if it has one: (2), 1/, a), * or ¹.
 BEFORE_FOOTNOTE = (
     r"^((?:[^(]|\([^()]*\))+?)"
-    r"(?:\s*(?:\((?:\d\d?|[a-z])\)|\[\d\d?\]|[*†⁰¹²³⁴-⁹⁽⁾]+)|\s+(?:\d\d?|[a-z])[)/])?$"
+    r"(?:\s?(?:\((?:\d\d?|[a-z])\)|\[\d\d?\]|[*†⁰¹²³⁴-⁹⁽⁾]+)|\s(?:\d\d?|[a-z])[)/])?$"
 )
 _TITLES, _LINKS = ("|".join(sorted(words)) for words in (names.DESIGNATORS, names.LINKING_WORDS))
 _TITLE_FIRST, _TITLE_LAST = f"^(?:{_TITLES}) (?:(?:{_LINKS}) )?", f" (?:{_TITLES})$"
