@@ -502,3 +502,8 @@ LIMITS = "{place},F,30,28.04,31.96\n{place},M,40,38.04,41.96"
 def test_a_standard_error_of_one_is_found_however_it_is_written(write, header, pattern):
     found = one(analyse(write(f"Land,{header}\n" + lines(pattern))).gpi, name="Bayern")
     assert (found.gpi, found.gpi_low) == approx((0.75, 0.690), abs=0.001)
+
+
+def test_the_first_row_of_a_table_with_no_header_is_kept_when_its_figure_is_missing(write):
+    text = "weiblich;Berlin;..\n" + lines("weiblich;{place};{f}\nmännlich;{place};{m}")
+    assert set(units(analyse(write(text)))) == {*PLACES, "Berlin"}

@@ -10,6 +10,7 @@ from subnat_gdi.layouts.numbers import has_value, read_cell
 from subnat_gdi.layouts.periods import is_period
 from subnat_gdi.messages import Location, Message
 from subnat_gdi.sources.grid import Grid
+from subnat_gdi.text.vocabulary import means
 
 _ROWS_EXAMINED = 120
 _ROWS_SEARCHED = 2000
@@ -122,13 +123,16 @@ class _Search:
         return [number for number in range(top, header[-1] + 1) if number in self._rows], above[-1] + 1
 
     def _is_record(self, number: int) -> bool:
-        """Whether the row has figures, and each of its labels recurs below it beside other figures."""
+        """Whether its labels recur below it: the name of a sex or, beside figures, all of them."""
         row, below = self._rows[number], [row for other, row in self._wide.items() if other > number]
-        figures = [row[i] for i in self._numeric if not is_period(row[i])]
         labels = [i for i in self._used if i not in self._numeric]
-        if not figures or not labels or not all(is_figure(cell) and has_value(cell) for cell in figures):
+        recurring = [row[i] for i in labels if row[i] and any(other[i] == row[i] for other in below)]
+        if not self._numeric or not recurring or row in below:
             return False
-        return row not in below and all(row[i] and any(other[i] == row[i] for other in below) for i in labels)
+        figures = [row[i] for i in self._numeric if not is_period(row[i])]
+        has_figures = bool(figures) and all(map(is_figure, figures))
+        names_its_sex = any(means(label, "female", "male") for label in recurring)
+        return names_its_sex or (has_figures and len(recurring) == len(labels))
 
     def _header_over(self, record: int) -> tuple[list[int], int]:
         """All that can head the first record is a lone heading over its figures, such as their date."""

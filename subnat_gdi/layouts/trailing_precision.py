@@ -7,12 +7,14 @@ from itertools import pairwise
 from subnat_gdi.layouts.columns import spread
 from subnat_gdi.layouts.headings import joined
 from subnat_gdi.layouts.labels import names_a_sex
+from subnat_gdi.layouts.numbers import read_cell
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.text.names import words
 from subnat_gdi.text.vocabulary import means
 
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _RANGE = rf"^[(\[]? ?({_NUMBER}) ?%? ?(?:[-–—;]|, |to) ?({_NUMBER}) ?%? ?[)\]]?$"
+_MOST = 0.7
 _INTERVAL_WORDS = frozenset({"95", "ci", "ic", "ui", "ki", "ci95", "ic95", "confidence"})
 
 
@@ -20,20 +22,26 @@ def with_trailing_precision(sheet: Sheet) -> Sheet:
     for left, right in pairwise(sheet.columns):
         if left not in sheet.cells:
             continue
-        if _holds_intervals(sheet, right):
+        if _holds_intervals(sheet, left, right):
             sheet = _with_interval_in_its_cell(sheet, left, right)
         elif means(joined(sheet.headings[right]), "standard_error", "margin") and names_a_sex(left):
             sheet = _named_after(sheet, left, right)
     return sheet
 
 
-def _holds_intervals(sheet: Sheet, column: str) -> bool:
+def _holds_intervals(sheet: Sheet, left: str, column: str) -> bool:
     """A figure's own cell cannot say that its limits are at another level than 95%."""
     heading = set(words(column))
     if heading.isdisjoint(_INTERVAL_WORDS) or not heading.isdisjoint({"90", "99"}):
         return False
-    texts = [text for text in spread(sheet.cells[column]) if re.search(r"\d", text)]
-    return 2 * sum(bool(re.match(_RANGE, text)) for text in texts) > len(texts)
+    pairs = zip(spread(sheet.cells[left]), spread(sheet.cells[column]), strict=True)
+    verdicts = [_lies_in(figure, limits) for figure, limits in pairs if re.search(r"\d", limits)]
+    return sum(verdicts) > _MOST * len(verdicts)
+
+
+def _lies_in(figure: str, limits: str) -> bool:
+    found = re.match(_RANGE, limits)
+    return bool(found and read_cell(found[1]).value <= read_cell(figure).value <= read_cell(found[2]).value)
 
 
 def _with_interval_in_its_cell(sheet: Sheet, left: str, right: str) -> Sheet:
