@@ -13,6 +13,7 @@ from subnat_gdi import InputError, analyse
 from subnat_gdi.drafting.draft import draft_files
 from subnat_gdi.drafting.writing import as_toml
 from subnat_gdi.layouts.reader import detect_table
+from subnat_gdi.layouts.roles import column_roles
 from subnat_gdi.messages import Notes
 from subnat_gdi.panel.assembly import read_panel
 from subnat_gdi.study.editing import apply_remedy
@@ -507,3 +508,10 @@ def test_a_standard_error_of_one_is_found_however_it_is_written(write, header, p
 def test_the_first_row_of_a_table_with_no_header_is_kept_when_its_figure_is_missing(write):
     text = "weiblich;Berlin;..\n" + lines("weiblich;{place};{f}\nmännlich;{place};{m}")
     assert set(units(analyse(write(text)))) == {*PLACES, "Berlin"}
+
+
+def test_intervals_that_were_used_are_not_shown_as_unused(write):
+    pattern = "{place},30,28-32,40,38-42,,checked"
+    layout = layout_of(write("Land,Women,95% CI,Men,95% CI,,Note\n" + lines(pattern)))
+    roles = list(column_roles(layout, layout.grids[0]).values())
+    assert roles == ["place", *["figure"] * 4, "ignored", "ignored"]

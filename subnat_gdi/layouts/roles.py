@@ -1,5 +1,6 @@
 """The part that each column and row of a file plays, and how to give it another."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,14 @@ def column_roles(layout: Layout, grid: Grid) -> dict[Any, str]:
         roles |= {
             sheet.positions[source]: role for source in sheet.sources_of(own) if source in sheet.positions
         }
-    return roles
+    return roles | dict.fromkeys(_joined_to_figures(sheet, grid, roles), "figure")
+
+
+def _joined_to_figures(sheet: Sheet, grid: Grid, roles: dict[Any, str]) -> list[Any]:
+    """Columns of marks or intervals, which the sheet holds inside the cells on their left."""
+    own = set(sheet.positions.values())
+    beside = [right for left, right in pairwise(roles) if roles[left] == "figure" and right not in own]
+    return [column for column in beside if (grid.cells[column].loc[: sheet.cells.index.max()] != "").any()]
 
 
 def row_roles(layout: Layout, grid: Grid) -> dict[int, str]:
