@@ -1,5 +1,7 @@
 """From a panel of observations to the ratios and indices that a study asks for."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from subnat_gdi.errors import InputError
@@ -39,11 +41,12 @@ def complete(panel: Panel, study: Study, notes: Notes) -> Panel:
 def _pool_all(panel: Panel, study: Study) -> dict[str, Measure]:
     """Indicators mostly have the same weights, so each shares what it can with the one before."""
     pooled: dict[str, Measure] = {}
-    before: dict[str, Figures] = {}
+    before: Mapping[str, Figures] = {}
     for name, measure in panel.measures.items():
         whole = with_pooled_deaths(with_aggregates(measure, panel), panel, study.thresholds)
-        before = {side: own.sharing(before.get(side, own)) for side, own in whole.sides.items()}
-        pooled[name] = whole.with_sides(before)
+        shared = {side: own.sharing(before[side]) for side, own in whole.sides.items() if side in before}
+        pooled[name] = whole.with_sides(shared)
+        before = pooled[name].sides
     return pooled
 
 

@@ -1,7 +1,6 @@
 """Narrow columns that hold only the flags, or footnote letters, of the figures on their left."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 
 import pandas as pd
@@ -20,19 +19,18 @@ def with_marks_in_their_cells(sheet: Sheet) -> Sheet:
     beside = {right: left for left, right in pairwise(sheet.columns) if _marks_figures(sheet, left, right)}
     if not beside:
         return sheet
-    cells = sheet.cells.drop(columns=list(beside))
+    narrowed = sheet.without_columns(beside)
     marks = {left: _own_cells(sheet, left, right) for right, left in beside.items()}
     used = {mark for column in marks.values() for mark in column.unique() if mark}
     # One letter that is no publisher's flag shows that they all point to footnotes.
     are_flags = all(re.fullmatch(LETTERS_AFTER_NUMBER, f" {mark}") for mark in used if mark.isalpha())
     endings = {"": ""} | {mark: _ending(mark, are_flags=are_flags) for mark in used}
+    marked = {}
     for figures, column in marks.items():
-        text = cells[figures]
+        text = narrowed.cells[figures]
         takes_mark = text.str.contains(r"\d$") | ((text == ":") & are_flags)
-        cells[figures] = text.mask(takes_mark, text + column.map(endings))
-    headings = {name: lines for name, lines in sheet.headings.items() if name not in beside}
-    positions = {name: position for name, position in sheet.positions.items() if name not in beside}
-    return replace(sheet, cells=cells, headings=headings, positions=positions)
+        marked[figures] = text.mask(takes_mark, text + column.map(endings))
+    return narrowed.with_cells(narrowed.cells.assign(**marked))
 
 
 def _marks_figures(sheet: Sheet, left: str, right: str) -> bool:

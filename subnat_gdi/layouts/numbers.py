@@ -22,11 +22,11 @@ _MARKED_NUMBER = re.compile(
     r" ?(?P<percent>%)? ?[$€£₹]?(?(open)[)\]])"
     rf"(?P<flag> ?[*†‡]+|{publishers.LETTERS_AFTER_NUMBER}| ?[(\[](?:[a-z]|unreliable)[)\]])?"
 )
-_PART = r"\d+(?:[.,]\d+)*"
+DIGITS = r"\d+(?:[.,]\d+)*"
 # A figure with a second number, or a range, in brackets or after a plus-minus sign.
 PAIRED = (
-    rf"(?P<figure>{_PART} ?%?\*?) ?(?:[(\[] ?(?:±|n ?=)?|±|\+/-) ?(?P<second>{_PART}) ?%?"
-    rf"(?: ?(?:[-–—;]|, |to) ?(?P<upper>{_PART}) ?%?)? ?[)\]]?"
+    rf"(?P<figure>{DIGITS} ?%?\*?) ?(?:[(\[] ?(?:±|n ?=)?|±|\+/-) ?(?P<second>{DIGITS}) ?%?"
+    rf"(?: ?(?:[-–—;]|, |to) ?(?P<upper>{DIGITS}) ?%?)? ?[)\]]?"
 )
 _GROUPED = re.compile(r"\d{1,3}(?:([.,'’ ])\d{2,3})?(?:\1\d{2,3})*(?<=\d{3})")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")

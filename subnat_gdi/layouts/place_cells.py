@@ -13,12 +13,14 @@ from subnat_gdi.places import gazetteer
 from subnat_gdi.places.forms import BEFORE_FOOTNOTE
 from subnat_gdi.study.tables import Extract
 
-_CODE = r"(?:[A-Z]{0,3}\d[\dA-Z]*|[A-Z]{2,6}(?=:))"
+_NUMBERED = r"[A-Z]{0,3}\d[\dA-Z]*"
+_CODE = rf"(?:{_NUMBERED}|[A-Z]{{2,6}}(?=:))"
+_OPENS, _CLOSES = r"(?:\s[<(\[]|-)", r"[>)\]]?"
 _GAP = r"(?:\s*[-–:.]\s+|\s+)"
 _LEADING_CODE = rf"^[.\s]*({_CODE}){_GAP}\D"
 _AFTER_CODE = rf"^[.\s]*(?:{_CODE}{_GAP})?(.*)"
-_TRAILING_CODE = r"(?:\s[<(\[]|-)([A-Z]{0,3}\d[\dA-Z]*)[>)\]]?$"
-_BEFORE_CODE = r"^(.*?)(?:(?:\s[<(\[]|-)[A-Z]{0,3}\d[\dA-Z]*[>)\]]?)?$"
+_TRAILING_CODE = rf"{_OPENS}({_NUMBERED}){_CLOSES}$"
+_BEFORE_CODE = rf"^(.*?)(?:{_OPENS}{_NUMBERED}{_CLOSES})?$"
 _PARENT = r",\s*([^,]+)$"
 _BEFORE_PARENT = r"^(.*?)(?:,\s*[^,]+)?$"
 _AFTER_INDENT = r"^(?:.*? : )?(?:\.{2,}|-+\s|>+)?\s*(.*)"

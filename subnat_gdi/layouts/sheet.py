@@ -1,7 +1,7 @@
 """A table with named columns."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any, Self
@@ -60,6 +60,14 @@ class Sheet:
 
     def with_cells(self, cells: pd.DataFrame, origins: Mapping[str, list[str]] | None = None) -> Self:
         return replace(self, cells=cells, origins={**self.origins, **(origins or {})})
+
+    def without_columns(self, names: Collection[str]) -> Self:
+        return replace(
+            self,
+            cells=self.cells.drop(columns=list(names)),
+            headings={name: lines for name, lines in self.headings.items() if name not in names},
+            positions={name: position for name, position in self.positions.items() if name not in names},
+        )
 
     def sources_of(self, column: str) -> set[str]:
         """The column itself, and all those that it was made from."""

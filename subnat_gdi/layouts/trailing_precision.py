@@ -7,13 +7,12 @@ from itertools import pairwise
 from subnat_gdi.layouts.columns import spread
 from subnat_gdi.layouts.headings import joined
 from subnat_gdi.layouts.labels import names_a_sex
-from subnat_gdi.layouts.numbers import read_cell
+from subnat_gdi.layouts.numbers import DIGITS, read_cell
 from subnat_gdi.layouts.sheet import Sheet
 from subnat_gdi.text.names import words
 from subnat_gdi.text.vocabulary import means
 
-_NUMBER = r"\d+(?:[.,]\d+)*"
-_RANGE = rf"^[(\[]? ?({_NUMBER}) ?%? ?(?:[-–—;]|, |to) ?({_NUMBER}) ?%? ?[)\]]?$"
+_RANGE = rf"^[(\[]? ?({DIGITS}) ?%? ?(?:[-–—;]|, |to) ?({DIGITS}) ?%? ?[)\]]?$"
 _MOST = 0.7
 _INTERVAL_WORDS = frozenset({"95", "ci", "ic", "ui", "ki", "ci95", "ic95", "confidence"})
 
@@ -46,14 +45,9 @@ def _lies_in(figure: str, limits: str) -> bool:
 
 def _with_interval_in_its_cell(sheet: Sheet, left: str, right: str) -> Sheet:
     figures, limits = sheet.cells[left], sheet.cells[right].str.extract(_RANGE)
-    has_both = figures.str.fullmatch(rf"{_NUMBER} ?%?\*?") & limits[0].notna()
+    has_both = figures.str.fullmatch(rf"{DIGITS} ?%?\*?") & limits[0].notna()
     paired = figures.mask(has_both, figures + " (" + limits[0] + "-" + limits[1] + ")")
-    return replace(
-        sheet,
-        cells=sheet.cells.drop(columns=right).assign(**{left: paired}),
-        headings={name: lines for name, lines in sheet.headings.items() if name != right},
-        positions={name: position for name, position in sheet.positions.items() if name != right},
-    )
+    return sheet.with_cells(sheet.cells.assign(**{left: paired})).without_columns([right])
 
 
 def _named_after(sheet: Sheet, left: str, right: str) -> Sheet:

@@ -29,15 +29,15 @@ def warn_of_unknown_totals(listed: Observations, placing: Placing, choices: Choi
     labels = placing.keys[key][placing.keys[level] != ""].unique()
     if not choices.table.find_totals or not _FEWEST_KNOWN < len(labels) <= _MOST_PLACES:
         return
+    # Inside a country, parents or sums have already shown which rows are totals.
+    if placing.country and (level or sizes_of(listed) or head_counts(listed)):
+        return
     names = list(filter(None, labels))
     meanings = dict(zip(names, gazetteer.look_up(names), strict=True))
-    if not placing.country:
-        code, others = "layout.world_totals", _not_countries(meanings)
-    elif level or sizes_of(listed) or head_counts(listed):
-        # Parents or sums have already shown which rows are totals.
-        return
-    else:
+    if placing.country:
         code, others = "layout.zones", _zones(meanings, placing.country)
+    else:
+        code, others = "layout.world_totals", _not_countries(meanings)
     if others and len(names) - len(others) >= max(_FEWEST_KNOWN, _SHARE_KNOWN * len(names)):
         dropped = [*choices.table.drop.get(column, ()), *others]
         drop = Remedy(Message("layout.drop_totals"), {("table", "drop", column): dropped})
