@@ -515,3 +515,10 @@ def test_intervals_that_were_used_are_not_shown_as_unused(write):
     layout = layout_of(write("Land,Women,95% CI,Men,95% CI,,Note\n" + lines(pattern)))
     roles = list(column_roles(layout, layout.grids[0]).values())
     assert roles == ["place", *["figure"] * 4, "ignored", "ignored"]
+
+
+def test_a_table_with_no_header_may_open_with_many_missing_figures(write):
+    pairs = [("..", "..")] * 26 + [(30, 40)] * 34
+    text = "".join(f"weiblich;Ort {n};{f}\nmännlich;Ort {n};{m}\n" for n, (f, m) in enumerate(pairs))
+    found = units(analyse(write(text)))
+    assert (len(found), found["Ort 26"]) == (60, (30, 40))

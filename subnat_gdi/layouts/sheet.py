@@ -176,7 +176,8 @@ def name_columns(grid: Grid, header: Header, table: Table, notes: Notes) -> Shee
 
 def _stand_in_header(body: pd.DataFrame) -> list[str]:
     """For a table with no header: its last column of numbers holds the values."""
-    last = np.flatnonzero(body[:_ROWS_SEARCHED].map(has_value).any())[-1]
+    with_numbers = np.flatnonzero(body[:_ROWS_SEARCHED].map(has_value).any())
+    last = max(with_numbers, default=body.shape[1] - 1)
     return [UNNAMED if position == last else "" for position in range(body.shape[1])]
 
 
