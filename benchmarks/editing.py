@@ -6,11 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from measuring import print_header, print_row
-from playwright.sync_api import Page, sync_playwright
-from previewing import IDLE, app
+from playwright.sync_api import Frame, Page, sync_playwright
+from previewing import IDLE, app, wait_for
 
 _ROUNDS = 3
-_DRAWN = "canvas"
+_DRAWN = "html[data-ready=true] canvas"
+_PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def _typing(control: str, text: Callable[[int], str]) -> Callable[[Page, int], None]:
@@ -30,16 +31,33 @@ _EDITS: dict[str, tuple[str, Callable[[Page, int], object]]] = {
 }
 
 
+def _drawn_report(page: Page) -> Frame:
+    wait_for(page, IDLE)
+    frame = page.locator("#report").element_handle().content_frame()
+    wait_for(frame, _DRAWN)
+    frame.evaluate(_PAINTED)
+    return frame
+
+
+def _figures_and_words(report: Frame) -> list[str]:
+    return report.locator("script[data-block]").all_text_contents()
+
+
 def _seconds_to_report(page: Page, step: str, edit: Callable[[Page, int], object], round: int) -> float:
-    page.click(f"#step-{step}")
-    page.wait_for_selector(IDLE, timeout=0)
+    before = _figures_and_words(_drawn_report(page))
+    if step != "report":
+        page.click(f"#step-{step}")
+        wait_for(page, IDLE)
     started = time.perf_counter()
     edit(page, round)
     if step != "report":
-        page.click("#step-report")
-    page.wait_for_selector(IDLE, timeout=0)
-    page.frame_locator("#report").locator(_DRAWN).first.wait_for()
-    return time.perf_counter() - started
+        # A pointer's click would first wait for the page to stand still.
+        page.dispatch_event("#step-report", "click")
+    report = _drawn_report(page)
+    seconds = time.perf_counter() - started
+    if _figures_and_words(report) == before:
+        raise RuntimeError(f"the report did not change after an edit under {step}")
+    return seconds
 
 
 def _study_file(stem: Path) -> Path:
@@ -68,5 +86,5 @@ def measure_edits(stem: Path, mapshaper_seconds: float | None) -> None:
         for name, (step, edit) in _EDITS.items():
             seconds = min(_seconds_to_report(page, step, edit, round) for round in range(_ROUNDS))
             print_row(
-                name, f"{seconds:.1f} s", f"{seconds / mapshaper_seconds:.1f}" if mapshaper_seconds else ""
+                name, f"{seconds:.2f} s", f"{seconds / mapshaper_seconds:.2f}" if mapshaper_seconds else ""
             )

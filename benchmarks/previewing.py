@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from measuring import print_header, print_row
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Frame, Page, sync_playwright
 
 from subnat_gdi.app.server import Server, running
 from subnat_gdi.app.store import HOME_VARIABLE
@@ -33,15 +33,20 @@ def app() -> Iterator[Server]:
             yield server
 
 
+def wait_for(page: Page | Frame, selector: str) -> None:
+    """Playwright's own wait_for_selector looks only every half second."""
+    page.wait_for_function("(selector) => !!document.querySelector(selector)", arg=selector, timeout=0)
+
+
 def preview(page: Page, address: str, table: Path) -> tuple[float, float]:
     """Seconds until the sheet shows, and the page's longest task in milliseconds (0 if under 50)."""
     page.goto(address)
     page.evaluate(_WATCH)
     started = time.perf_counter()
     page.set_input_files("#chooser", table)
-    page.wait_for_selector(".sheet", timeout=0)
+    wait_for(page, ".sheet")
     seconds = time.perf_counter() - started
-    page.wait_for_selector(IDLE, timeout=0)
+    wait_for(page, IDLE)
     return seconds, page.evaluate("window.longest")
 
 

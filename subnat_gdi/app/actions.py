@@ -1,7 +1,8 @@
 """What the page can ask for. Each action runs in a worker, and gives the study's next settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from subnat_gdi.drafting.aliases import Row
 from subnat_gdi.drafting.changes import Settings, changed
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.catalogue import languages, read_catalogue
 from subnat_gdi.places.gazetteer import recognise
 from subnat_gdi.study.language import known_language
 from subnat_gdi.text.vocabulary import meanings
@@ -42,10 +44,12 @@ class Done:
     notices: tuple[Words, ...]
 
 
-def warm_up() -> None:
-    """Load the words and the places' names while the user looks for a file."""
-    recognise(["Madrid"])
-    meanings("female")
+def warm_up() -> Iterator[object]:
+    """Load the words, the places' names and the report's libraries while the user looks for a file."""
+    yield meanings("female")
+    yield recognise(["Madrid"])
+    yield import_module("subnat_gdi.report.page.web_map")
+    yield from map(read_catalogue, languages())
 
 
 def perform(

@@ -1,5 +1,6 @@
 """Work runs in other processes, so it can be stopped at any moment and cannot take the server down."""
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -7,7 +8,7 @@ import signal
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -30,17 +31,22 @@ class JobNotes(Notes):
 
 # A function of the notes alone, such as a partial of `actions.perform`.
 Task = Callable[[JobNotes], Any]
+# Loads what tasks will need, and yields whenever it can give way to one.
+WarmUp = Callable[[], Iterator[object]]
+_ALLOCATIONS_UNCOLLECTED, _SECONDS_TILL_IDLE = 500_000, 3
 
 
-def _work(connection: Any, scratch: Path, warm_up: Callable[[], None]) -> None:
+def _work(connection: Any, scratch: Path, warm_up: WarmUp) -> None:
     # Ctrl+C is for the server, which stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What a stopped task leaves behind goes when the server's folder does.
     tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
     threading.Thread(target=_end_with_server, args=(scratch,), daemon=True).start()
-    warm_up()
+    gc.set_threshold(_ALLOCATIONS_UNCOLLECTED)
+    loading = warm_up()
     with suppress(EOFError, ConnectionError), keeping():
         while True:
+            _until_asked(connection, loading)
             task = connection.recv()
             notes = JobNotes(
                 progress=lambda step: connection.send((_PROGRESS, step)),
@@ -48,6 +54,14 @@ def _work(connection: Any, scratch: Path, warm_up: Callable[[], None]) -> None:
             )
             connection.send(_attempt(task, notes))
     _end_with_server(scratch)
+
+
+def _until_asked(connection: Any, loading: Iterator[object]) -> None:
+    """Load libraries and collect garbage while nobody is waiting."""
+    while not connection.poll() and next(loading, _DONE) is not _DONE:
+        pass
+    if not connection.poll(_SECONDS_TILL_IDLE):
+        gc.collect()
 
 
 def _end_with_server(scratch: Path) -> None:
@@ -69,7 +83,7 @@ def _attempt(task: Task, notes: JobNotes) -> tuple[str, Any]:
 
 
 class Worker:
-    def __init__(self, scratch: Path, warm_up: Callable[[], None]) -> None:
+    def __init__(self, scratch: Path, warm_up: WarmUp) -> None:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
         self._process = context.Process(target=_work, args=(theirs, scratch, warm_up), daemon=True)
@@ -84,7 +98,7 @@ class Worker:
 class Workers:
     """Keeps one worker waiting, with its libraries and its stages, and starts others as they are needed."""
 
-    def __init__(self, scratch: Path, warm_up: Callable[[], None]) -> None:
+    def __init__(self, scratch: Path, warm_up: WarmUp) -> None:
         self._start, self._lock = partial(Worker, scratch, warm_up), threading.Lock()
         self._idle: Worker | None = self._start()
         self._busy: set[Worker] = set()
