@@ -10,6 +10,7 @@ from playwright.sync_api import Frame, Page, sync_playwright
 from previewing import IDLE, app, wait_for
 
 _ROUNDS = 3
+_LOWER = "Lower is better"
 _DRAWN = "html[data-ready=true] canvas"
 _PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
@@ -25,7 +26,7 @@ def _typing(control: str, text: Callable[[int], str]) -> Callable[[Page, int], N
 # Each change is made on its own step, and no round comes back to a state that an earlier one has made.
 _EDITS: dict[str, tuple[str, Callable[[Page, int], object]]] = {
     "title": ("report", _typing("title", lambda round: f"Title {round}")),
-    "direction": ("meaning", lambda page, round: page.select_option(f"#better-{round}-1", index=2)),
+    "direction": ("meaning", lambda page, round: page.select_option(f"#better-{round + 1}-1", label=_LOWER)),
     "plan": ("plan", _typing("amount", lambda round: f"{round + 1}000000")),
     "language": ("report", lambda page, round: page.select_option("#language-1", index=round + 2)),
 }

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from subnat_gdi.app import adding
+from subnat_gdi.app import dropped
 from subnat_gdi.app.examination import LOST_NAME, PARTS, TABLE, Desk, Examination, examine, read_tables
 from subnat_gdi.app.jobs import JobNotes
 from subnat_gdi.app.screens import Screen, Where, screen_of
@@ -28,7 +28,7 @@ _BUILT_IN_STEPS = (TABLE, "gdi")
 
 
 @dataclass(frozen=True)
-class Request:
+class Submission:
     desk: Desk
     settings: Settings
     where: Where
@@ -56,7 +56,7 @@ def perform(
     desk: Desk, settings: Settings, where: Where, action: str, content: dict[str, Any], notes: JobNotes
 ) -> Done:
     """Carry out an action, and make the screen that follows. A refusal is raised, and changes nothing."""
-    request = Request(desk, settings, where, notes)
+    request = Submission(desk, settings, where, notes)
     after = ACTIONS[action](request, **content)
     if not after.get("table"):
         known_language(after.get("language", "en"))
@@ -69,10 +69,10 @@ def perform(
     return Done(found.settings, screen_of(found, where), tuple(notes.warnings))
 
 
-def _settled(request: Request, found: Examination) -> Examination:
+def _settled(request: Submission, found: Examination) -> Examination:
     """The study with all that follows from a change, unless the change stops it and asks nothing."""
     desk, notes = request.desk, request.notes
-    settings = _without_lost_names(request, adding.a_table_each(found))
+    settings = _without_lost_names(request, dropped.a_table_each(found))
     found = found if settings == found.settings else examine(desk, settings, notes)
     if request.settings.get("table") != settings["table"]:
         return _drafted(request, found) if _has_just_been_read(request, found) else found
@@ -85,20 +85,20 @@ def _settled(request: Request, found: Examination) -> Examination:
     return found
 
 
-def _has_just_been_read(request: Request, found: Examination) -> bool:
+def _has_just_been_read(request: Submission, found: Examination) -> bool:
     if any(problem.part == TABLE for problem in found.problems):
         return False
     before = request.settings
     return not before.get("table") or bool(read_tables(request.desk, before, request.notes).problems)
 
 
-def _drafted(request: Request, found: Examination) -> Examination:
+def _drafted(request: Submission, found: Examination) -> Examination:
     desk, notes = request.desk, request.notes
-    found = examine(desk, adding.with_years_and_outlines(desk, found.settings, notes), notes)
-    return examine(desk, adding.with_proxies(found, notes), notes)
+    found = examine(desk, dropped.with_years_and_outlines(desk, found.settings, notes), notes)
+    return examine(desk, dropped.with_proxies(found, notes), notes)
 
 
-def _without_lost_names(request: Request, settings: Settings) -> Settings:
+def _without_lost_names(request: Submission, settings: Settings) -> Settings:
     """Settings go with the indicator, place or year that they name."""
     while problems := examine(request.desk, settings, request.notes).problems:
         name = changes.lost_name(InputError(*problems[0].messages)) if problems[0].part == LOST_NAME else None
@@ -109,11 +109,11 @@ def _without_lost_names(request: Request, settings: Settings) -> Settings:
     return settings
 
 
-def _look(request: Request) -> Settings:
+def _look(request: Submission) -> Settings:
     return request.settings
 
 
-def _change(request: Request, changes: list[tuple[list[str], Any]], table: int = 0) -> Settings:
+def _change(request: Submission, changes: list[tuple[list[str], Any]], table: int = 0) -> Settings:
     try:
         settings = changed(request.settings, {tuple(path): value for path, value in changes}, table)
     except (LookupError, TypeError) as error:
@@ -122,21 +122,21 @@ def _change(request: Request, changes: list[tuple[list[str], Any]], table: int =
     return settings if "amount" in settings.get("budget", {}) else changed(settings, {"budget": None})
 
 
-def _add(request: Request, uploaded: Path) -> Settings:
+def _add(request: Submission, uploaded: Path) -> Settings:
     desk, notes, before = request.desk, request.notes, request.settings
-    if (saved := adding.saved_study(desk, uploaded, notes)) is not None:
+    if (saved := dropped.saved_study(desk, uploaded, notes)) is not None:
         return _in_present_language(request, saved)
-    tables, boundaries = adding.sorted_files(uploaded, notes)
-    settings, present = adding.with_tables(desk, before, tables, notes), len(before.get("table", []))
+    tables, boundaries = dropped.sorted_files(uploaded, notes)
+    settings, present = dropped.with_tables(desk, before, tables, notes), len(before.get("table", []))
     if len(settings["table"]) > present:
-        found = read_tables(desk, adding.a_table_each(read_tables(desk, settings, notes)), notes)
+        found = read_tables(desk, dropped.a_table_each(read_tables(desk, settings, notes)), notes)
         if not present:
             notes.preview(screen_of(found, Where("reading")))
-        settings = adding.with_years_and_outlines(desk, found.settings, notes)
-    settings = adding.with_boundaries(desk, settings, boundaries, notes)
+        settings = dropped.with_years_and_outlines(desk, found.settings, notes)
+    settings = dropped.with_boundaries(desk, settings, boundaries, notes)
     if len(settings["table"]) > present:
-        settings = adding.without_intruders(desk, _without_lost_names(request, settings), present, notes)
-        settings = adding.with_proxies(examine(desk, settings, notes), notes)
+        settings = dropped.without_intruders(desk, _without_lost_names(request, settings), present, notes)
+        settings = dropped.with_proxies(examine(desk, settings, notes), notes)
     if all(
         (settings.get(key) or None) == (before.get(key) or None)
         for key in ("table", "set_aside", "boundaries")
@@ -145,15 +145,15 @@ def _add(request: Request, uploaded: Path) -> Settings:
     return settings
 
 
-def _example(request: Request, name: str, into: Path) -> Settings:
-    return _in_present_language(request, adding.example_study(request.desk, name, into))
+def _example(request: Submission, name: str, into: Path) -> Settings:
+    return _in_present_language(request, dropped.example_study(request.desk, name, into))
 
 
-def _in_present_language(request: Request, settings: Settings) -> Settings:
+def _in_present_language(request: Submission, settings: Settings) -> Settings:
     return changed({}, {"language": request.settings.get("language")}) | settings
 
 
-def _leave_out(request: Request, part: str, table: int) -> Settings:
+def _leave_out(request: Submission, part: str, table: int) -> Settings:
     if part == LOST_NAME:
         return _without_lost_names(request, request.settings)
     return (
@@ -161,14 +161,14 @@ def _leave_out(request: Request, part: str, table: int) -> Settings:
     )
 
 
-def _another_table(request: Request, table: int, sheet: str | None) -> Settings:
+def _another_table(request: Submission, table: int, sheet: str | None) -> Settings:
     tables = request.settings["table"]
     return request.settings | {
         "table": [*tables, changed({}, {"path": tables[table]["path"], "sheet": sheet})]
     }
 
 
-def _start_again(request: Request, table: int, detect: bool) -> Settings:
+def _start_again(request: Submission, table: int, detect: bool) -> Settings:
     tables = list(request.settings["table"])
     kept = {key: tables[table][key] for key in ("path", "sheet", "encoding") if key in tables[table]}
     tables[table] = kept if detect else kept | {"detect": False}
@@ -176,7 +176,7 @@ def _start_again(request: Request, table: int, detect: bool) -> Settings:
 
 
 def _pair(
-    request: Request, pairs: list[Row], place: Row | None = None, undone: Row | None = None
+    request: Submission, pairs: list[Row], place: Row | None = None, undone: Row | None = None
 ) -> Settings:
     """Confirm some pairs, each of them for `place` if that is given, and take back the one `undone`."""
     folder = request.desk.folder
@@ -189,12 +189,12 @@ def _pair(
     )
 
 
-def _confirm_splits(request: Request, links: list[Row]) -> Settings:
+def _confirm_splits(request: Submission, links: list[Row]) -> Settings:
     folder = request.desk.folder
     return aliases.with_links(request.settings, links, folder, folder / INPUTS) if links else request.settings
 
 
-def _make(request: Request, name: str) -> Settings:
+def _make(request: Submission, name: str) -> Settings:
     make(examine(request.desk, request.settings, request.notes), name, request.notes)
     return request.settings
 

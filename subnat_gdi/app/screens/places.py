@@ -27,7 +27,7 @@ _SURE = 90
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedPlace:
     """A place in a list. `choosing` is the screen on which its polygon is chosen."""
 
     label: Words
@@ -57,7 +57,7 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
         "summary": Message("app.places.no_map"),
         "accepting": _accepting(sure, suggested),
         "near": [
-            Entry(_label(row), row, controls=(_accept(row),)) for row in suggested if row not in offered
+            ListedPlace(_label(row), row, controls=(_accept(row),)) for row in suggested if row not in offered
         ],
         "unjoined": unjoined[:_MOST_LISTED],
         "lacking": len(unjoined),
@@ -104,7 +104,7 @@ def _accepting(sure: list[Row], suggested: list[Row]) -> list[Control]:
     return found
 
 
-def _unjoined(outcome: Outcome, join: Join, suggested: list[Row]) -> list[Entry]:
+def _unjoined(outcome: Outcome, join: Join, suggested: list[Row]) -> list[ListedPlace]:
     by_place = {(row["name"], row["parent"]): row for row in suggested if row["boundary_name"]}
     above = outcome.panel.places[outcome.panel.places["depth"] == join.depth - 1]
     parent_names, entries = dict(zip(above["unit"], above["name"], strict=True)), []
@@ -113,20 +113,20 @@ def _unjoined(outcome: Outcome, join: Join, suggested: list[Row]) -> list[Entry]
         likely = by_place.get((row.name, parent), by_place.get((row.unit, parent)))
         place, accept = {"name": row.unit, "parent": row.parent}, (_accept(likely),) if likely else ()
         entries.append(
-            Entry(_within(row.name, parent), place, row.note, accept, Where("places").but(place=number))
+            ListedPlace(_within(row.name, parent), place, row.note, accept, Where("places").but(place=number))
         )
     return entries
 
 
-def _confirmed(number: int, row: Row, has_map: bool) -> Entry:
+def _confirmed(number: int, row: Row, has_map: bool) -> ListedPlace:
     undo = Control(Message("app.places.unpair"), {"pairs": [], "undone": row}, action="pair")
     other = _within(row["boundary_name"], row["boundary_parent"]) if row["boundary_name"] else row["same_as"]
     choosing = Where("places").but(pair=number) if has_map and row["boundary_name"] else None
     place = {"name": row["name"], "parent": row["parent"]}
-    return Entry(_label(row), place, Message("app.places.paired", other=other), (undo,), choosing)
+    return ListedPlace(_label(row), place, Message("app.places.paired", other=other), (undo,), choosing)
 
 
-def _map(outcome: Outcome, join: Join, chosen: Entry | None) -> dict[str, Any]:
+def _map(outcome: Outcome, join: Join, chosen: ListedPlace | None) -> dict[str, Any]:
     """Each polygon's label, and for one that is free its position in the list that a place chooses from."""
     shapes, names = join.shapes, outcome.panel.places["name"]
     if len(shapes) > _MOST_DRAWN:

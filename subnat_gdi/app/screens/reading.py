@@ -18,7 +18,7 @@ _ROWS_SHOWN, _COLUMNS_SHOWN, _LONGEST_CELL, _LONGEST_SAMPLE = 100, 40, 120, 40
 
 
 @dataclass(frozen=True)
-class Line:
+class RowOrColumn:
     """A column or a row. `about` says its role, and `is_marked` whether a question points at it."""
 
     label: str
@@ -73,7 +73,7 @@ def _fault(found: Examination, number: int) -> Location:
     return next((at for at in places if at.row or at.column), Location(""))
 
 
-def _panel(found: Examination, number: int, roles: Roles, grid: Grid, where: Where) -> recipe.Panel:
+def _panel(found: Examination, number: int, roles: Roles, grid: Grid, where: Where) -> recipe.Sidebar:
     if (position := where.number("column", grid.cells.shape[1])) is not None:
         name = roles.names(grid).get(grid.cells.columns[position])
         return recipe.of_column(
@@ -95,12 +95,12 @@ def _sample(roles: Roles, name: str) -> str:
     )
 
 
-def _column(roles: Roles, label: str, name: str | None, where: Where, is_marked: bool = False) -> Line:
+def _column(roles: Roles, label: str, name: str | None, where: Where, is_marked: bool = False) -> RowOrColumn:
     role, measure = (roles.of_column(name), roles.measure(name)) if name else ("ignored", None)
     if role != "figure" or not measure:
         # Until the questions are answered, it is not known that a column goes unused.
         is_open = role == "ignored" and name not in (None, *roles.recipe.ignore) and not roles.reading.placed
-        return Line(
+        return RowOrColumn(
             label,
             "open" if is_open else role,
             (Message(f"app.role.{'open' if is_open else role}"),),
@@ -109,7 +109,7 @@ def _column(roles: Roles, label: str, name: str | None, where: Where, is_marked:
         )
     field = "" if measure.field == "value" else Message(f"app.field.{measure.field}")
     about = Message(f"app.role.{measure.sex or 'figure'}"), measure.indicator, field
-    return Line(label, f"figure {measure.sex or ''}", tuple(filter(None, about)), where, is_marked)
+    return RowOrColumn(label, f"figure {measure.sex or ''}", tuple(filter(None, about)), where, is_marked)
 
 
 def _cells(roles: Roles, grid: Grid, where: Where, fault: Location) -> dict[str, Any]:
@@ -126,11 +126,15 @@ def _cells(roles: Roles, grid: Grid, where: Where, fault: Location) -> dict[str,
     always = [fault.row, *(row for part in roles.parts(grid).values() for row in part.header_rows)]
     numbers = cells.index[top : top + _ROWS_SHOWN].union(cells.index.intersection(always)).tolist()
     row_roles = roles.of_rows(grid, numbers)
-    rows = [Line("", "header", (), where, cells=tuple(cells.columns[positions]))] if grid.has_names else []
+    rows = (
+        [RowOrColumn("", "header", (), where, cells=tuple(cells.columns[positions]))]
+        if grid.has_names
+        else []
+    )
     for number, *texts in cells.loc[numbers].iloc[:, positions].itertuples():
         role, cut = row_roles[number], tuple(text[:_LONGEST_CELL] for text in texts)
         about = (Message(f"app.role.{role}"),)
-        rows.append(Line(str(number), role, about, where.but(row=number), number == fault.row, cut))
+        rows.append(RowOrColumn(str(number), role, about, where.but(row=number), number == fault.row, cut))
     moves = {
         "earlier_columns": left > 0 and where.but(left=max(left - _COLUMNS_SHOWN, 0)),
         "later_columns": left + _COLUMNS_SHOWN < cells.shape[1] and where.but(left=left + _COLUMNS_SHOWN),

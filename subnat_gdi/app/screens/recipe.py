@@ -19,7 +19,7 @@ MOST_LABELS, _GROUP = 1_000, "group"
 
 
 @dataclass(frozen=True)
-class Panel:
+class Sidebar:
     """`rare` are folded away. `reasons` say why the table was read as it was."""
 
     title: Words
@@ -47,10 +47,10 @@ def _menu(
     )
 
 
-def of_column(roles: Roles, table: int, title: Words, name: str | None, position: int | None) -> Panel:
+def of_column(roles: Roles, table: int, title: Words, name: str | None, position: int | None) -> Sidebar:
     edges = [] if position is None else switches(pointing.edges(roles, "column", position + 1), table)
     if name is None:
-        return Panel(title, edges)
+        return Sidebar(title, edges)
     role, measure = roles.of_column(name), roles.measure(name)
     ways = {sex: pointing.as_figures(roles, name, sex) for sex in get_args(Side)}
     ways["figure"] = pointing.as_figures(roles, name, None)
@@ -61,7 +61,7 @@ def of_column(roles: Roles, table: int, title: Words, name: str | None, position
     options = {own: (Message(f"app.holds.{own}"), keys) for own, keys in ways.items()}
     usual = [_menu("role", Message("app.reading.holds"), options, "" if is_open else chosen, table)]
     if role == "figure":
-        return Panel(title, usual + _of_figures(roles, table, name), edges)
+        return Sidebar(title, usual + _of_figures(roles, table, name), edges)
     layouts = switches(pointing.layouts_of_column(roles, name), table) if position is not None else []
     if roles.recipe.blocks == name:
         members = ticks(
@@ -70,7 +70,7 @@ def of_column(roles: Roles, table: int, title: Words, name: str | None, position
             roles.recipe.block_rows,
         )
         usual.append(at_once("block-rows", {"table.block_rows": ...}, members, table))
-    return Panel(title, usual + _of_labels(roles, table, name, role), layouts + edges)
+    return Sidebar(title, usual + _of_labels(roles, table, name, role), layouts + edges)
 
 
 def _of_figures(roles: Roles, table: int, name: str) -> list[Control]:
@@ -141,7 +141,7 @@ def keeping(roles: Roles, table: int, name: str, labels: list[str]) -> Control:
     return at_once("keep", {("table", "keep", name): ...}, listed, table)
 
 
-def of_row(roles: Roles, table: int, grid: Grid, row: int) -> Panel:
+def of_row(roles: Roles, table: int, grid: Grid, row: int) -> Sidebar:
     usual = switches(pointing.layouts_of_row(roles, grid, row), table)
     if row in roles.recipe.header_rows:
         name, ticked = next(iter(roles.recipe.groups_across.items()), (_GROUP, []))
@@ -156,4 +156,4 @@ def of_row(roles: Roles, table: int, grid: Grid, row: int) -> Panel:
             roles.recipe.members if roles.arrangement.is_section[place] else roles.of_rows(grid, [row])[row]
         )
         usual.insert(0, _menu("role", Message("app.reading.row_is"), options, role, table))
-    return Panel(Message("app.reading.row", number=row), usual)
+    return Sidebar(Message("app.reading.row", number=row), usual)

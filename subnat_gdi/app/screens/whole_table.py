@@ -7,7 +7,7 @@ from subnat_gdi.app import controls
 from subnat_gdi.app.controls import Control, Input, at_once, choice, ticks
 from subnat_gdi.app.examination import TABLE, Examination
 from subnat_gdi.app.screens.notices import notice
-from subnat_gdi.app.screens.recipe import MOST_LABELS, Panel, switches
+from subnat_gdi.app.screens.recipe import MOST_LABELS, Sidebar, switches
 from subnat_gdi.drafting.pointing import Keys
 from subnat_gdi.drafting.roles import Roles
 from subnat_gdi.messages import Message, Words
@@ -17,7 +17,7 @@ from subnat_gdi.stages import kept
 from subnat_gdi.study.tables import Side
 
 
-def of_table(found: Examination, roles: Roles, table: int) -> Panel:
+def of_table(found: Examination, roles: Roles, table: int) -> Sidebar:
     recipe, reading = roles.recipe, roles.reading
     usual = _of_sheets(found, roles, table)
     if not (recipe.year or recipe.years_across):
@@ -62,7 +62,7 @@ def of_table(found: Examination, roles: Roles, table: int) -> Panel:
         if decision.evidence and decision.standing != "open" and not decision.warns:
             said = Message(decision.evidence.code, remedies=decision.alternatives, **decision.evidence.values)
             reasons.append(notice(found, said, table=table))
-    return Panel(Message("app.reading.whole_table"), usual, rare, reasons)
+    return Sidebar(Message("app.reading.whole_table"), usual, rare, reasons)
 
 
 def year_of(roles: Roles, table: int) -> Control:
