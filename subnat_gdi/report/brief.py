@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import document, naming, tables
+from subnat_gdi.report import document, naming, printed_tables
 from subnat_gdi.report.credits import credits, method_lines
 from subnat_gdi.report.document import Paragraph, Part, headed, paragraph
 from subnat_gdi.report.editor import story_of
@@ -61,7 +61,7 @@ def _parts(outcome: Outcome, story: Story) -> list[Part]:
         *document.section(story, "plan"),
         *_places(outcome, story),
         *document.map_of(outcome, subject, _MAP_HEIGHT),
-        tables.indicator_table(outcome, subject, names[:_INDICATORS]),
+        printed_tables.indicator_table(outcome, subject, names[:_INDICATORS]),
         *paragraph(
             more,
             *story.lines("sureness"),
@@ -78,13 +78,15 @@ def _places(outcome: Outcome, story: Story) -> list[Part]:
     subject, plan = story.subject, outcome.plan
     chosen = chosen_places(outcome, plan, subject.place) if plan else None
     if plan and chosen is not None and len(chosen) and len(subject.units):
-        table = tables.chosen_table(outcome, plan, chosen[:_PLACES], with_total=len(chosen) <= _PLACES)
+        table = printed_tables.chosen_table(
+            outcome, plan, chosen[:_PLACES], with_total=len(chosen) <= _PLACES
+        )
         return [table, *_more_places(len(chosen))]
     if len(subject.units) < 2:
         return []
     named = outcome.panel.find(np.array(story.places, dtype=int), outcome.panel.layer[subject.cell])
     cells = np.array(list(dict.fromkeys([*named, *_widest_first(outcome, story)])))
-    table = tables.places_table(outcome, subject, cells[:_PLACES])
+    table = printed_tables.places_table(outcome, subject, cells[:_PLACES])
     return headed(naming.dated(outcome, subject.label, subject.cell), [table, *_more_places(len(cells))])
 
 

@@ -38,7 +38,7 @@ class Column:
         return any(self.cells) and (self.is_essential or len(self.cells) == 1 or len(set(self.cells)) > 1)
 
 
-class Table:
+class PrintedTable:
     """Columns of equal length, without those that are blank or that repeat one value."""
 
     def __init__(self, *columns: Column) -> None:
@@ -58,7 +58,7 @@ class Table:
         return (first or Message("column.total"), *rest) if any(rest) and len(self.rows) > 1 else ()
 
 
-Part = Paragraph | Picture | Table
+Part = Paragraph | Picture | PrintedTable
 
 
 def paragraph(*sentences: Words, style: str = "body") -> list[Part]:

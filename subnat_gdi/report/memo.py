@@ -6,7 +6,7 @@ from subnat_gdi.findings.planning.plan import Plan
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import AREAS, plural
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import document, naming, tables
+from subnat_gdi.report import document, naming, printed_tables
 from subnat_gdi.report.credits import assumptions, credits, method_lines
 from subnat_gdi.report.document import Paragraph, Part, headed, paragraph, section
 from subnat_gdi.report.editor import story_of
@@ -58,13 +58,13 @@ def _decision(outcome: Outcome, story: Story, plan: Plan) -> list[Part]:
         *headed(
             Message("memo.chosen"),
             [
-                tables.chosen_table(outcome, plan, chosen),
+                printed_tables.chosen_table(outcome, plan, chosen),
                 *paragraph(*_table_notes(outcome, plan), style="note"),
             ],
         ),
         *headed(
             Message("memo.totals_above") if noun == AREAS else Message("memo.totals", noun=plural(noun)),
-            [tables.parents_table(outcome, plan, chosen)],
+            [printed_tables.parents_table(outcome, plan, chosen)],
         ),
         *section(story, "sureness"),
         *section(story, "change"),
@@ -73,7 +73,7 @@ def _decision(outcome: Outcome, story: Story, plan: Plan) -> list[Part]:
 
 def _table_notes(outcome: Outcome, plan: Plan) -> list[Words]:
     chosen = chosen_places(outcome, plan)
-    drivers = set(tables.drivers(outcome, plan, chosen["cell"].to_numpy(dtype=int)))
+    drivers = set(printed_tables.drivers(outcome, plan, chosen["cell"].to_numpy(dtype=int)))
     is_alike = len(drivers) == 1 and len(chosen) > 1 and all(drivers)
     return [
         plan.method if plan.method not in story_of(outcome).lines("plan") else "",
@@ -101,9 +101,9 @@ def _audit(outcome: Outcome, story: Story) -> list[Part]:
     answer, *spread = story.lines("parts") or [""]
     over_time = [
         *paragraph(*story.lines("time"), *story.lines("change")),
-        tables.years_table(outcome, subject, _PERIODS),
+        printed_tables.years_table(outcome, subject, _PERIODS),
     ]
-    figures = tables.indicator_table(outcome, subject, names[:_INDICATORS])
+    figures = printed_tables.indicator_table(outcome, subject, names[:_INDICATORS])
     more = Message("document.more_indicators", number=len(names) - _INDICATORS) if names[_INDICATORS:] else ""
     others = [figures, *paragraph(more, style="note")] if figures else paragraph(*story.lines("others"))
     return [

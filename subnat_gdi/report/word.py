@@ -17,7 +17,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from subnat_gdi.messages import Language, Words
-from subnat_gdi.report.document import Column, Paragraph, Part, Picture, Table
+from subnat_gdi.report.document import Column, Paragraph, Part, Picture, PrintedTable
 
 _INK, _MUTED = "1D2330", "596070"
 # By our name: Word's name, size, whether bold, colour, and the points of space before and after.
@@ -81,7 +81,7 @@ class WordFile:
         self.add(Paragraph(title, "title"))
 
     def add(self, part: Part) -> None:
-        if isinstance(part, Table):
+        if isinstance(part, PrintedTable):
             self._add_table(part)
         elif isinstance(part, Picture):
             self._add_picture(part)
@@ -147,7 +147,7 @@ class WordFile:
         shape._inline.docPr.set("descr", self._text(picture.description))
         self.add(Paragraph(picture.description, "note"))
 
-    def _add_table(self, table: Table) -> None:
+    def _add_table(self, table: PrintedTable) -> None:
         self._keep_with_next(self._document.paragraphs[-1:])
         grid = self._document.add_table(1, len(table.columns))
         grid.autofit = False
@@ -164,7 +164,7 @@ class WordFile:
             if number < len(body) and (len(body) <= _WHOLE_TABLE or number < 3 or number > len(body) - 3):
                 self._keep_with_next([cell.paragraphs[0] for cell in row.cells])
 
-    def _fill_row(self, row: Any, table: Table, texts: Sequence[Words], style: str) -> None:
+    def _fill_row(self, row: Any, table: PrintedTable, texts: Sequence[Words], style: str) -> None:
         follows_number = False
         for cell, words, column in zip(row.cells, texts, table.columns, strict=True):
             self._fill(cell.paragraphs[0], words, style, column.is_number)
@@ -188,7 +188,7 @@ class WordFile:
             properties.insert_element_before(_element("w:bidiVisual"), "w:tblW", "w:tblBorders")
         grid.rows[0]._tr.get_or_add_trPr().append(_element("w:tblHeader"))
 
-    def _widths(self, table: Table) -> list[Mm]:
+    def _widths(self, table: PrintedTable) -> list[Mm]:
         """Room goes first to figures, which must not break; then to whole words; then to whole cells."""
         needs = np.array([self._needs(column) for column in table.columns]).T
         widths = needs[0]

@@ -10,10 +10,10 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Language, Words
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
-from subnat_gdi.report.figures.paper import Style
+from subnat_gdi.report.figures.paper import TextStyle
 from subnat_gdi.report.scales import BEHIND
 
-TEXT = Style(7.5)
+TEXT = TextStyle(7.5)
 # The shapes differ too, for a reader who prints in grey.
 SIDE_LOOKS: dict[str, dict[str, Any]] = {
     "female": {"color": BEHIND["female"][2], "marker": "o", "markersize": 5},

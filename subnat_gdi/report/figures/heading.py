@@ -7,15 +7,15 @@ from subnat_gdi.report import naming
 from subnat_gdi.report.credits import caveats, credits
 from subnat_gdi.report.editor import headline_for
 from subnat_gdi.report.figures.featured import shows_the_gap, tells_the_story
-from subnat_gdi.report.figures.paper import MUTED, Paper, Style, even_width
+from subnat_gdi.report.figures.paper import MUTED, Paper, TextStyle, even_width
 from subnat_gdi.report.figures.topic import Topic
 from subnat_gdi.report.scales.plan import LEFT_OUT, PLAN, plan_depth
 
 # In inches.
 WIDTH, MARGIN = 7.2, 0.3
-MEASURE, LEGEND = Style(8.5, MUTED), Style(7.5)
-_STUDY, _TITLE, _SUBJECT = Style(9, MUTED, "bold"), Style(13.5, weight="bold"), Style(10)
-_FOOTER = Style(6.8, MUTED)
+MEASURE, LEGEND = TextStyle(8.5, MUTED), TextStyle(7.5)
+_STUDY, _TITLE, _SUBJECT = TextStyle(9, MUTED, "bold"), TextStyle(13.5, weight="bold"), TextStyle(10)
+_FOOTER = TextStyle(6.8, MUTED)
 
 
 def with_commas(*parts: Words) -> Message:

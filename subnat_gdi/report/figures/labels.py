@@ -9,9 +9,9 @@ from matplotlib.colors import to_rgba_array
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Language
-from subnat_gdi.report.figures.paper import INK, MUTED, Style, directed, drawable, text_width, wrap
+from subnat_gdi.report.figures.paper import INK, MUTED, TextStyle, directed, drawable, text_width, wrap
 
-PLAIN, BOLD = Style(6.2), Style(7, weight="bold")
+PLAIN, BOLD = TextStyle(6.2), TextStyle(7, weight="bold")
 _LONGEST_LABEL = 1.2
 # How far from its place a name may stand, in inches, and in how many directions.
 _DISTANCES, _DIRECTIONS = 0.1 * 1.2 ** np.arange(20), 40
@@ -45,9 +45,9 @@ class Labeller:
         """A name stands in this box only inside its place, and no line crosses it from outside."""
         self._frames.append(shapely.box(*bounds))
 
-    def inside(self, name: str, detail: str, shape: shapely.Geometry, fill: str, style: Style) -> bool:
+    def inside(self, name: str, detail: str, shape: shapely.Geometry, fill: str, style: TextStyle) -> bool:
         """Write a name, on one line or two, and any detail under it, if they fit within its own shape."""
-        style = Style(style.size, INK if brightness(fill)[0] > _DARK_FILL else "white", style.weight)
+        style = TextStyle(style.size, INK if brightness(fill)[0] > _DARK_FILL else "white", style.weight)
         centre, name = centre_of(shape), drawable(name)
         arrangements = [[name]]
         if " " in name:
@@ -61,7 +61,7 @@ class Labeller:
                 return True
         return False
 
-    def beside(self, name: str, detail: str, point: Array, style: Style) -> bool:
+    def beside(self, name: str, detail: str, point: Array, style: TextStyle) -> bool:
         """Write a name at the nearest free spot off the land, with a line to its place."""
         lines = [*wrap(name, style, _LONGEST_LABEL)[:3], *filter(None, [detail])]
         if not lines:
@@ -86,7 +86,7 @@ class Labeller:
 
     def caption(self, text: str, frame: Array) -> None:
         """Write an inset's name along its box, wherever it lies on no land and no other box."""
-        style, (left, bottom, right, top) = Style(6.3, MUTED), frame
+        style, (left, bottom, right, top) = TextStyle(6.3, MUTED), frame
         others = [other for other in self._frames if not other.equals(shapely.box(*frame))]
         longest = max(text_width(word, style) for word in text.split()) + 0.01
         for width in (max((right - left) / self._inch, 0.9), max(longest, 0.5)):
@@ -111,18 +111,18 @@ class Labeller:
             look: dict[str, Any] = {"color": colour, "linewidth": width, "zorder": 4, **dot}
             self._axes.plot(*np.column_stack([point, end]), **look)
 
-    def _half_size(self, lines: list[str], style: Style) -> Array:
+    def _half_size(self, lines: list[str], style: TextStyle) -> Array:
         width = max(text_width(line, style) for line in lines) + 0.04
         return np.array([width, len(lines) * style.line_height]) * self._inch / 2
 
-    def _boxes(self, centres: Array, lines: list[str], style: Style) -> Array:
+    def _boxes(self, centres: Array, lines: list[str], style: TextStyle) -> Array:
         half = self._half_size(lines, style)
         return shapely.box(*(centres - half).T, *(centres + half).T)
 
     def _are_free(self, shapes: Array) -> Array:
         return shapely.covers(self._frame, shapes) & ~_touch(shapes, self._taken)
 
-    def _write(self, lines: list[str], centre: Array, style: Style, box: shapely.Geometry) -> None:
+    def _write(self, lines: list[str], centre: Array, style: TextStyle, box: shapely.Geometry) -> None:
         text, (x, y) = "\n".join(directed(line, self._language) for line in lines), centre
         self._axes.text(
             x, y, text, ha="center", va="center", linespacing=1.1, zorder=5, **style.options(text)

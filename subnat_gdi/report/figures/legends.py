@@ -9,7 +9,7 @@ import numpy as np
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Message, Words
-from subnat_gdi.report.figures.paper import INK, Paper, Style, directed, text_width, wrap
+from subnat_gdi.report.figures.paper import INK, Paper, TextStyle, directed, text_width, wrap
 from subnat_gdi.report.scales import NO_DATA, Scale
 
 HATCH: dict[str, Any] = {"edgecolor": INK, "linewidth": 0, "hatch_linewidth": 0.4}
@@ -32,7 +32,7 @@ class Legend:
     paper: Paper
     start: float
     width: float
-    style: Style
+    style: TextStyle
 
     def classes(self, scale: Scale, used: Array, top: float) -> float:
         """Those classes of a scale that the maps use."""

@@ -14,8 +14,8 @@ from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.figures import heading
 from subnat_gdi.report.figures import paper as papers
 from subnat_gdi.report.figures.canvas import Canvas
+from subnat_gdi.report.figures.map_layout import TALLEST_ALONE, MapSheet
 from subnat_gdi.report.figures.paper import Paper
-from subnat_gdi.report.figures.sheet import TALLEST_ALONE, MapSheet
 from subnat_gdi.report.figures.topic import topic_of
 from subnat_gdi.report.scales import main_scale
 from subnat_gdi.report.scales.plan import PLAN

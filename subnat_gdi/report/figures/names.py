@@ -13,7 +13,7 @@ from subnat_gdi.report.figures import featured
 from subnat_gdi.report.figures.canvas import NO_PLACE, Canvas, InsetBox
 from subnat_gdi.report.figures.heading import with_commas
 from subnat_gdi.report.figures.labels import BOLD, PLAIN, Labeller, centre_of
-from subnat_gdi.report.figures.paper import Style
+from subnat_gdi.report.figures.paper import TextStyle
 from subnat_gdi.report.figures.topic import Topic
 
 # A map of so few places names them all; one of the second size, those whose name fits inside.
@@ -54,7 +54,7 @@ class MapNames:
         for place in np.setdiff1d(places, [*first, *captioned]):
             self._name(place, "", PLAIN, may_stand_beside=len(places) <= _MOST_ALL_NAMED)
 
-    def _name(self, place: int, detail: str, style: Style, *, may_stand_beside: bool) -> bool:
+    def _name(self, place: int, detail: str, style: TextStyle, *, may_stand_beside: bool) -> bool:
         """A place that an inset enlarges is named there."""
         areas = self.canvas.areas(self.topic.depth)
         is_enlarged = any(place in inset.places for inset in self.canvas.insets(self.topic.depth))

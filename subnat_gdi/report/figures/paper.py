@@ -42,7 +42,7 @@ class PrintFigure(Figure):
 
 
 @dataclass(frozen=True)
-class Style:
+class TextStyle:
     size: float
     colour: str = INK
     weight: str = "normal"
@@ -58,7 +58,7 @@ class Style:
         return {**font, "color": self.colour, "parse_math": False}
 
 
-def text_width(text: str, style: Style) -> float:
+def text_width(text: str, style: TextStyle) -> float:
     """In inches."""
     return _width_in_ems(text, style.weight) * style.size / POINTS_PER_INCH
 
@@ -81,7 +81,7 @@ def directed(line: str, language: Language) -> str:
     return f"{_RIGHT_TO_LEFT}{line}{_END_OF_DIRECTION}" if language.direction == "rtl" else line
 
 
-def wrap(text: str, style: Style, width: float) -> list[str]:
+def wrap(text: str, style: TextStyle, width: float) -> list[str]:
     """Lines no wider than `width`. Text with no spaces, as in Chinese, breaks between its letters."""
     if text_width(drawable(text), style) <= width:
         return [drawable(text)] if text else []
@@ -97,7 +97,7 @@ def wrap(text: str, style: Style, width: float) -> list[str]:
     return [*lines, line] if line else lines
 
 
-def even_width(text: str, style: Style, width: float) -> float:
+def even_width(text: str, style: TextStyle, width: float) -> float:
     """A narrower width that takes no more lines, so that no word is left alone on the last."""
     lines = len(wrap(text, style, width))
     while lines > 1 and len(wrap(text, style, 0.95 * width)) == lines:
@@ -121,12 +121,12 @@ class Paper:
         """The distance from the left edge of something this wide."""
         return self.width - start - width if self.is_mirrored else start
 
-    def put(self, line: str, left: float, top: float, style: Style, align: str) -> None:
+    def put(self, line: str, left: float, top: float, style: TextStyle, align: str) -> None:
         """One line, at a distance from the left edge whatever the direction."""
         baseline = top + 0.74 * style.line_height
         self.figure.text(left, baseline, line, transform=self._inches, ha=align, **style.options(line))
 
-    def write(self, words: Words, start: float, top: float, width: float, style: Style) -> float:
+    def write(self, words: Words, start: float, top: float, width: float, style: TextStyle) -> float:
         """A paragraph. Returns where it ends."""
         align = "right" if self.is_mirrored else "left"
         for line in wrap(self.language.say(words), style, width):

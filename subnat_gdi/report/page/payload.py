@@ -13,9 +13,9 @@ from subnat_gdi.report.credits import credits
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.ordering import subject_of
 from subnat_gdi.report.page import scripts
+from subnat_gdi.report.page.chart_data import add_findings, overall
 from subnat_gdi.report.page.measures import measure_block
 from subnat_gdi.report.page.packing import Block
-from subnat_gdi.report.page.sections import add_findings, overall
 from subnat_gdi.report.page.spelling import spelling_rules
 from subnat_gdi.report.scales import NO_DATA
 from subnat_gdi.report.scales.labelled import chosen_places

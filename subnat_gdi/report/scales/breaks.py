@@ -16,7 +16,7 @@ _TAILS, _CROWDED = (0.03, 0.1, 0.2, 0.3), 0.4
 
 
 @dataclass(frozen=True)
-class Sample:
+class FittedCells:
     """The cells that classes are fitted to.
 
     every_year  the places of the lowest level in all years, which share the classes
@@ -84,7 +84,7 @@ def _fitted(every_year: Array, latest: Array, most: int, finest: float = 0) -> l
     return best
 
 
-def level_breaks(values: Array, sample: Sample) -> list[float]:
+def level_breaks(values: Array, sample: FittedCells) -> list[float]:
     return _fitted(*sample.of(values), _MOST_BREAKS)
 
 
@@ -92,17 +92,17 @@ def sum_breaks(sums: Array) -> list[float]:
     return _fitted(sums, sums, _MOST_FOR_SUMS)
 
 
-def gap_breaks(gaps: Array, ways: Array, sample: Sample) -> list[float]:
+def gap_breaks(gaps: Array, ways: Array, sample: FittedCells) -> list[float]:
     """The same round numbers on both sides of zero, fitted to the places outside the band."""
     sizes = _fitted(*sample.of(np.where(ways == 0, np.nan, np.abs(gaps))), _MOST_IN_AN_ARM)
     return [*(-size for size in reversed(sizes)), *sizes]
 
 
-def ratio_breaks(ratios: Array, band: Band, sample: Sample) -> list[float]:
+def ratio_breaks(ratios: Array, band: Band, sample: FittedCells) -> list[float]:
     """Round numbers on the side of the band where most places lie, and their inverses on the other.
 
     >>> everywhere = np.ones(4, dtype=bool)
-    >>> ratio_breaks(np.array([0.42, 0.55, 0.7, 0.88]), (0.97, 1.03), Sample(everywhere, everywhere))
+    >>> ratio_breaks(np.array([0.42, 0.55, 0.7, 0.88]), (0.97, 1.03), FittedCells(everywhere, everywhere))
     [0.5, 0.6, 0.7, 0.8, 1.25, 1.43, 1.67, 2.0]
     """
     low, high = band
@@ -118,7 +118,7 @@ def ratio_breaks(ratios: Array, band: Band, sample: Sample) -> list[float]:
     )
 
 
-def ladder_breaks(people: Array, sample: Sample) -> list[float]:
+def ladder_breaks(people: Array, sample: FittedCells) -> list[float]:
     """1, 3, 10, 30 and so on, since numbers of people span several powers of ten."""
     known = sample.of(np.where(people > 0, people, np.nan))[0]
     low, high = np.quantile(known if len(known) else people[people > 0], [0.05, 0.99])

@@ -8,7 +8,7 @@ from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.findings.hidden import shortfall
 from subnat_gdi.indices.parity import band_side
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report.scales.breaks import Sample
+from subnat_gdi.report.scales.breaks import FittedCells
 
 
 def unbounded_ratio(comparison: Comparison) -> Array:
@@ -27,7 +27,7 @@ def female_share(comparison: Comparison) -> Array:
     return 100 * divide(comparison.female.value, comparison.female.value + comparison.male.value)
 
 
-def sample_of(outcome: Outcome, has_figure: Array, is_firm: Array) -> Sample:
+def sample_of(outcome: Outcome, has_figure: Array, is_firm: Array) -> FittedCells:
     """The cells to fit classes to: the lowest level's, in the study's area, for everyone, and firm."""
     panel = outcome.panel
     year, group = (panel.cells[key].cat.codes.to_numpy() for key in ("year", "group"))
@@ -35,7 +35,7 @@ def sample_of(outcome: Outcome, has_figure: Array, is_firm: Array) -> Sample:
     for wanted in (outcome.evidence.in_scope, group == 0, is_firm):
         if (chosen & wanted).any():
             chosen = chosen & wanted
-    return Sample(chosen, chosen & (year == year[chosen].max(initial=0)))
+    return FittedCells(chosen, chosen & (year == year[chosen].max(initial=0)))
 
 
 def dimension_ratio(comparison: Comparison, dimension: str) -> Array:

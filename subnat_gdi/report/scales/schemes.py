@@ -34,7 +34,7 @@ class Classes:
 
 
 @dataclass(frozen=True)
-class Steps:
+class Ramp:
     """From low to high along one ramp. A value on a break is in the class above it."""
 
     breaks: Sequence[float]

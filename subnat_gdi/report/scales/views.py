@@ -19,7 +19,7 @@ from subnat_gdi.report.naming import capital
 from subnat_gdi.report.scales import arms, breaks, colours, measures
 from subnat_gdi.report.scales.opening import opening_view
 from subnat_gdi.report.scales.scale import Scale, View
-from subnat_gdi.report.scales.schemes import Categories, Classes, Diverging, Steps
+from subnat_gdi.report.scales.schemes import Categories, Classes, Diverging, Ramp
 from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import indicator_key
 
@@ -61,7 +61,7 @@ def _index_view(outcome: Outcome, name: str) -> View:
     values, is_harm = outcome.indices[name].value, naming.lower_is_better(outcome, name)
     sample = measures.sample_of(outcome, np.isfinite(values), np.isfinite(values))
     edges = outcome.study.output.breaks_for(name, "level") or breaks.level_breaks(values, sample)
-    classes = Steps(edges, colours.HARM if is_harm else colours.LEVELS).classify(values)
+    classes = Ramp(edges, colours.HARM if is_harm else colours.LEVELS).classify(values)
     title = Message("scale.title.inequality" if is_harm else "scale.title.index")
     return View("level", Message("scale.name.index"), title, classes)
 
@@ -142,7 +142,7 @@ class _ComparisonViews:
             title = Message("scale.title.level", what=title)
             fitted_to = np.array([self._comparison.of(one).value for one in SEXES])
         edges = self._own_breaks("level") or breaks.level_breaks(fitted_to, self._sample)
-        scheme = Steps(edges, colours.HARM if self._indicator.lower_is_better else colours.LEVELS)
+        scheme = Ramp(edges, colours.HARM if self._indicator.lower_is_better else colours.LEVELS)
         return View(side, name, title, scheme.classify(values))
 
     def _level_name(self, side: str) -> Message:
@@ -202,9 +202,7 @@ class _ComparisonViews:
         people = measures.people_affected(self._comparison)
         if np.nanmax(people, initial=0) < 1:
             return None
-        classes = Steps(
-            self._own_breaks("people") or breaks.ladder_breaks(people, self._sample), colours.HARM
-        )
+        classes = Ramp(self._own_breaks("people") or breaks.ladder_breaks(people, self._sample), colours.HARM)
         title = Message("scale.title.shortfall" if self._indicator.counts_people else "scale.title.people")
         caveat = self._outcome.people_caveat(self._name) or ""
         return View("people", Message("scale.name.people"), title, classes.classify(people), caveat)

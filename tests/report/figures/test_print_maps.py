@@ -18,7 +18,7 @@ from matplotlib.colors import to_hex
 from subnat_gdi import InputError, analyse, example
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.figures import fonts
-from subnat_gdi.report.figures.paper import Style, text_width, wrap
+from subnat_gdi.report.figures.paper import TextStyle, text_width, wrap
 from subnat_gdi.report.figures.topic import topic_of
 from subnat_gdi.report.scales import BEHIND
 
@@ -207,7 +207,7 @@ def test_svg_text_stays_text_however_it_is_saved(morocco):
 
 
 def test_long_text_wraps_within_its_width_with_or_without_spaces():
-    style = Style(10)
+    style = TextStyle(10)
     for text in ("many short words " * 12, "x" * 200):
         lines = wrap(text, style, 2)
         assert max(text_width(line, style) for line in lines) <= 2

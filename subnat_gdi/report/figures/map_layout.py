@@ -13,13 +13,13 @@ from subnat_gdi.report.figures.canvas import Canvas
 from subnat_gdi.report.figures.drawing import ROOM_FOR_NAMES, MapDrawing
 from subnat_gdi.report.figures.heading import LEGEND, MEASURE, with_commas
 from subnat_gdi.report.figures.legends import Legend
-from subnat_gdi.report.figures.paper import MUTED, Paper, Style
+from subnat_gdi.report.figures.paper import MUTED, Paper, TextStyle
 from subnat_gdi.report.figures.topic import Topic
 from subnat_gdi.report.scales.plan import LEFT_OUT, PLAN
 
 # In inches.
 TALLEST_ALONE, _TALLEST_OF_SEVERAL, _GUTTER = 7.2, 2.9, 0.2
-_CAPTION, _SMALL_LEGEND, _SMALL_NOTE = Style(8.5, weight="bold"), Style(6), Style(6.5, MUTED)
+_CAPTION, _SMALL_LEGEND, _SMALL_NOTE = TextStyle(8.5, weight="bold"), TextStyle(6), TextStyle(6.5, MUTED)
 # A map whose height is less than this share of its width is too flat to stand three abreast.
 _FLAT = 0.6
 

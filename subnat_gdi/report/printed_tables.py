@@ -14,7 +14,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
-from subnat_gdi.report.document import Column, Table
+from subnat_gdi.report.document import Column, PrintedTable
 from subnat_gdi.report.naming import capital
 from subnat_gdi.report.ordering import subject_at, subject_of
 from subnat_gdi.report.scales import arms_of
@@ -87,7 +87,7 @@ def _reading(outcome: Outcome, name: str, cell: int) -> Words:
     return arms_of(comparison.indicator, outcome.study.sides)[int(comparison.band_position[cell])].words
 
 
-def indicator_table(outcome: Outcome, subject: Subject, names: list[str]) -> Table:
+def indicator_table(outcome: Outcome, subject: Subject, names: list[str]) -> PrintedTable:
     """The latest figures of the subject's place, a row for each measure that has any."""
     rows = [_indicator_row(outcome, subject, subject_of(outcome, name, subject.place)) for name in names]
     rows = [row for row in rows if row]
@@ -96,7 +96,7 @@ def indicator_table(outcome: Outcome, subject: Subject, names: list[str]) -> Tab
         return Column(heading, [row.get(key, "") for row in rows], is_number, is_essential)
 
     has_index = any(name in outcome.indices or name == GDI for name in names)
-    return Table(
+    return PrintedTable(
         column("label", Message("column.indicator"), is_number=False),
         *(column(side, capital(outcome.study.sides.label(side))) for side in SEXES),
         column("value", Message("column.ratio_or_index" if has_index else "column.ratio")),
@@ -127,24 +127,24 @@ def _indicator_row(outcome: Outcome, subject: Subject, own: Subject) -> dict[str
     return row
 
 
-def places_table(outcome: Outcome, subject: Subject, cells: Array) -> Table:
+def places_table(outcome: Outcome, subject: Subject, cells: Array) -> PrintedTable:
     """The subject's measure in some of its places."""
     readings = [_reading(outcome, subject.name, cell) for cell in cells]
-    return Table(
+    return PrintedTable(
         _names(outcome, cells),
         *_figures(outcome, subject.name, cells),
         Column(Message("column.reading"), readings, is_number=False),
     )
 
 
-def years_table(outcome: Outcome, subject: Subject, most: int) -> Table:
+def years_table(outcome: Outcome, subject: Subject, most: int) -> PrintedTable:
     """The subject's latest periods, with how many places lie on each side of the band."""
     panel, name = outcome.panel, subject.name
     is_own = (panel.place == subject.place) & (panel.cells["group"] == subject.group).to_numpy()
     cells = np.flatnonzero(is_own & np.isfinite(naming.values_of(outcome, name)))
     cells = cells[np.argsort(panel.cells["year"].cat.codes.to_numpy()[cells])][-most:]
     if len(cells) < 3:
-        return Table()
+        return PrintedTable()
     counts = []
     if name in outcome.comparisons:
         tallies = [tally_of(outcome, subject_at(outcome, name, cell)) for cell in cells.tolist()]
@@ -155,10 +155,12 @@ def years_table(outcome: Outcome, subject: Subject, most: int) -> Table:
                 heading = Message("column.places_where", arm=arms[way].words)
                 counts.append(Column(heading, _whole(numbers), True, True))
     years = Column(Message("column.period"), list(panel.cells["year"].take(cells)), is_number=False)
-    return Table(years, *_figures(outcome, name, cells), *counts)
+    return PrintedTable(years, *_figures(outcome, name, cells), *counts)
 
 
-def chosen_table(outcome: Outcome, plan: Plan, chosen: pd.DataFrame, *, with_total: bool = True) -> Table:
+def chosen_table(
+    outcome: Outcome, plan: Plan, chosen: pd.DataFrame, *, with_total: bool = True
+) -> PrintedTable:
     """A plan's chosen places, each with its figures, what drives its gap, its sum and how sure it is."""
     cells, panel = chosen["cell"].to_numpy(dtype=int), outcome.panel
     parents = panel.places["parent"].to_numpy()[panel.place[cells]]
@@ -167,7 +169,7 @@ def chosen_table(outcome: Outcome, plan: Plan, chosen: pd.DataFrame, *, with_tot
         figures = _figures(outcome, plan.name, cells)
     else:
         figures = [Column(outcome.label(name), _values(outcome, name, cells)) for name in plan.weights]
-    return Table(
+    return PrintedTable(
         _names(outcome, cells),
         Column(Message("column.parent"), parent_names, is_number=False),
         *figures,
@@ -223,17 +225,17 @@ def _rank_words(row: pd.Series) -> Message:
     return Message("name.rank_with_range", rank=row["rank"], low=row["rank_low"], high=row["rank_high"])
 
 
-def parents_table(outcome: Outcome, plan: Plan, chosen: pd.DataFrame) -> Table:
+def parents_table(outcome: Outcome, plan: Plan, chosen: pd.DataFrame) -> PrintedTable:
     """How many places are chosen in each of the largest parts of the place planned for, and their sum."""
     panel = outcome.panel
     places, depth = panel.place[chosen["cell"].to_numpy(dtype=int)], panel.places["depth"][plan.within] + 1
     parents = panel.ancestors(depth)[places]
     if (parents == places).all() or len(set(parents)) in (1, len(places)):
-        return Table()
+        return PrintedTable()
     totals = chosen.groupby(parents)["allocated"].agg(["size", "sum"])
     totals = totals.sort_values(["sum", "size"], ascending=False, kind="stable")
     names = [naming.place_name(outcome, parent) for parent in totals.index]
-    return Table(
+    return PrintedTable(
         Column(Message("column.place"), names, is_number=False),
         Column(Message("column.chosen"), _whole(totals["size"]), True, True, _whole([len(chosen)])[0]),
         *_sums(plan, totals["sum"]),
