@@ -80,7 +80,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Figures:
+class DescribedSample:
     """A sample with what its words say of it. `base` is the 100, 1,000 or so that they say it is out of."""
 
     sample: Sample

@@ -3,7 +3,7 @@
 import re
 
 from subnat_gdi.concepts.lexicon import lexicon
-from subnat_gdi.concepts.terms import terms_of
+from subnat_gdi.concepts.splitting import terms_of
 
 _BRACKETS = re.compile(r"\s*\([^()]*\)")
 _DIMENSIONS = frozenset({"sex", "age", "place"})

@@ -8,7 +8,7 @@ from math import inf
 
 from subnat_gdi.concepts.grammar import grammar
 from subnat_gdi.concepts.lexicon import Roles, languages, lexicon, spelling
-from subnat_gdi.concepts.terms import UNKNOWN, Term, terms_of, words_of
+from subnat_gdi.concepts.splitting import UNKNOWN, Term, terms_of, words_of
 
 _OLDEST = 99
 _AGE_WORDS = frozenset({"age", "years", "months", "filler", "in", "period"})

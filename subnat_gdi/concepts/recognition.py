@@ -6,7 +6,7 @@ from pathlib import PurePath
 import numpy as np
 
 from subnat_gdi.concepts.catalogue import Concept, People, catalogue
-from subnat_gdi.concepts.figures import Figures, Sample
+from subnat_gdi.concepts.figures import DescribedSample, Sample
 from subnat_gdi.concepts.money import Money, money_in
 from subnat_gdi.concepts.phrases import Phrase, phrase_in
 from subnat_gdi.concepts.ratios import PublishedRatio, ratio_in, ratio_kind
@@ -51,7 +51,7 @@ def recognise(wording: Wording, sample: Sample) -> Recognition:
     """What an indicator is. It depends on no other indicator, so the order of columns cannot matter."""
     voice = voice_of(wording)
     phrase = _with_unit(voice.phrase, wording.unit)
-    figures = Figures(sample, phrase, _base(wording, voice, phrase, sample))
+    figures = DescribedSample(sample, phrase, _base(wording, voice, phrase, sample))
     ratio = ratio_in(phrase, sample)
     found = Recognition(name=voice.name, people=_people(phrase), money=_money(phrase, voice), ratio=ratio)
     if ratio and not sample.has_both_sexes:
@@ -103,7 +103,7 @@ def _money(phrase: Phrase, voice: Voice) -> Money | None:
     return None if money == Money() else money
 
 
-def _as_figures_show(concept: Concept | None, figures: Figures) -> Concept | None:
+def _as_figures_show(concept: Concept | None, figures: DescribedSample) -> Concept | None:
     """Tells apart the concepts that share their words."""
     name, phrase, sample = concept.name if concept else "", figures.phrase, figures.sample
     if name in ("life_expectancy", "healthy_life_expectancy"):
@@ -118,7 +118,7 @@ def _as_figures_show(concept: Concept | None, figures: Figures) -> Concept | Non
     return concept
 
 
-def _are_head_counts(wording: Wording, voice: Voice, figures: Figures, named: Concept | None) -> bool:
+def _are_head_counts(wording: Wording, voice: Voice, figures: DescribedSample, named: Concept | None) -> bool:
     if figures.count_people(named):
         return True
     sample, phrase = figures.sample, figures.phrase
@@ -153,7 +153,7 @@ def _people(phrase: Phrase) -> People | None:
     return "children" if old <= 19 else "adults" if young >= 15 else "all"
 
 
-def _suggestion(wording: Wording, figures: Figures) -> Concept | None:
+def _suggestion(wording: Wording, figures: DescribedSample) -> Concept | None:
     """What a part of the heading names or, for a column with no subject, a part of a title or file's name."""
     said = [figures.phrase]
     if not figures.phrase.has_subject:

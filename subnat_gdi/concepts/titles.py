@@ -7,8 +7,8 @@ from subnat_gdi.concepts.lexicon import MAIN_LANGUAGES
 from subnat_gdi.concepts.names import readable
 from subnat_gdi.concepts.phrases import Phrase, phrase_in, phrases
 from subnat_gdi.concepts.ratios import ratio_kind
+from subnat_gdi.concepts.splitting import words_of
 from subnat_gdi.concepts.subjects import named_concept
-from subnat_gdi.concepts.terms import words_of
 from subnat_gdi.concepts.translations import translations
 from subnat_gdi.concepts.wording import UNNAMED, Wording
 

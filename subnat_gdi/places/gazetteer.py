@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Recognition:
+class PlaceGuess:
     """What the gazetteer makes of a list of texts.
 
     Attributes
@@ -122,7 +122,7 @@ def look_up(texts: Sequence[str]) -> list[list[Entry]]:
     return [meanings(own) for own in readings]
 
 
-def recognise(texts: Iterable[str]) -> Recognition:
+def recognise(texts: Iterable[str]) -> PlaceGuess:
     """Whether the texts are places, and of which country.
 
     >>> recognise(["02 Albacete", "Coruña, A", "Alicante/Alacant", "Total Nacional"])
@@ -134,7 +134,7 @@ def recognise(texts: Iterable[str]) -> Recognition:
     inside = sum(any(entry.country == country for entry in entries) for entries in meanings)
     countries = sum(any(entry.tier == COUNTRY for entry in entries) for entries in meanings)
     size = max(len(distinct), 1)
-    return Recognition(country, inside / size, countries / size)
+    return PlaceGuess(country, inside / size, countries / size)
 
 
 def country_of(meanings: Sequence[Sequence[Entry]]) -> str | None:

@@ -25,7 +25,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Dimension:
+class CubeAxis:
     """One axis of a cube. `codes` and `units` are empty, or have an entry for each label."""
 
     name: str
@@ -35,7 +35,7 @@ class Dimension:
     units: Sequence[str] = ()
 
 
-def cube_size(dimensions: Sequence[Dimension], label: str) -> int:
+def cube_size(dimensions: Sequence[CubeAxis], label: str) -> int:
     """The number of figures in the cube. One too large to lay out is refused."""
     size = prod(len(dimension.labels) for dimension in dimensions)
     enforce_shape(label, size, len(dimensions) + 1)
@@ -64,7 +64,7 @@ def add_notes(grid: Grid, notes: Sequence[Note]) -> None:
 
 
 def long_grid(
-    label: str, dimensions: Sequence[Dimension], values: Sequence[str], flags: Sequence[str] = ()
+    label: str, dimensions: Sequence[CubeAxis], values: Sequence[str], flags: Sequence[str] = ()
 ) -> Grid:
     """A row for each figure. `values` and `flags` run through the last dimension first."""
     columns: dict[str, pd.Series] = {}

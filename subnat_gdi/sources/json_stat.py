@@ -8,7 +8,7 @@ import pandas as pd
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.sources.cubes import Dimension, Note, add_notes, cube_size, long_grid
+from subnat_gdi.sources.cubes import CubeAxis, Note, add_notes, cube_size, long_grid
 from subnat_gdi.sources.frames import read_frame
 from subnat_gdi.sources.grid import Grid, Role, cell_text, grid_of_rows
 from subnat_gdi.sources.limits import enforce_shape
@@ -107,7 +107,7 @@ def _notes(dataset: dict[str, Any], keys: list[str]) -> list[Note]:
     return notes
 
 
-def _dimension(key: str, dimension: dict[str, Any], role: Role | None, label: str) -> Dimension:
+def _dimension(key: str, dimension: dict[str, Any], role: Role | None, label: str) -> CubeAxis:
     category = dimension["category"]
     labels = category.get("label", {})
     # A dimension with one category needs no index.
@@ -117,7 +117,7 @@ def _dimension(key: str, dimension: dict[str, Any], role: Role | None, label: st
     if not codes:
         raise InputError(Message("source.no_categories", name=label, dimension=name))
     units = [category.get("unit", {}).get(code, {}) for code in codes]
-    return Dimension(
+    return CubeAxis(
         name,
         labels=[_text(labels.get(code, code)) for code in codes],
         codes=[_text(code) for code in codes],

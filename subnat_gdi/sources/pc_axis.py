@@ -10,7 +10,7 @@ import numpy as np
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.sources.cubes import Dimension, Note, add_notes, cube_size, long_grid
+from subnat_gdi.sources.cubes import CubeAxis, Note, add_notes, cube_size, long_grid
 from subnat_gdi.sources.grid import Grid, Role
 
 _OPENING = re.compile(
@@ -89,7 +89,7 @@ def read_pc_axis(text: str, label: str) -> Grid:
     return replace(grid, title=title, origin=keywords.text("SOURCE"))
 
 
-def _notes(keywords: _Keywords, dimensions: list[Dimension]) -> list[Note]:
+def _notes(keywords: _Keywords, dimensions: list[CubeAxis]) -> list[Note]:
     """The notes on the table, its variables, their values and its cells. An X marks a mandatory one."""
     notes = []
     for keyword, names, value in keywords.notes:
@@ -124,14 +124,14 @@ def _split(text: str, label: str) -> tuple[_Keywords, str]:
     raise InputError(Message("source.bad_pc_axis", name=label, line=text.count("\n", 0, position) + 2))
 
 
-def _dimension(name: str, keywords: _Keywords, label: str) -> Dimension:
+def _dimension(name: str, keywords: _Keywords, label: str) -> CubeAxis:
     labels = keywords.items("VALUES", name) or _periods(keywords.statements.get(("TIMEVAL", name), ""))
     if not labels:
         raise InputError(Message("source.no_categories", name=label, dimension=name))
     codes = keywords.items("CODES", name)
     role = _role(name, keywords)
     units = [keywords.text("UNITS", one) for one in labels] if role == "indicator" else []
-    return Dimension(name, labels, codes if len(codes) == len(labels) else (), role, units)
+    return CubeAxis(name, labels, codes if len(codes) == len(labels) else (), role, units)
 
 
 def _periods(time_list: str) -> list[str]:
@@ -164,7 +164,7 @@ def _role(name: str, keywords: _Keywords) -> Role:
 
 
 def _from_keyed_rows(
-    cells: list[str], stub: list[Dimension], size: int, keywords: _Keywords, label: str
+    cells: list[str], stub: list[CubeAxis], size: int, keywords: _Keywords, label: str
 ) -> list[str]:
     """In a file with KEYS each row starts with its categories, and rows of zeros are left out."""
     shape = [len(dimension.labels) for dimension in stub]

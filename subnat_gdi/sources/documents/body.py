@@ -6,17 +6,17 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from subnat_gdi.sources.documents.columns import Columns
-from subnat_gdi.sources.documents.page import UNFINISHED, Line, Page, Phrase
+from subnat_gdi.sources.documents.page import UNFINISHED, Page, TextLine, WordRun
 
 # Lines of one row are closer than this share of the usual distance between rows.
 _TIGHTER = 0.85
 _LONGEST_CODE = 4
 
-Cells = dict[int, Phrase]
+Cells = dict[int, WordRun]
 
 
 def body_rows(
-    lines: Sequence[Line], with_figures: set[Line], columns: Columns, page: Page
+    lines: Sequence[TextLine], with_figures: set[TextLine], columns: Columns, page: Page
 ) -> list[list[str]]:
     """A row for each line of figures, and for each heading of a section. Leading spaces give the indents."""
     placed = {line: _cells(line, columns) for line in lines}
@@ -40,26 +40,30 @@ def body_rows(
     return table
 
 
-def _cells(line: Line, columns: Columns) -> Cells:
+def _cells(line: TextLine, columns: Columns) -> Cells:
     """The name of a total or a section often starts in the column of serial numbers."""
     cells, names = columns.place(line), columns.first_of_names
     strays = [n for n in sorted(cells) if n < names and sum(map(str.isalpha, cells[n].text)) > _LONGEST_CODE]
     if strays:
-        cells[names] = Phrase([word for n in (*strays, names) if n in cells for word in cells.pop(n).words])
+        cells[names] = WordRun([word for n in (*strays, names) if n in cells for word in cells.pop(n).words])
     return cells
 
 
-def _indent(phrase: Phrase, column: int, columns: Columns) -> str:
+def _indent(phrase: WordRun, column: int, columns: Columns) -> str:
     if column not in columns.left_aligned:
         return ""
     return " " * round((phrase.left - columns.lefts[column]) / (0.5 * phrase.words[0].height))
 
 
 def _spanning_names(
-    lines: Sequence[Line], rows: list[Line], placed: dict[Line, Cells], columns: Columns, page: Page
-) -> dict[tuple[Line, int], str]:
+    lines: Sequence[TextLine],
+    rows: list[TextLine],
+    placed: dict[TextLine, Cells],
+    columns: Columns,
+    page: Page,
+) -> dict[tuple[TextLine, int], str]:
     """The names that stand beside several rows, by row and column. They are taken out of `placed`."""
-    names: dict[tuple[Line, int], str] = {}
+    names: dict[tuple[TextLine, int], str] = {}
     for column in range(columns.first_of_figures - 1):
         centre = (columns.lefts[column] + columns.rights[column]) / 2
         bands = {line: page.horizontals.around(line.middle, centre) for line in lines}
@@ -77,8 +81,8 @@ def _spanning_names(
 
 
 def _centred_groups(
-    lines: Sequence[Line], rows: list[Line], placed: dict[Line, Cells], column: int
-) -> list[list[Line]]:
+    lines: Sequence[TextLine], rows: list[TextLine], placed: dict[TextLine, Cells], column: int
+) -> list[list[TextLine]]:
     """The lines that each name is in the middle of, if that accounts for every row."""
     groups, rest = [], list(lines)
     for name in (line for line in lines if column in placed[line]):
@@ -91,8 +95,12 @@ def _centred_groups(
 
 
 def _owners(
-    lines: Sequence[Line], with_figures: set[Line], placed: dict[Line, Cells], columns: Columns, page: Page
-) -> dict[Line, Line]:
+    lines: Sequence[TextLine],
+    with_figures: set[TextLine],
+    placed: dict[TextLine, Cells],
+    columns: Columns,
+    page: Page,
+) -> dict[TextLine, TextLine]:
     """For each line, the line of figures whose row it is part of, or else itself."""
     owners = {line: line for line in lines}
     if all(line in with_figures for line in lines):
@@ -106,10 +114,10 @@ def _owners(
     pitches = [b.middle - a.middle for a, b in pairwise(lines) if a in with_figures and b in with_figures]
     pitch = median(pitches) if pitches else max(b.middle - a.middle for a, b in pairwise(lines))
 
-    def name(line: Line) -> str:
+    def name(line: TextLine) -> str:
         return " ".join(one.text for n, one in placed[line].items() if n < columns.first_of_figures)
 
-    def is_one_row(above: Line, below: Line) -> bool:
+    def is_one_row(above: TextLine, below: TextLine) -> bool:
         """Whether the lines are set close, or one lacks a name, or a name runs on from one to the other."""
         runs_on = UNFINISHED.search(name(above)) or name(below)[:1].islower() or name(below)[:1] == "("
         is_close = below.middle - above.middle < _TIGHTER * pitch

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, pairwise
 from math import inf
 
-from subnat_gdi.sources.documents.page import Line, Phrase, is_mark
+from subnat_gdi.sources.documents.page import TextLine, WordRun, is_mark
 
 _MOST_INDENTS, _FEW_LINES = 4, 5
 
@@ -46,17 +46,17 @@ class Columns:
         near = under or range(max(under.start - 1, 0), min(under.start + 1, len(self)))
         return min(near, key=lambda n: max(left, self.lefts[n]) - min(right, self.rights[n]))
 
-    def place(self, line: Line) -> dict[int, Phrase]:
+    def place(self, line: TextLine) -> dict[int, WordRun]:
         """What a line has in each column. A phrase that runs into the next column is cut up."""
-        placed: dict[int, Phrase] = {}
+        placed: dict[int, WordRun] = {}
         for phrase in line.phrases:
             is_whole = len(self.under(phrase.left, phrase.right)) < 2
             for part in [phrase] if is_whole else _parts(phrase):
                 column = self.nearest(part.left, part.right)
-                placed[column] = Phrase(placed[column].words + part.words) if column in placed else part
+                placed[column] = WordRun(placed[column].words + part.words) if column in placed else part
         return placed
 
-    def add_empty(self, header: Line) -> None:
+    def add_empty(self, header: TextLine) -> None:
         """Add a column for each heading that has nothing under it, if every column has one of its own."""
         over_figures = [one for one in header.phrases if one.left > self.end_before(self.first_of_figures)]
         spans = [self.under(one.left, one.right) for one in over_figures]
@@ -72,14 +72,14 @@ class Columns:
         del self.rights[column], self.lefts[column + 1]
 
 
-def _parts(phrase: Phrase) -> list[Phrase]:
+def _parts(phrase: WordRun) -> list[WordRun]:
     """A phrase's words, one by one. A long name that runs up to its figures stays whole."""
-    words = [Phrase([word]) for word in phrase.words]
+    words = [WordRun([word]) for word in phrase.words]
     name = sum(1 for _ in dropwhile(lambda word: word.is_figure, reversed(words)))
-    return [Phrase(phrase.words[:name]), *words[name:]] if 0 < name < len(words) else words
+    return [WordRun(phrase.words[:name]), *words[name:]] if 0 < name < len(words) else words
 
 
-def find_columns(lines: Sequence[Line]) -> Columns:
+def find_columns(lines: Sequence[TextLine]) -> Columns:
     """The columns of lines of figures. The fullest lines lay them out, and the others widen them."""
     columns = Columns([], [])
     for line in sorted(lines, key=lambda line: -len(line.phrases)):
@@ -106,13 +106,13 @@ def find_columns(lines: Sequence[Line]) -> Columns:
     return columns
 
 
-def _is_left_aligned(rows: list[dict[int, Phrase]], column: int) -> bool:
+def _is_left_aligned(rows: list[dict[int, WordRun]], column: int) -> bool:
     names = {row[column].text: row[column] for row in rows if column in row and not row[column].is_figure}
     starts = {round(2 * name.left / name.words[0].height) for name in names.values()}
     return len(starts) <= min(_MOST_INDENTS, len(names) / 2)
 
 
-def _false_gaps(columns: Columns, lines: Sequence[Line]) -> list[int]:
+def _false_gaps(columns: Columns, lines: Sequence[TextLine]) -> list[int]:
     """The columns that only seem apart from the next, through a wide space, a dash or an indent."""
     bridged: Counter[int] = Counter()
     parted: Counter[int] = Counter()

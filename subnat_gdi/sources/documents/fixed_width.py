@@ -5,7 +5,7 @@ import unicodedata
 
 from subnat_gdi.sources.documents.blocks import tables_on
 from subnat_gdi.sources.documents.page import Page, Rules, Word, is_figure
-from subnat_gdi.sources.documents.tables import join_parts, numbered_grids
+from subnat_gdi.sources.documents.stitching import join_parts, numbered_grids
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.sources.limits import enforce
 

@@ -6,13 +6,13 @@ from itertools import groupby, pairwise
 from math import isfinite
 
 from subnat_gdi.sources.documents.columns import Columns
-from subnat_gdi.sources.documents.page import UNFINISHED, Line, Page, Phrase
+from subnat_gdi.sources.documents.page import UNFINISHED, Page, TextLine, WordRun
 
 # The headings of a column so far, lowest first, each with the columns that it spans.
 Stack = list[tuple[range, str]]
 
 
-def header_rows(lines: Sequence[Line], columns: Columns, page: Page) -> list[list[str]]:
+def header_rows(lines: Sequence[TextLine], columns: Columns, page: Page) -> list[list[str]]:
     """Rows in which a heading fills each cell that it spans, as in a workbook's merged cells."""
     stacks: list[Stack] = [[] for _ in range(len(columns))]
     for line in map(_joined_at_dashes, reversed(lines)):
@@ -30,18 +30,18 @@ def header_rows(lines: Sequence[Line], columns: Columns, page: Page) -> list[lis
     return [list(row) for row in zip(*filled, strict=True)] if depth else []
 
 
-def _joined_at_dashes(line: Line) -> Line:
+def _joined_at_dashes(line: TextLine) -> TextLine:
     """A dash is a figure's mark in the body, but part of a phrase here, however wide its spaces."""
     phrases = line.phrases[:1]
     for before, phrase in pairwise(line.phrases):
         if {before.text, phrase.text} & {"-", "–"} and phrase.left - before.right < 2 * line.height:
-            phrases[-1] = Phrase(phrases[-1].words + phrase.words)
+            phrases[-1] = WordRun(phrases[-1].words + phrase.words)
         else:
             phrases.append(phrase)
-    return Line(phrases, line.middle, line.height)
+    return TextLine(phrases, line.middle, line.height)
 
 
-def _headings(line: Line, columns: Columns, stacks: list[Stack], page: Page) -> list[tuple[range, str]]:
+def _headings(line: TextLine, columns: Columns, stacks: list[Stack], page: Page) -> list[tuple[range, str]]:
     """The columns that each phrase heads, by the first of these that applies.
 
     1. Those in its ruled cell.
@@ -59,7 +59,7 @@ def _headings(line: Line, columns: Columns, stacks: list[Stack], page: Page) -> 
         if span := _ruled(phrase, line, columns, page) or in_order.get(phrase):
             found.append((span, phrase.text))
         elif not any(stacks[n] for n in (nearest, *columns.under(phrase.left, phrase.right))):
-            parts = columns.place(Line([phrase], line.middle, line.height))
+            parts = columns.place(TextLine([phrase], line.middle, line.height))
             found += [(range(n, n + 1), part.text) for n, part in parts.items()]
         elif nearest < columns.first_of_figures:
             found.append((range(nearest, nearest + 1), phrase.text))
@@ -69,7 +69,7 @@ def _headings(line: Line, columns: Columns, stacks: list[Stack], page: Page) -> 
     return found
 
 
-def _in_order(line: Line, columns: Columns) -> dict[Phrase, range]:
+def _in_order(line: TextLine, columns: Columns) -> dict[WordRun, range]:
     """Headings may be set left and figures right, so the nearest column need not be a heading's own."""
     own = range(columns.first_of_figures, len(columns))
     phrases = line.phrases[-len(own) :]
@@ -80,7 +80,7 @@ def _in_order(line: Line, columns: Columns) -> dict[Phrase, range]:
     return {phrase: range(n, n + 1) for phrase, n in zip(phrases, own, strict=True)} if fits else {}
 
 
-def _ruled(phrase: Phrase, line: Line, columns: Columns, page: Page) -> range:
+def _ruled(phrase: WordRun, line: TextLine, columns: Columns, page: Page) -> range:
     left, right = page.verticals.around(phrase.centre, phrase.middle)
     span = columns.within(left, right) if isfinite(left) or isfinite(right) else range(0)
     # Rules that only frame the table, or a group of its columns, make no cell.
@@ -92,14 +92,14 @@ def _ruled(phrase: Phrase, line: Line, columns: Columns, page: Page) -> range:
     return span if is_cell and not (span[1:] and (is_shared or takes_in_names)) else range(0)
 
 
-def _is_divided_below(phrase: Phrase, left: float, right: float, page: Page) -> bool:
+def _is_divided_below(phrase: WordRun, left: float, right: float, page: Page) -> bool:
     """Whether the cell is closed below, and has narrower cells or another heading under it."""
     below = page.horizontals.around(phrase.middle, phrase.centre)[1]
     depths = (below + step * phrase.words[0].height for step in (0.5, 2, 3.5))
     return any(page.verticals.around(left + 2, depth)[1] < right - 2 for depth in depths)
 
 
-def _underlined(phrase: Phrase, line: Line, columns: Columns, page: Page) -> range:
+def _underlined(phrase: WordRun, line: TextLine, columns: Columns, page: Page) -> range:
     below = page.horizontals.around(phrase.middle, phrase.centre)[1]
     if below > phrase.middle + 2.5 * line.height:
         return range(0)
@@ -124,7 +124,7 @@ def _repeating_groups(stacks: list[Stack], first: int) -> list[range]:
     return groups
 
 
-def _group_under(phrase: Phrase, line: Line, columns: Columns, groups: list[range]) -> range:
+def _group_under(phrase: WordRun, line: TextLine, columns: Columns, groups: list[range]) -> range:
     nearest = columns.nearest(phrase.left, phrase.right)
     group = next((group for group in groups if nearest in group), range(0))
     others = [columns.nearest(other.left, other.right) for other in line.phrases if other is not phrase]
@@ -140,7 +140,7 @@ def _group_under(phrase: Phrase, line: Line, columns: Columns, groups: list[rang
     return range(nearest, nearest + 1) if is_at_end and is_repeated else group
 
 
-def _centred_over(phrase: Phrase, line: Line, columns: Columns, stacks: list[Stack]) -> range:
+def _centred_over(phrase: WordRun, line: TextLine, columns: Columns, stacks: list[Stack]) -> range:
     """The widest run of whole headings, short of the phrases beside it, whose centre is the phrase's."""
     nearest, start = columns.nearest(phrase.left, phrase.right), columns.first_of_figures
     own = columns.under(phrase.left, phrase.right) or range(nearest, nearest + 1)

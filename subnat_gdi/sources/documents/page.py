@@ -37,7 +37,7 @@ class Word(NamedTuple):
 
 
 @dataclass(eq=False)
-class Phrase:
+class WordRun:
     """Words that follow each other with no more than a space between them."""
 
     words: list[Word]
@@ -50,8 +50,8 @@ class Phrase:
 
 
 @dataclass(eq=False)
-class Line:
-    phrases: list[Phrase]
+class TextLine:
+    phrases: list[WordRun]
     middle: float
     height: float
 
@@ -60,7 +60,7 @@ class Line:
         return " ".join(phrase.text for phrase in self.phrases)
 
     @cached_property
-    def figures(self) -> list[Phrase]:
+    def figures(self) -> list[WordRun]:
         return [phrase for phrase in self.phrases if phrase.is_figure]
 
 
@@ -94,7 +94,7 @@ class Page:
     horizontals: Rules = field(default_factory=Rules)
     verticals: Rules = field(default_factory=Rules)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TextLine]:
         rows: list[list[Word]] = []
         for word in sorted(self.words, key=lambda word: word.middle):
             if rows and word.middle - rows[-1][0].middle < 0.4 * min(word.height, rows[-1][0].height):
@@ -102,13 +102,13 @@ class Page:
             else:
                 rows.append([word])
         return [
-            Line(self._phrases(sorted(row, key=lambda word: word.left)), row[0].middle, row[0].height)
+            TextLine(self._phrases(sorted(row, key=lambda word: word.left)), row[0].middle, row[0].height)
             for row in rows
         ]
 
-    def _phrases(self, words: Sequence[Word]) -> list[Phrase]:
+    def _phrases(self, words: Sequence[Word]) -> list[WordRun]:
         if words[3:] and _is_range(words[:3]):
-            return [Phrase(list(words[:3])), *self._phrases(words[3:])]
+            return [WordRun(list(words[:3])), *self._phrases(words[3:])]
         runs = [[words[0]]]
         for before, word in pairwise(words):
             is_near = word.left - before.right <= self.space * word.height
@@ -116,7 +116,7 @@ class Page:
                 runs[-1].append(word)
             else:
                 runs.append([word])
-        return [Phrase(part) for run in runs for part in _figures_apart(run)]
+        return [WordRun(part) for run in runs for part in _figures_apart(run)]
 
 
 def _is_range(words: Sequence[Word]) -> bool:

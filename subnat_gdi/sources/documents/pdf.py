@@ -13,7 +13,7 @@ from subnat_gdi.messages import Location, Message, Remedy
 from subnat_gdi.sources.documents.blocks import tables_on
 from subnat_gdi.sources.documents.page import Page, Rules
 from subnat_gdi.sources.documents.pdf_words import RIGHT_TO_LEFT, sideways_headings, turn_of, upright_words
-from subnat_gdi.sources.documents.tables import Table, join_parts
+from subnat_gdi.sources.documents.stitching import TablePart, join_parts
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.sources.limits import LIMITS, enforce
 from subnat_gdi.sources.source import Source
@@ -43,14 +43,14 @@ def read_pdf(source: Source, sheet: str | None = None) -> list[Grid]:
 
 
 @lru_cache(maxsize=2)
-def _tables(content: bytes, label: str, sheet: str | None) -> tuple[list[Table], list[int]]:
+def _tables(content: bytes, label: str, sheet: str | None) -> tuple[list[TablePart], list[int]]:
     """The tables, and the pages that are pictures. Reading is slow, and the app asks at each change."""
     pictures: list[int] = []
     pages = _pages(content, label, sheet, pictures)
     return join_parts(table for page in pages for table in tables_on(page, label)), pictures
 
 
-def _name(table: Table) -> str:
+def _name(table: TablePart) -> str:
     pages = str(table.page) if table.page == table.last_page else f"{table.page}-{table.last_page}"
     return pages if table.position == 1 else f"{pages} ({table.position})"
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import isfinite
 
 from subnat_gdi.sources.documents.columns import Columns
-from subnat_gdi.sources.documents.page import Line, Page
-from subnat_gdi.sources.documents.tables import CAPTION, are_column_numbers
+from subnat_gdi.sources.documents.page import Page, TextLine
+from subnat_gdi.sources.documents.stitching import CAPTION, are_column_numbers
 
 # Distances between lines, in heights of their text.
 NEAR, FAR = 3.0, 5.0
@@ -14,28 +14,28 @@ _MOST_HEADER_LINES, _MOST_TITLE_LINES, _MOST_NOTES = 16, 4, 8
 
 
 @dataclass
-class Block:
+class FigureLines:
     """Lines of figures that belong together, by their positions among the page's lines."""
 
     rows: list[int]
     columns: Columns
 
 
-def distance(above: Line, below: Line) -> float:
+def distance(above: TextLine, below: TextLine) -> float:
     return (below.middle - above.middle) / max(above.height, below.height)
 
 
-def numbers_columns(line: Line) -> bool:
+def numbers_columns(line: TextLine) -> bool:
     return are_column_numbers([phrase.text for phrase in line.phrases])
 
 
-def find_header(lines: Sequence[Line], block: Block, floor: int, page: Page) -> tuple[int, int]:
+def find_header(lines: Sequence[TextLine], block: FigureLines, floor: int, page: Page) -> tuple[int, int]:
     """The positions of the header's first line and of the body's."""
     first, columns = block.rows[0], block.columns
     names_end = columns.rights[columns.first_of_figures - 1] if columns.first_of_figures else columns.lefts[0]
     width = columns.rights[-1] - columns.lefts[0]
 
-    def is_over_figures(line: Line) -> bool:
+    def is_over_figures(line: TextLine) -> bool:
         return line.phrases[-1].left > names_end
 
     top = first
@@ -68,7 +68,7 @@ def find_header(lines: Sequence[Line], block: Block, floor: int, page: Page) -> 
     return high, low
 
 
-def _ends_title(line: Line, below: Line, columns: Columns, page: Page) -> bool:
+def _ends_title(line: TextLine, below: TextLine, columns: Columns, page: Page) -> bool:
     """Whether a lone phrase is outside the table: above its top rule, or in brackets as a unit or date is."""
     if isfinite(page.verticals.around(line.phrases[0].centre, line.middle)[1]):
         return False
@@ -77,12 +77,12 @@ def _ends_title(line: Line, below: Line, columns: Columns, page: Page) -> bool:
     )
 
 
-def _heads_all(line: Line, columns: Columns) -> bool:
+def _heads_all(line: TextLine, columns: Columns) -> bool:
     """Whether a line has a word over each column, though they are only a space apart."""
     return len(columns.place(line)) == len(columns) >= len(line.text.split()) - 1
 
 
-def _share_cell(line: Line, other: Line, page: Page) -> bool:
+def _share_cell(line: TextLine, other: TextLine, page: Page) -> bool:
     """Whether a line starts in a ruled cell, narrower than the table, that the other line crosses."""
     phrase = line.phrases[0]
     above, below = page.horizontals.around(phrase.middle, phrase.centre)
@@ -90,7 +90,7 @@ def _share_cell(line: Line, other: Line, page: Page) -> bool:
     return above < other.middle < below and right < other.phrases[-1].right
 
 
-def _ends_heading(line: Line, above: Line, columns: Columns, page: Page) -> bool:
+def _ends_heading(line: TextLine, above: TextLine, columns: Columns, page: Page) -> bool:
     """Whether a lone phrase under the header is the end of a heading, rather than the start of a section."""
     phrase = line.phrases[0]
     if numbers_columns(above) or page.horizontals.around(line.middle, phrase.centre)[0] > above.middle:
@@ -100,7 +100,7 @@ def _ends_heading(line: Line, above: Line, columns: Columns, page: Page) -> bool
     return is_ruled_off or (len(under) < 2 and under.start >= columns.first_of_figures)
 
 
-def find_title(lines: Sequence[Line], top: int, floor: int) -> list[str]:
+def find_title(lines: Sequence[TextLine], top: int, floor: int) -> list[str]:
     """The lines just above a table, from its caption if it has one."""
     title: list[str] = []
     for position in range(top - 1, max(floor, top - _MOST_TITLE_LINES) - 1, -1):
@@ -112,7 +112,7 @@ def find_title(lines: Sequence[Line], top: int, floor: int) -> list[str]:
     return title
 
 
-def find_foot(lines: Sequence[Line], block: Block, ceiling: int) -> tuple[int, list[str]]:
+def find_foot(lines: Sequence[TextLine], block: FigureLines, ceiling: int) -> tuple[int, list[str]]:
     """Where the body ends, which may be with the rest of a name, and the notes below it."""
     end = stop = block.rows[-1] + 1
     while stop < min(ceiling, end + _MOST_NOTES) and distance(lines[stop - 1], lines[stop]) < NEAR:

@@ -9,7 +9,13 @@ from typing import Any
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.sources.documents.tables import CAPTION, Table, are_column_numbers, join_parts, numbered_grids
+from subnat_gdi.sources.documents.stitching import (
+    CAPTION,
+    TablePart,
+    are_column_numbers,
+    join_parts,
+    numbered_grids,
+)
 from subnat_gdi.sources.documents.word_cells import W, has_figures, paragraph_text, table_rows
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.sources.limits import enforce
@@ -44,8 +50,8 @@ def read_word(source: Source) -> list[Grid]:
     return numbered_grids(tables, source.label)
 
 
-def _parts(body: Any, label: str) -> list[Table]:
-    parts: list[Table] = []
+def _parts(body: Any, label: str) -> list[TablePart]:
+    parts: list[TablePart] = []
     between: list[str] = []
     for block in _blocks(body):
         rows = [[paragraph_text(block)]] if block.tag == f"{W}p" else table_rows(block, label)
@@ -68,13 +74,13 @@ def _parts(body: Any, label: str) -> list[Table]:
     return parts
 
 
-def _part(rows: list[list[str]], start: int, title: list[str], page: int) -> Table:
+def _part(rows: list[list[str]], start: int, title: list[str], page: int) -> TablePart:
     """A row of one cell is a title if it comes first, and heads a section if it follows the header."""
     top = sum(1 for _ in takewhile(_is_one_cell, rows[:start]))
     start -= sum(1 for _ in takewhile(_is_one_cell, reversed(rows[top:start])))
     header = [row for row in rows[top:start] if not are_column_numbers(row)]
     body = [row if len(set(row)) > 1 else [row[0]] + [""] * (len(row) - 1) for row in rows[start:]]
-    return Table(title + [row[0].strip() for row in rows[:top] if row[0]], header, body, [], page, 1)
+    return TablePart(title + [row[0].strip() for row in rows[:top] if row[0]], header, body, [], page, 1)
 
 
 def _is_one_cell(row: list[str]) -> bool:

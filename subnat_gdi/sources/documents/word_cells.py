@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from subnat_gdi.sources.documents.page import is_figure
-from subnat_gdi.sources.documents.tables import are_column_numbers, are_years
+from subnat_gdi.sources.documents.stitching import are_column_numbers, are_years
 from subnat_gdi.sources.grid import RAISED
 from subnat_gdi.sources.limits import enforce, enforce_shape
 

@@ -35,7 +35,7 @@ def are_column_numbers(texts: Sequence[str]) -> bool:
 
 
 @dataclass
-class Table:
+class TablePart:
     """A table, or one page's part of it. `position` counts the parts on the page where it starts."""
 
     title: list[str]
@@ -51,7 +51,7 @@ class Table:
     def __post_init__(self) -> None:
         self.last_page = self.page
 
-    def take(self, part: "Table") -> bool:
+    def take(self, part: "TablePart") -> bool:
         """Add a part's rows, if it continues this table: it has no other header, and no other title."""
         places = self._places_of(part)
         if places is None or part.page > self.last_page + 1 or not self._is_continued_by(part, places):
@@ -66,7 +66,7 @@ class Table:
         self.last_page = part.page
         return True
 
-    def _is_continued_by(self, part: "Table", places: list[int]) -> bool:
+    def _is_continued_by(self, part: "TablePart", places: list[int]) -> bool:
         if not part.header:
             return not (any(map(CAPTION.match, part.title)) and self._has_other_title(part))
         if part.printed and _words(part.printed) == _words(self.printed):
@@ -76,7 +76,7 @@ class Table:
             part
         )
 
-    def _places_of(self, part: "Table") -> list[int] | None:
+    def _places_of(self, part: "TablePart") -> list[int] | None:
         """Where each of a part's columns goes. One that is empty on some page is not seen there."""
         width = len(part.body[0])
         if width == len(self.body[0]):
@@ -87,7 +87,7 @@ class Table:
         places = [span[0] for span in under if len(span) == 1]
         return places if len(set(places)) == width else None
 
-    def _has_other_title(self, part: "Table") -> bool:
+    def _has_other_title(self, part: "TablePart") -> bool:
         own, other = (
             [found[1].strip(".-") for found in map(CAPTION.match, one.title) if found] for one in (self, part)
         )
@@ -113,16 +113,16 @@ def _words(texts: Iterable[str]) -> list[str]:
     return re.findall(r"\w+", " ".join(texts).casefold())
 
 
-def join_parts(parts: Iterable[Table]) -> list[Table]:
+def join_parts(parts: Iterable[TablePart]) -> list[TablePart]:
     """Whole tables. A lone line of figures that continues none is not one."""
-    tables: list[Table] = []
+    tables: list[TablePart] = []
     for part in parts:
         if not (tables and tables[-1].take(part)) and (part.header or len(part.body) >= _LEAST_ROWS):
             tables.append(part)
     return [table for table in tables if len(table.body) >= _LEAST_ROWS]
 
 
-def numbered_grids(tables: Sequence[Table], label: str) -> list[Grid]:
+def numbered_grids(tables: Sequence[TablePart], label: str) -> list[Grid]:
     """A grid for each table, with a number as its sheet's name if there are several."""
     grids = [table.grid(label) for table in tables]
     for number, grid in enumerate(grids if grids[1:] else [], 1):
