@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from string import digits
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.flags import OPEN_BAND_FIGURE, Flag
 from subnat_gdi.reading.cells.numbers import Reading, read_cell
 
-_PLAIN = r"^[0-9]{1,18}(\.[0-9]{1,30})?$"
+_MOST_DIGITS, _MOST_DECIMALS = 18, 30
 _UNSURE = {"": 0, ".": 1, ",": -1}
 
 
@@ -79,11 +80,13 @@ def read_numbers(cells: pd.Series) -> Numbers:
     [1.5, 1.234, nan]
     """
     text = pa.array(cells, pa.large_string())
-    matched = pc.match_substring_regex(text, _PLAIN)
-    value = np.array(pc.if_else(matched, text, None).cast(pa.float64()), dtype=float)
-    is_plain, length = np.asarray(matched), np.asarray(pc.binary_length(text))
-    point = np.asarray(pc.find_substring(text, "."))
-    decimals = np.where(is_plain & (point >= 0), length - point - 1, 0).astype(np.int8)
+    fraction = pc.ascii_ltrim(text, digits)
+    length, after = (np.asarray(pc.binary_length(own)) for own in (text, fraction))
+    has_point = np.asarray(pc.equal(pc.ascii_rtrim(fraction, digits), ".")) & (after <= _MOST_DECIMALS)
+    point = length - after
+    is_plain = (point > 0) & (point <= _MOST_DIGITS) & ((after == 0) | (has_point & (after > 1)))
+    value = np.array(pc.if_else(is_plain, text, None).cast(pa.float64()), dtype=float)
+    decimals = np.where(is_plain & has_point, after - 1, 0).astype(np.int8)
     unsure = ((decimals == 3) & (point <= 3) & (value >= 1)).astype(np.int8)
     proves = frozenset("." if np.count_nonzero(decimals) > np.count_nonzero(unsure) else "")
     odd = np.flatnonzero(~is_plain & (length > 0))
