@@ -8,7 +8,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message, Remedy
 from subnat_gdi.reading.decision import Decision
 from subnat_gdi.reading.outcome import Reading
-from subnat_gdi.reading.propose.order import OF_ITS_CELLS, OF_THE_REGION
+from subnat_gdi.reading.propose.sequence import OF_ITS_CELLS, OF_THE_REGION
 from subnat_gdi.reading.propose.sexes import NO_SEXES
 from subnat_gdi.reading.propose.view import Context, View
 from subnat_gdi.reading.read.steps import Steps

@@ -54,6 +54,7 @@ class SheetRegion(Settings):
     """Where one of several sheets differs from the first. `same_as` gives its headings the first's names."""
 
     header_rows: RowNumbers | None = None
+    further_headers: RowNumbers | None = None
     first_row: PositiveInt | None = None
     same_as: dict[str, str] = {}
 
@@ -69,6 +70,7 @@ class TableKeys(Settings):
     decimal: Literal[".", ","] | None = None
     header_rows: RowNumbers = []
     code_row: PositiveInt | None = None
+    further_headers: RowNumbers = []
     first_row: PositiveInt | None = None
     last_row: PositiveInt | None = None
     first_column: PositiveInt | None = None

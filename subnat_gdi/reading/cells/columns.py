@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.flags import OPEN_BAND_FIGURE, Flag
-from subnat_gdi.reading.cells.numbers import Reading, read_cell
+from subnat_gdi.reading.cells.numbers import CellNumber, read_cell
 
 _MOST_DIGITS, _MOST_DECIMALS = 18, 30
 _UNSURE = {"": 0, ".": 1, ",": -1}
@@ -122,9 +122,9 @@ def _with_odd_cells(numbers: Numbers, odd: Array, cells: pd.Series) -> Numbers:
     )
 
 
-def _read_figure(text: str) -> Reading:
+def _read_figure(text: str) -> CellNumber:
     """A cell that is known to stand for a figure. Elsewhere, 85+ would be an age."""
     reading = read_cell(text)
     if reading.stray and re.match(OPEN_BAND_FIGURE, text):
-        return Reading(mark=Message("mark.open_band"))
+        return CellNumber(mark=Message("mark.open_band"))
     return reading

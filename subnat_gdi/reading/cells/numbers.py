@@ -41,7 +41,7 @@ _KEPT_AS_TEXT = re.compile(r"""'(\d[\d.,]*)|="(\d[\d.,]*)\"""")
 _ARABIC_MARKS = str.maketrans("٫٬٪", ".’%")
 
 
-class Reading(NamedTuple):
+class CellNumber(NamedTuple):
     value: float = np.nan
     decimals: int = 0
     mark: Message | None = None
@@ -57,11 +57,11 @@ class Reading(NamedTuple):
 
 
 # The text may be a name or a telephone number, so its mark does not repeat it.
-_STRAY = Reading(mark=Message("mark.not_a_number"), stray=True)
+_STRAY = CellNumber(mark=Message("mark.not_a_number"), stray=True)
 
 
 @lru_cache(maxsize=4096)
-def read_cell(text: str, decimal: str = ".") -> Reading:
+def read_cell(text: str, decimal: str = ".") -> CellNumber:
     """One cell. `decimal` only settles cells that read two ways.
 
     >>> [read_cell(text).value for text in ("1,23,456", "12,5 %", "(63.5)", "6.4 bdep", "NR")]
@@ -76,11 +76,11 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
         return _STRAY
     folded = _in_western_digits(fold(body))
     if not folded:
-        return _STRAY if footnote else Reading()
+        return _STRAY if footnote else CellNumber()
     if _MISSING_MARK.fullmatch(folded) or folded.removesuffix(".0") in publishers.JAM_VALUES:
         # A series can break in a year that has no figure.
         series_break = folded[0] == ":" and publishers.read_flag(folded[1:].strip()).series_break
-        return Reading(mark=Message("mark.shown", text=_mark_alone(text)), series_break=series_break)
+        return CellNumber(mark=Message("mark.shown", text=_mark_alone(text)), series_break=series_break)
     found = _MARKED_NUMBER.fullmatch(folded) if len(folded) < _LONGEST else None
     parts = _split_digits(found["digits"], decimal) if found else None
     if not found or not parts:
@@ -90,7 +90,7 @@ def read_cell(text: str, decimal: str = ".") -> Reading:
     if value > _LARGEST:
         return _STRAY
     flag = _flag(found, text[len(body) :])
-    return Reading(
+    return CellNumber(
         value=-value if found["sign"] in ("-", "−") else value,
         decimals=min(30, max(0, len(fraction) - int((found["exponent"] or "e0")[1:]))),
         mark=flag.mark,
@@ -128,7 +128,7 @@ def _flag(number: re.Match[str], footnote: str) -> publishers.Flag:
     return flag
 
 
-def _first_of_pair(text: str, decimal: str) -> Reading | None:
+def _first_of_pair(text: str, decimal: str) -> CellNumber | None:
     pair = re.fullmatch(PAIRED, text)
     if not pair or (first := read_cell(pair["figure"], decimal)).stray:
         return None

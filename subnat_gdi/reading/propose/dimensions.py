@@ -15,7 +15,7 @@ _LOOKS_LIKE_A_CODE = re.compile(r"[A-Z_]+|(?=.*[A-Za-z])[A-Za-z\d_.-]+|\d{1,8}")
 
 
 @dataclass(frozen=True)
-class Dimension:
+class KeyColumn:
     profile: Profile
     names: tuple[str, ...]
 
@@ -57,10 +57,10 @@ class Dimension:
             return NOT_PLACES
         return max(place_evidence(self.profile, name) for name in self.names)
 
-    def lies_within(self, other: "Dimension") -> bool:
+    def lies_within(self, other: "KeyColumn") -> bool:
         return self.size > other.size and self.profile.determines(self.key, other.key, NAMESAKES)
 
-    def crosses(self, other: "Dimension") -> bool:
+    def crosses(self, other: "KeyColumn") -> bool:
         """Whether nearly every label of one occurs with every label of the other."""
         return self.profile.combinations(self.key, other.key) > 0.9 * self.size * other.size
 
@@ -94,7 +94,7 @@ class Dimension:
         return sum(map(len, self.profile.labels(name)[:20]))
 
 
-def dimensions_of(profile: Profile, names: list[str]) -> list[Dimension]:
+def dimensions_of(profile: Profile, names: list[str]) -> list[KeyColumn]:
     sets: list[list[str]] = []
     for name in names:
         twins = next((found for found in sets if are_twins(profile, found[0], name, names)), None)
@@ -102,7 +102,7 @@ def dimensions_of(profile: Profile, names: list[str]) -> list[Dimension]:
             sets.append([name])
         else:
             twins.append(name)
-    return [Dimension(profile, tuple(twins)) for twins in sets]
+    return [KeyColumn(profile, tuple(twins)) for twins in sets]
 
 
 def are_twins(profile: Profile, first: str, second: str, others: list[str]) -> bool:

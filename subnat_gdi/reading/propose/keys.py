@@ -9,7 +9,7 @@ from subnat_gdi.reading.cells.labels import is_total, names_a_sex, says
 from subnat_gdi.reading.cells.periods import is_period
 from subnat_gdi.reading.decision import Decision, doubtful, likely
 from subnat_gdi.reading.observations import FIELDS
-from subnat_gdi.reading.propose.dimensions import Dimension
+from subnat_gdi.reading.propose.dimensions import KeyColumn
 from subnat_gdi.reading.propose.label_columns import MULTIPLIER
 from subnat_gdi.reading.propose.place_evidence import NAMED, NONE, names_kinds_of_place
 from subnat_gdi.reading.propose.places import free_dimensions
@@ -84,11 +84,11 @@ def propose_other_keys(view: View) -> Iterator[Decision]:
         yield doubtful(Message("layout.groups_pooled", at=view.at(name)))
 
 
-def _needed(profile: Profile, keys: list[str], dimensions: list[Dimension]) -> list[Dimension]:
-    def told_apart(extra: list[Dimension]) -> int:
+def _needed(profile: Profile, keys: list[str], dimensions: list[KeyColumn]) -> list[KeyColumn]:
+    def told_apart(extra: list[KeyColumn]) -> int:
         return profile.told_apart(*keys, *(one.label for one in extra))
 
-    chosen: list[Dimension] = []
+    chosen: list[KeyColumn] = []
     count = told_apart([])
     if count == profile.size:
         return []
@@ -102,14 +102,14 @@ def _needed(profile: Profile, keys: list[str], dimensions: list[Dimension]) -> l
     return [one for one in dimensions if one in chosen]
 
 
-def _shows_its_role(profile: Profile, one: Dimension) -> bool:
+def _shows_its_role(profile: Profile, one: KeyColumn) -> bool:
     name = one.label
     is_from_above = name not in profile.sheet.headings
     is_plain = _names_indicator(profile, name) or profile.holds_ages(name) or profile.holds_residence(name)
     return is_plain or is_from_above or one.evidence >= NAMED or profile.share(name, is_total) > 0
 
 
-def _role(view: View, one: Dimension, *, may_name: bool) -> str | None:
+def _role(view: View, one: KeyColumn, *, may_name: bool) -> str | None:
     """The key that a column belongs in; None if it only tells a few namesakes apart."""
     profile, name = view.profile, one.label
     if unit := view.sheet.find(view.recipe.unit):

@@ -8,7 +8,7 @@ from subnat_gdi.reading.cells.labels import is_total, says
 from subnat_gdi.reading.cells.numbers import read_cell
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved, undecided
 from subnat_gdi.reading.propose.across import places_in_header
-from subnat_gdi.reading.propose.dimensions import Dimension, dimensions_of
+from subnat_gdi.reading.propose.dimensions import KeyColumn, dimensions_of
 from subnat_gdi.reading.propose.label_columns import MULTIPLIER
 from subnat_gdi.reading.propose.place_evidence import FAINT, NAMED, NONE, NOT_PLACES, place_evidence
 from subnat_gdi.reading.propose.profile import Profile
@@ -21,7 +21,7 @@ _MOST_OFFERED, _MOST_UNITS_OF_MEASURE, _FEW_PLACES = 6, 12, 6
 _MOST_GROUPS = 150
 
 
-def free_dimensions(view: View) -> list[Dimension]:
+def free_dimensions(view: View) -> list[KeyColumn]:
     """The columns of labels that may hold places, groups or indicators."""
     recipe, profile, sheet = view.recipe, view.profile, view.sheet
     roles = [recipe.sex, recipe.year, recipe.period, recipe.flags, recipe.by, *recipe.ignore, *recipe.unpack]
@@ -79,7 +79,7 @@ def _is_unit_of_measure(profile: Profile, unit: str) -> bool:
     return size <= _MOST_UNITS_OF_MEASURE and any(place_evidence(profile, name) >= NAMED for name in larger)
 
 
-def _possible_units(view: View) -> list[Dimension]:
+def _possible_units(view: View) -> list[KeyColumn]:
     """The dimension that holds the places or, where the evidence is weak, all that might."""
     recipe, profile, dimensions = view.recipe, view.profile, free_dimensions(view)
     others = set(map(view.sheet.find, [*recipe.groups, *recipe.indicator]))
@@ -103,7 +103,7 @@ def _possible_units(view: View) -> list[Dimension]:
     return found or [one for one in candidates if parents.isdisjoint(one.names)]
 
 
-def _finest(places: Dimension, candidates: list[Dimension], dimensions: list[Dimension]) -> Dimension:
+def _finest(places: KeyColumn, candidates: list[KeyColumn], dimensions: list[KeyColumn]) -> KeyColumn:
     """Districts that no gazetteer knows are found inside the states that it does."""
     breakdowns = [
         one for one in dimensions if one.evidence == NOT_PLACES and one.size > 1 and one.crosses(places)
@@ -126,7 +126,7 @@ def _finest(places: Dimension, candidates: list[Dimension], dimensions: list[Dim
     return places
 
 
-def _which_are_places(view: View, options: list[Dimension]) -> Decision:
+def _which_are_places(view: View, options: list[KeyColumn]) -> Decision:
     profile, remedies = view.profile, []
     for one in options[:_MOST_OFFERED]:
         label = Message("layout.places_are_in", column=one.label, examples=profile.labels(one.label)[:3])
@@ -146,7 +146,7 @@ def propose_name_and_parents(view: View) -> Iterator[Decision]:
     if not (column := sheet.find(recipe.unit)):
         return
     dimensions, taken = free_dimensions(view), set(map(sheet.find, recipe.key_columns))
-    own = next((one for one in dimensions if column in one.names), Dimension(profile, (column,)))
+    own = next((one for one in dimensions if column in one.names), KeyColumn(profile, (column,)))
     name = sheet.named(None, "name")
     if name not in own.names and slug(column) != "unit":
         name = own.label if profile.holds_codes(column) and not profile.holds_codes(own.label) else None
@@ -155,7 +155,7 @@ def propose_name_and_parents(view: View) -> Iterator[Decision]:
         yield likely(Message("layout.key.name", at=view.at(), columns=[name]), name=name)
     if not view.is_open("parents"):
         return
-    chain = [Dimension(profile, (column,))]
+    chain = [KeyColumn(profile, (column,))]
     for other in sorted(dimensions, key=lambda one: -one.size):
         is_free = other is not own and taken.isdisjoint(other.names) and name not in other.names
         if is_free and _holds(other, chain[0]) and not _has_gaps(profile, other.label, own.label):
@@ -184,7 +184,7 @@ def _names_the_codes(profile: Profile, name: str, code: str) -> bool:
     return is_beside or is_declared or place_evidence(profile, name) >= NAMED or says(name, "name")
 
 
-def _holds(outer: Dimension, inner: Dimension) -> bool:
+def _holds(outer: KeyColumn, inner: KeyColumn) -> bool:
     is_coarser = outer.size > 1 and (inner.size <= _FEW_PLACES or outer.size <= 0.7 * inner.size)
     return is_coarser and inner.lies_within(outer) and outer.evidence >= NAMED
 

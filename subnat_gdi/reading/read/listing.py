@@ -16,9 +16,9 @@ from subnat_gdi.reading.cells.periods import as_periods
 from subnat_gdi.reading.observations import Observations
 from subnat_gdi.reading.read.across import Labelled
 from subnat_gdi.reading.read.figures import Clash, Use, gather_figures, role_of
+from subnat_gdi.reading.read.footnotes import rows_of_data
 from subnat_gdi.reading.read.measures import Located, RowKind, Spread, locate, row_kinds
 from subnat_gdi.reading.read.names import PlaceNames
-from subnat_gdi.reading.read.notes import rows_of_data
 from subnat_gdi.reading.read.wordings import wordings_of
 from subnat_gdi.reading.recipe import YEAR, Recipe
 from subnat_gdi.reading.sheet import Aside, Sheet, firsts, numbered
