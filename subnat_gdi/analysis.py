@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from subnat_gdi.estimates.estimation import compare_all, complete
 from subnat_gdi.estimates.family import estimate_index
-from subnat_gdi.estimates.stages import compare_all, complete
 from subnat_gdi.findings.examine import examine, find_clusters
 from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.plan import Plan, plan_asked_for

@@ -24,7 +24,7 @@ from subnat_gdi.estimates.stability import (
     variation_rules,
 )
 from subnat_gdi.indices import development
-from subnat_gdi.indices.development import DIMENSIONS, Adaptation, Goalposts, Scale
+from subnat_gdi.indices.development import DIMENSIONS, Adaptation, Goalposts, InputRange
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message
 from subnat_gdi.panel.figures import ORIGINS, Figures
@@ -40,7 +40,9 @@ def adaptation_of(panel: Panel, study: Study) -> Adaptation:
     by_sex = [name for name in panel.measures if panel.has_by_sex(name)]
     return {
         dimension: [
-            Scale(choose(c.indicator, by_sex, Message("what.indicator")), c.worst, c.best, c.weight, c.log)
+            InputRange(
+                choose(c.indicator, by_sex, Message("what.indicator")), c.worst, c.best, c.weight, c.log
+            )
             for c in components
         ]
         for dimension, components in study.gdi.dimensions

@@ -21,21 +21,21 @@ _GIVEN_BY_SEX = {"wage": "wage_ratio", "labour_participation": "labour_share_fem
 
 
 @dataclass(frozen=True)
-class Term:
+class WageFactor:
     """One term for each cell, and where it is not the place's own."""
 
     value: Array
     borrowed: Array
 
     @classmethod
-    def own(cls, value: Array) -> "Term":
+    def own(cls, value: Array) -> "WageFactor":
         return cls(value, np.zeros(len(value), dtype=bool))
 
-    def otherwise(self, stand_in: Array | float) -> "Term":
+    def otherwise(self, stand_in: Array | float) -> "WageFactor":
         stands_in = np.isnan(self.value) & np.isfinite(stand_in)
-        return Term(fill(self.value, stand_in), self.borrowed | stands_in)
+        return WageFactor(fill(self.value, stand_in), self.borrowed | stands_in)
 
-    def or_from_parents(self, panel: Panel) -> "Term":
+    def or_from_parents(self, panel: Panel) -> "WageFactor":
         lender = lenders(np.isfinite(self.value), panel)
         return self.otherwise(np.where(lender >= 0, self.value[lender], np.nan))
 
@@ -48,16 +48,16 @@ class WageBill:
     anchors  those parents
     """
 
-    income_per_head: Term
-    wage_ratio: Term
-    labour_share: Term
-    population_share: Term
+    income_per_head: WageFactor
+    wage_ratio: WageFactor
+    labour_share: WageFactor
+    population_share: WageFactor
     assumed: Array
     implied: Array
     anchors: Anchors | None = None
 
     @property
-    def terms(self) -> dict[str, Term]:
+    def terms(self) -> dict[str, WageFactor]:
         terms = (self.income_per_head, self.wage_ratio, self.labour_share, self.population_share)
         return dict(zip(TERMS, terms, strict=True))
 
@@ -80,7 +80,7 @@ def wage_bill(panel: Panel, study: Study) -> WageBill:
     terms = []
     for name in TERMS:
         own = share if name == "population_share_female" else panel.figures(name, "total").value
-        term = Term.own(fill(own, derived.get(name, np.nan)))
+        term = WageFactor.own(fill(own, derived.get(name, np.nan)))
         terms.append(term.or_from_parents(panel) if name in borrows else term)
     income, wage_ratio, labour, population = terms
     stand_in = study.gdi.stand_in_wage_ratio or np.nan

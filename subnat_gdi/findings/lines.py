@@ -17,7 +17,7 @@ FEWEST_PERIODS = 5
 
 
 @dataclass(frozen=True)
-class Line:
+class FittedLine:
     """For each run: the line's value in its first and last periods, and the 95% margin of the move."""
 
     start: Array
@@ -67,7 +67,7 @@ class Runs:
         time = self.time - np.repeat(self.total(self.time) / self.length, self.length)
         return time, self.total(time**2)
 
-    def fit(self, values: Array, variance: Array) -> Line:
+    def fit(self, values: Array, variance: Array) -> FittedLine:
         """The least-squares line through a column of the panel.
 
         The scatter about it is taken as no less than the column's sampling `variance`, where that is known.
@@ -81,7 +81,7 @@ class Runs:
             scatter = np.maximum(scatter, self.total(fill(variance[self.cells], 0)) / self.length)
         start, end = time[self.first], time[self.last]
         critical = stdtrit(np.arange(self.length.max() - 1), 0.975)[self.length - 2]
-        return Line(
+        return FittedLine(
             mean + slope * start, mean + slope * end, critical * np.sqrt(scatter / squares) * (end - start)
         )
 

@@ -39,7 +39,7 @@ class Goalposts:
 
 
 @dataclass(frozen=True)
-class Scale:
+class InputRange:
     """How one input becomes part of a dimension: 0 at its worst goalpost, and 1 at its best."""
 
     name: str
@@ -51,7 +51,7 @@ class Scale:
     def index(self, values: Array) -> Array:
         """The values on this scale, clipped at the goalposts.
 
-        >>> Scale("infant_mortality", worst=105, best=0).index(np.array([42, 120])).tolist()
+        >>> InputRange("infant_mortality", worst=105, best=0).index(np.array([42, 120])).tolist()
         [0.6, 0.0]
         """
         clipped = np.clip(values, min(self.worst, self.best), max(self.worst, self.best))
@@ -71,13 +71,13 @@ class Scale:
 
 
 # The scales of the dimensions that a study builds from its own indicators.
-Adaptation = Mapping[str, Sequence[Scale]]
+Adaptation = Mapping[str, Sequence[InputRange]]
 
 
 def scales(side: str, goalposts: Goalposts, adaptation: Adaptation | None = None) -> Adaptation:
     """Each dimension's scales: UNDP's, unless it is adapted."""
     life, expected, mean, income = (
-        Scale(name, *bounds, log=name == "income") for name, bounds in goalposts.bounds(side).items()
+        InputRange(name, *bounds, log=name == "income") for name, bounds in goalposts.bounds(side).items()
     )
     return {"health": [life], "education": [expected, mean], "income": [income], **(adaptation or {})}
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from subnat_gdi.arrays import Array, divide
-from subnat_gdi.indices.development import Inputs, Scale
+from subnat_gdi.indices.development import InputRange, Inputs
 
-_LIFE = Scale("life_expectancy", 25, 85)
-_PERCENT = Scale("percentage", 0, 100)
-_INCOME = Scale("income", 100, 40_000)
-_LOG_INCOME = Scale("income", 100, 40_000, log=True)
+_LIFE = InputRange("life_expectancy", 25, 85)
+_PERCENT = InputRange("percentage", 0, 100)
+_INCOME = InputRange("income", 100, 40_000)
+_LOG_INCOME = InputRange("income", 100, 40_000, log=True)
 
 
 def equally_distributed(female: Array, male: Array, share: Array, aversion: float) -> Array:

@@ -13,7 +13,7 @@ from subnat_gdi.panel import life_tables
 from subnat_gdi.panel.builders import build_input
 from subnat_gdi.panel.cells import build_cells
 from subnat_gdi.panel.crosswalk import carry_across
-from subnat_gdi.panel.identities import identify
+from subnat_gdi.panel.indicator_names import identify
 from subnat_gdi.panel.measures import MeasureMaker
 from subnat_gdi.panel.merge import Merger
 from subnat_gdi.panel.model import Panel

@@ -14,7 +14,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel import sanity
 from subnat_gdi.panel.figures import Reported
-from subnat_gdi.panel.identities import Identity
+from subnat_gdi.panel.indicator_names import Identity
 from subnat_gdi.panel.kinds import COUNTED_FORMS, Given, follows_population, kind_of_form, measure_of
 from subnat_gdi.panel.merge import BySide, Merger, people_by_side
 from subnat_gdi.panel.model import Denominator, Measure, Panel

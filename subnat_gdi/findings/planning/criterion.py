@@ -12,7 +12,7 @@ from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.findings.planning import questions
 from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.subject import by_importance
-from subnat_gdi.findings.ranking.scales import can_rank, usual_scale
+from subnat_gdi.findings.ranking.need_measures import can_rank, usual_scale
 from subnat_gdi.messages import Message
 from subnat_gdi.panel.model import SEXES
 from subnat_gdi.study import Budget, Study

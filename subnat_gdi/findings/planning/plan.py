@@ -15,7 +15,7 @@ from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.modelled import Reliance, reliance, survivors
 from subnat_gdi.findings.planning.needs import Needs, measure_needs
 from subnat_gdi.findings.planning.shortlist import certainty, drawn_shortlists, in_order, ranking
-from subnat_gdi.findings.ranking.scales import can_rank, usual_scale
+from subnat_gdi.findings.ranking.need_measures import can_rank, usual_scale
 from subnat_gdi.messages import Message, Notes, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.panel.model import other

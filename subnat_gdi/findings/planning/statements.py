@@ -12,7 +12,7 @@ from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.modelled import Reliance
 from subnat_gdi.findings.planning.people import counts_everyone
 from subnat_gdi.findings.planning.shortlist import COULD_BE_CHANCE, FIRM, FULL_COUNT, RESERVE, UNASSESSED
-from subnat_gdi.findings.ranking.scales import can_rank
+from subnat_gdi.findings.ranking.need_measures import can_rank
 from subnat_gdi.messages import Message, Notes, Remedy, Words
 from subnat_gdi.messages.terms import counted
 

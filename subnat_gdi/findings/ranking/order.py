@@ -9,13 +9,13 @@ from subnat_gdi.arrays import Array, divide, fill
 from subnat_gdi.concepts.catalogue import RankedOn
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.estimates.intervals import Z, critical_values
+from subnat_gdi.findings.ranking.need_measures import SCALES, NeedMeasure
 from subnat_gdi.findings.ranking.posterior import (
     MOST_AREAS_DRAWN,
     Posterior,
     rank_limits,
     rank_limits_of_many,
 )
-from subnat_gdi.findings.ranking.scales import SCALES, Scale
 from subnat_gdi.findings.ranking.shrinkage import FEWEST_AREAS, shrink
 from subnat_gdi.indices.parity import band_side
 from subnat_gdi.panel.figures import UNSTABLE
@@ -37,7 +37,7 @@ class Ranks:
     limits     the ranks' 90% intervals, before they are widened to hold the rank itself
     """
 
-    scale: Scale
+    scale: NeedMeasure
     posterior: Posterior
     standing: Array
     shrunk: Array
@@ -98,7 +98,7 @@ def rank_places(
     return Ranks(scale, posterior, _standing(scale), shrunk[among], assessed[among], exact[among], limits)
 
 
-def _standing(scale: Scale) -> Array:
+def _standing(scale: NeedMeasure) -> Array:
     if scale.on == "level":
         return np.where(scale.severity > 0, IN_NEED, LEVEL)
     comparison, cells = scale.comparison, scale.cells
@@ -110,7 +110,7 @@ def _standing(scale: Scale) -> Array:
     return scale.way * standing
 
 
-def _limits(scale: Scale, posterior: Posterior) -> tuple[Array, Array]:
+def _limits(scale: NeedMeasure, posterior: Posterior) -> tuple[Array, Array]:
     if not posterior.sd.any():
         return posterior.mean * np.nan, posterior.mean * np.nan
     if len(scale.cells) > MOST_AREAS_DRAWN:

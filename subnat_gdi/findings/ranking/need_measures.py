@@ -23,7 +23,7 @@ _LOG_OF_ZERO = -50.0
 
 
 @dataclass(frozen=True)
-class Scale(ABC):
+class NeedMeasure(ABC):
     """One side's need in some cells of a level, year and group.
 
     parent  a number that the cells of one parent share
@@ -129,7 +129,7 @@ class Scale(ABC):
         return self.comparison.band[self.way > 0]
 
 
-class GapScale(Scale):
+class GapScale(NeedMeasure):
     """The female figure less its benchmark. It is the same for a rate and its complement."""
 
     on = "gap"
@@ -167,7 +167,7 @@ class GapScale(Scale):
         return divide(np.maximum(female, 0), np.maximum(male, 0))
 
 
-class RatioScale(Scale):
+class RatioScale(NeedMeasure):
     """The logarithm of the ratio over its benchmark."""
 
     on = "ratio"
@@ -212,7 +212,7 @@ class RatioScale(Scale):
         return fair_rate * np.maximum(expected_excess(self.worse * severity, spread, self.worse), 0)
 
 
-class LevelScale(Scale):
+class LevelScale(NeedMeasure):
     """The distance of the side's own figure from the best: 0 for a harm, 100% for a share of people.
 
     Where a good has no natural best, the best place's figure stands for it.
@@ -248,7 +248,7 @@ class LevelScale(Scale):
         return self._best + self.worse * severity * self.per
 
 
-SCALES: dict[RankedOn, type[Scale]] = {"gap": GapScale, "ratio": RatioScale, "level": LevelScale}
+SCALES: dict[RankedOn, type[NeedMeasure]] = {"gap": GapScale, "ratio": RatioScale, "level": LevelScale}
 
 
 def usual_scale(indicator: Indicator) -> RankedOn:
