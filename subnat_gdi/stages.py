@@ -120,7 +120,7 @@ def _fingerprint(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         # The bytes of an array of objects are their identities.
         return hashlib.sha256(value.tobytes()).digest()
-    if isinstance(value, pd.Series):
+    if isinstance(value, pd.Series | pd.api.extensions.ExtensionArray):
         return value.tolist()
     if isinstance(value, Path) and value.is_file():
         return value, value.stat().st_mtime_ns, value.stat().st_size

@@ -1,11 +1,16 @@
 """A stage is done again only when something that it depends on has changed."""
 
+import re
+from itertools import accumulate
+from operator import or_
+
 import pytest
 from conftest import squares
 
 from subnat_gdi import analyse, analysis
 from subnat_gdi.geography import boundaries
 from subnat_gdi.reading import tables
+from subnat_gdi.report.page.report import report
 from subnat_gdi.stages import keeping
 
 TABLE = "unit,literacy_female,literacy_male\nNorth,60,80\nSouth,88,80\nWest,70,80\n"
@@ -50,6 +55,35 @@ def run(write, monkeypatch):
 def test_only_the_stages_after_a_change_are_done_again(run, options, again):
     results, done = run(**options)
     assert done == again and len(results.warnings) == len(run.first.warnings)
+
+
+def test_a_report_from_kept_stages_is_the_one_that_a_fresh_run_gives(write):
+    """Each edit stays in force under the next, as in the app."""
+    lines = [
+        f"{'High' if n < 4 else 'Low'}land,U{n},{year},{40 + 6 * n + year % 7},70,{5 + n},9,{900 + n},1000"
+        for n in range(8)
+        for year in (2001, 2011)
+    ]
+    pairs = (f"{name}_female,{name}_male" for name in ("literacy", "zeta", "population"))
+    table = write("\n".join([f"state,district,year,{','.join(pairs)}", *lines]))
+    shapes = write(squares(district=[f"U{n}" for n in range(8)]).to_json(), "shapes.geojson")
+    edits = [
+        {"title": "Another"},
+        {"lower_is_better": "zeta"},
+        {"settings": {"shortlist": {"by": {"zeta": 1}, "worst": 2, "on": "level", "target": "male"}}},
+        {"within": "Highland"},
+        {"language": "fr"},
+    ]
+    studies = list(accumulate(edits, or_, initial={"boundaries": shapes}))
+
+    def page(options):
+        # The map's element has a random name.
+        return re.sub("_[0-9a-f]{32}", "", report(analyse(table, **options)._outcome))
+
+    with keeping():
+        pages = list(map(page, studies))
+    assert [own == page(options) for own, options in zip(pages, studies, strict=True)] == [True] * len(pages)
+    assert len(set(pages)) == len(pages)
 
 
 def test_a_change_reaches_the_results(run, write):
