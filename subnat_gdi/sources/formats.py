@@ -24,6 +24,7 @@ from subnat_gdi.sources.pc_axis import declared_encoding, is_pc_axis, read_pc_ax
 from subnat_gdi.sources.source import Source
 from subnat_gdi.sources.web_tables import is_web_page, read_web_tables
 from subnat_gdi.sources.workbooks import read_workbook
+from subnat_gdi.sources.workbooks.xls import EARLY_XLS, read_early_xls
 from subnat_gdi.sources.workbooks.xml_2003 import is_xml_workbook, read_xml_workbook
 from subnat_gdi.text.choices import choose
 
@@ -74,6 +75,8 @@ def _read_file(source: Source, sheet: str | None, encoding: str | None, separato
         return read_pdf(source, sheet)
     if opening.startswith(_OLD_OFFICE) and source.suffix != ".xls" and _OLD_WORD in source.read_bytes():
         raise InputError(Message("source.old_word", name=source.label))
+    if EARLY_XLS.match(opening):
+        return _pick(read_early_xls(source.read_bytes(), source.label, encoding), sheet, source.label)
     if any(name.startswith("word/") for name in _zipped_names(source)):
         return _pick(read_word(source), sheet, source.label)
     # Many an .xls is really text or a web page, so that ending alone proves nothing.

@@ -4,13 +4,10 @@ import io
 
 import docx
 import pytest
-from conftest import one
+from conftest import needed, one
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import SimpleDocTemplate, Table
 
 from sources.grids import grid, refusal, rows_of, saved
 from subnat_gdi import InputError, analyse
@@ -45,19 +42,20 @@ def typeset(rows, style=(), header_lines=2, repeats=True):
         canvas.drawString(520, 12, str(canvas.getPageNumber()))
 
     stream = io.BytesIO()
-    table = Table(rows, colWidths=[110] + [60] * (len(rows[0]) - 1), repeatRows=header_lines * repeats)
+    platypus = needed("reportlab.platypus")
+    table = platypus.Table(rows, colWidths=[110] + [60] * (len(rows[0]) - 1), repeatRows=header_lines * repeats)
     table.setStyle([("ALIGN", (1, 0), (-1, -1), "RIGHT"), *style])
-    document = SimpleDocTemplate(
+    document = platypus.SimpleDocTemplate(
         stream, pagesize=(600, 300), topMargin=60, bottomMargin=50, leftMargin=30, rightMargin=30
     )
-    document.build([Table([[TITLE]], hAlign="LEFT"), table], onFirstPage=margins, onLaterPages=margins)
+    document.build([platypus.Table([[TITLE]], hAlign="LEFT"), table], onFirstPage=margins, onLaterPages=margins)
     return stream.getvalue()
 
 
 def drawn(*pages, turn=0, **options):
     """A PDF of pages of rows, each of which is drawn on one line."""
     stream = io.BytesIO()
-    canvas = Canvas(stream, pagesize=(600, 600), **options)
+    canvas = needed("reportlab.pdfgen.canvas").Canvas(stream, pagesize=(600, 600), **options)
     for page in pages:
         canvas.translate(300, 300)
         canvas.rotate(turn)
@@ -184,7 +182,7 @@ def test_a_long_pdf_is_read_by_its_pages(monkeypatch):
 
 
 def scan(canvas):
-    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), -300, -300, 600, 600)
+    canvas.drawImage(needed("reportlab.lib.utils").ImageReader(Image.new("L", (8, 8))), -300, -300, 600, 600)
 
 
 def guessed_scan(canvas):

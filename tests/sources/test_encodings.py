@@ -4,8 +4,7 @@ import pytest
 from conftest import CASES
 
 from sources.grids import case, grid, rows_of, told
-from subnat_gdi import InputError
-from subnat_gdi.sources.encodings import Decoding, Spelling
+from subnat_gdi import InputError, analyse
 
 
 @pytest.mark.parametrize(
@@ -25,28 +24,31 @@ def test_an_encoding_is_detected(encoding, names):
     text = "unit,lit_female,lit_male\n" + "".join(f"{name},61.5,70.2\n" for name in names.split())
     found = grid(text.encode(encoding))
     assert found.cells[0].tolist()[1:] == names.split()
-    assert found.decoding.taken.encoding == encoding
+    assert found.encoding == encoding
 
 
-def test_encodings_that_spell_the_words_differently_are_rivals():
-    decoding = grid("unit,x\nBogotá,1\nNariño,2\nQuindío,3\n".encode("cp1252")).decoding
-    words = {one.encoding: one.words for one in (decoding.taken, *decoding.rivals)}
-    assert {"cp1252", "cp1250"} <= {one.encoding for one in (decoding.taken, *decoding.contenders)}
-    assert decoding.basis == "detected" and len(set(words.values())) == len(words)
+def test_encodings_that_spell_the_words_differently_are_shown_with_a_word_that_tells_them_apart():
+    text = "unit,x\nBogotá,1\nQuindío,2\nChocó,3\nBolívar,4\nCórdoba,5\nNariño,6\n"
+    words = grid(text.encode("cp1252")).decoding.telling_apart()
     assert "Nariño" in words["cp1252"] and "Narińo" in words["cp1250"]
+    assert len(set(words.values())) == len(words)
 
 
-def test_a_declared_encoding_is_shown_with_its_words_and_can_be_overruled():
+def test_a_declared_encoding_is_taken_and_the_detector_may_dispute_it():
     data = (CASES / "reading/px_cyrillic_says_1252.px").read_bytes()
     name = data.partition(b'VALUES("region")="')[2].partition(b'"')[0]
     found = grid(data)
-    taken, rival = found.decoding.taken, found.decoding.rivals[0]
-    assert (found.decoding.basis, taken.encoding, rival.encoding) == ("declared", "cp1252", "cp1251")
-    assert rival.confidence > taken.confidence and name.decode("cp1251") in rival.words
-    assert name.decode("cp1252") in taken.words
-    assert found.decoding.contenders[0].encoding == "cp1251"
+    assert (found.encoding, found.decoding.is_disputed) == ("cp1252", True)
+    assert name.decode("cp1251") in found.decoding.telling_apart()["cp1251"]
     stated = grid(data, encoding="cp1251")
-    assert (stated.cells["region"][1], told(stated)) == (name.decode("cp1251"), [])
+    assert (stated.cells["region"][1], stated.decoding.is_disputed) == (name.decode("cp1251"), False)
+
+
+def test_a_likeliest_encoding_that_misspells_a_known_place_is_asked_about():
+    data = "unit,lit_female,lit_male\nBogotá,61.5,70.2\nNariño,61.5,70.2\nQuindío,61.5,70.2\n".encode("cp1252")
+    with pytest.raises(InputError) as caught:
+        analyse(data)
+    assert [one.options["encoding"] for one in caught.value.answers] == ["cp1250", "cp1252"]
 
 
 def test_a_named_encoding_overrules_and_unicode_needs_no_word():
@@ -55,24 +57,6 @@ def test_a_named_encoding_overrules_and_unicode_needs_no_word():
     assert told(grid("a,Тверь".encode("utf-16"))) == []
     with pytest.raises(InputError, match="not text in utf-8"):
         grid("a,Тверь".encode("cp1251"), encoding="utf-8")
-
-
-def test_garbled_words_are_in_doubt_however_sure_the_detector_is():
-    thai, western = Spelling("cp874", ("S๖der",), 0.01), Spelling("cp1252", ("Söder",), 0.005)
-    assert Decoding(Spelling("big5", ("S鐰er",), 0.03), "detected", (thai, western)).contenders == (western,)
-    assert Decoding(western, "declared", (Spelling("big5", ("S鐰er",), 0.03),)).contenders == ()
-
-
-def test_each_rival_shows_a_word_that_tells_it_from_the_others():
-    decoding = grid(
-        "Södermanland,1\nÖstergötland,2\nJönköping,3\nGävle,4\nSkåne,5\n".encode("cp1252")
-    ).decoding
-    words = [one.words for one in (decoding.taken, *decoding.rivals)]
-    assert len(set(words)) == len(words) > 2
-
-
-def test_a_clear_encoding_has_no_contender():
-    assert grid("unit,x\nМосква,1\nТверь,2\n".encode("cp1251")).decoding.contenders == ()
 
 
 def test_marks_that_cannot_be_seen_are_dropped_but_joiners_stay():

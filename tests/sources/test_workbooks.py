@@ -264,3 +264,20 @@ def test_excel_2003_xml_skips_and_merges_cells():
         refusal(xml_2003('<Row ss:Index="900000"><Cell ss:Index="90"><Data>a</Data></Cell></Row>'))
         == "source.stray_cell"
     )
+
+
+def test_the_bare_records_of_excel_4_are_read():
+    def record(kind, body):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    name = "Bélé".encode("cp1252")
+    records = [
+        record(0x409, struct.pack("<3H", 0, 0x10, 0)),
+        record(0x42, struct.pack("<H", 1252)),
+        record(0x443, bytes(12)),
+        record(0x204, struct.pack("<4H", 0, 0, 0, len(name)) + name),
+        record(0x203, struct.pack("<3Hd", 0, 1, 0, 61.5)),
+        record(0xA, b""),
+    ]
+    assert rows_of(grid(b"".join(records), "census.xls")) == [["Bélé", "61.5"]]
+    assert refusal(records[0] + records[3][:7], "census.xls") == "source.bad_workbook"

@@ -7,35 +7,42 @@ from subnat_gdi.places import gazetteer
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved, undecided
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.reading.recipe import remedy
-from subnat_gdi.sources.encodings import Decoding, Spelling
+from subnat_gdi.sources.encodings import Decoding
 from subnat_gdi.text.vocabulary import find_terms
+
+_MOST_OFFERED = 2
 
 
 def propose_encoding(view: View) -> Iterator[Decision]:
-    """An encoding that is not Unicode is shown with its words. One that spells more known words wins."""
     grid = view.steps.grids[0]
-    if grid.decoding and view.is_open("encoding"):
+    if grid.decoding:
         yield _encoding(grid.decoding, view)
     if grid.separator and view.is_open("separator"):
         yield proved(None, separator=grid.separator)
 
 
 def _encoding(decoding: Decoding, view: View) -> Decision:
-    taken, others = decoding.taken, [one for one in decoding.rivals if not one.is_garbled]
-    known = {one: _known_words(one.words) for one in (taken, *others)}
-    better = [one for one in others if known[one] == max(known.values()) > known[taken]]
-    equal = [one for one in decoding.contenders if known.get(one, 0) >= known[taken]]
+    """An encoding that is not Unicode is shown with its words. It is asked about if:
 
-    def ways(spellings: list[Spelling]) -> list[Remedy]:
-        labels = [Message("reading.encoding", encoding=one.encoding, words=one.words) for one in spellings]
-        return [remedy(label, encoding=one.encoding) for label, one in zip(labels, spellings, strict=True)]
+    1. another spells more of them as known words or places;
+    2. the file and the detector disagree. A declaration that only garbles known words is not offered.
+    """
+    spellings = decoding.telling_apart()
+    taken, *others = spellings
+    known = {name: _known_words(words) for name, words in spellings.items()}
+    rivals = [name for name in others if known[name] == max(known.values())]
 
-    if better or (equal and (taken.is_garbled or decoding.basis == "declared")):
-        offered = better or [*([] if taken.is_garbled else [taken]), *equal]
+    def ways(names: list[str]) -> list[Remedy]:
+        labels = [Message("reading.encoding", encoding=name, words=spellings[name]) for name in names]
+        return [remedy(label, encoding=name) for label, name in zip(labels, names, strict=True)]
+
+    is_beaten = known[taken] < max(known.values())
+    if rivals and (is_beaten or decoding.is_disputed):
+        offered = [*([] if is_beaten and decoding.is_disputed else [taken]), *rivals[:_MOST_OFFERED]]
         return undecided(Message("reading.which_encoding", at=view.at(), remedies=ways(offered)))
-    values = {"encoding": taken.encoding, "words": taken.words}
-    evidence = Message("source.encoding_shown", at=view.at(), remedies=ways(equal), **values)
-    return (doubtful if equal else likely)(evidence, encoding=taken.encoding)
+    values = {"encoding": taken, "words": spellings[taken]}
+    evidence = Message("source.encoding_shown", at=view.at(), remedies=ways(rivals[:_MOST_OFFERED]), **values)
+    return (doubtful if rivals else likely)(evidence, encoding=taken)
 
 
 def _known_words(words: tuple[str, ...]) -> int:

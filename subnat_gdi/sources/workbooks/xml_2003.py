@@ -120,4 +120,6 @@ def _value(data: Element) -> float | str:
     if kind == "Number":
         with suppress(ValueError):
             return float(text)
+    if kind == "Boolean":
+        return str(text.strip() == "1")
     return text.partition("T00:00:00")[0] if kind == "DateTime" else text
