@@ -43,12 +43,16 @@ def typeset(rows, style=(), header_lines=2, repeats=True):
 
     stream = io.BytesIO()
     platypus = needed("reportlab.platypus")
-    table = platypus.Table(rows, colWidths=[110] + [60] * (len(rows[0]) - 1), repeatRows=header_lines * repeats)
+    table = platypus.Table(
+        rows, colWidths=[110] + [60] * (len(rows[0]) - 1), repeatRows=header_lines * repeats
+    )
     table.setStyle([("ALIGN", (1, 0), (-1, -1), "RIGHT"), *style])
     document = platypus.SimpleDocTemplate(
         stream, pagesize=(600, 300), topMargin=60, bottomMargin=50, leftMargin=30, rightMargin=30
     )
-    document.build([platypus.Table([[TITLE]], hAlign="LEFT"), table], onFirstPage=margins, onLaterPages=margins)
+    document.build(
+        [platypus.Table([[TITLE]], hAlign="LEFT"), table], onFirstPage=margins, onLaterPages=margins
+    )
     return stream.getvalue()
 
 

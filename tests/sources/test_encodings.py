@@ -2,9 +2,10 @@
 
 import pytest
 from conftest import CASES
+from reading.helpers import reading_of
 
 from sources.grids import case, grid, rows_of, told
-from subnat_gdi import InputError, analyse
+from subnat_gdi import InputError
 
 
 @pytest.mark.parametrize(
@@ -44,11 +45,11 @@ def test_a_declared_encoding_is_taken_and_the_detector_may_dispute_it():
     assert (stated.cells["region"][1], stated.decoding.is_disputed) == (name.decode("cp1251"), False)
 
 
-def test_a_likeliest_encoding_that_misspells_a_known_place_is_asked_about():
-    data = "unit,lit_female,lit_male\nBogotá,61.5,70.2\nNariño,61.5,70.2\nQuindío,61.5,70.2\n".encode("cp1252")
-    with pytest.raises(InputError) as caught:
-        analyse(data)
-    assert [one.options["encoding"] for one in caught.value.answers] == ["cp1250", "cp1252"]
+def test_an_encoding_that_the_words_do_not_settle_is_shown_with_its_rival():
+    text = "unit,lit_female,lit_male\nBogotá,61.5,70.2\nNariño,61.5,70.2\nQuindío,61.5,70.2\n"
+    (warning,) = reading_of(text.encode("cp1252")).warnings
+    offered = {warning.values["encoding"], *(value for one in warning.remedies for _, value in one.changes)}
+    assert warning.code == "source.encoding_shown" and {"cp1250", "cp1252"} <= offered
 
 
 def test_a_named_encoding_overrules_and_unicode_needs_no_word():

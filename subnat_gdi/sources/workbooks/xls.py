@@ -8,7 +8,14 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.sources.limits import enforce
-from subnat_gdi.sources.workbooks.formatting import ERRORS, Formatting, Style, notable_style, refuse_sparse, sheet_grid
+from subnat_gdi.sources.workbooks.formatting import (
+    ERRORS,
+    Formatting,
+    Style,
+    notable_style,
+    refuse_sparse,
+    sheet_grid,
+)
 
 _ERROR_CELL = 5
 # Excel 2 to 4 wrote their records with no container around them. REDATAM's census tables still do.
@@ -39,7 +46,11 @@ def _open(data: bytes, encoding: str | None = None) -> Any:
     import xlrd
 
     return xlrd.open_workbook(
-        file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO(), encoding_override=encoding
+        file_contents=data,
+        formatting_info=True,
+        ragged_rows=True,
+        logfile=io.StringIO(),
+        encoding_override=encoding,
     )
 
 
