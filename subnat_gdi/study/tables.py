@@ -56,6 +56,7 @@ class SheetRegion(Settings):
     header_rows: RowNumbers | None = None
     further_headers: RowNumbers | None = None
     first_row: PositiveInt | None = None
+    last_row: PositiveInt | None = None
     same_as: dict[str, str] = {}
 
 
