@@ -1,5 +1,10 @@
 """How the options of `analyse`, the flags of `run` and the keys of a study correspond."""
 
+import shlex
+from typing import Any
+
+TO_BE_GIVEN = "…"
+
 # Where each option of the command line and of `analyse` sits in a study. Table keys keep their names.
 OPTION_KEYS: dict[str, tuple[str, ...]] = {
     "boundaries": ("boundaries", "path"),
@@ -8,7 +13,7 @@ OPTION_KEYS: dict[str, tuple[str, ...]] = {
     "boundary_name": ("boundaries", "name"),
     "layer": ("boundaries", "layer"),
     "crs": ("boundaries", "crs"),
-    "aliases": ("boundaries", "aliases"),
+    "aliases": ("aliases",),
     "indicators": ("only",),
     "indices": ("indices",),
     "title": ("title",),
@@ -21,8 +26,8 @@ OPTION_KEYS: dict[str, tuple[str, ...]] = {
     "to_year": ("change", "end"),
     "budget": ("budget", "amount"),
     "cost": ("budget", "cost"),
-    "budget_indicator": ("budget", "indicator"),
-    "budget_for": ("budget", "target"),
+    "budget_indicator": ("shortlist", "by"),
+    "budget_for": ("shortlist", "target"),
     "figures": ("output", "figures"),
     "gis": ("output", "gis"),
     "briefs": ("output", "briefs"),
@@ -85,6 +90,28 @@ def flag(option: str) -> str:
 FLAGS: dict[tuple[str, ...], str] = {
     **{path: flag(option) for option, path in OPTION_KEYS.items()},
     **{("table", option): flag(option) for option in _TABLE_OPTIONS_WITH_FLAGS},
-    ("aliases",): flag("aliases"),
-    ("shortlist", "target"): flag("budget_for"),
 }
+_INDICATOR_FLAGS = {
+    setting: flag(option)
+    for option, settings in INDICATOR_OPTIONS.items()
+    for setting in settings.items()
+    if len(settings) == 1
+}
+
+
+def flags_for(path: tuple[str, ...], value: Any) -> str:
+    """What to type to give a setting this value, or nothing if it has no flag. `...` is left to the user.
+
+    >>> flags_for(("table", "parents"), ["state", "big region"])
+    "--parent state --parent 'big region'"
+    """
+    if path[0] == "indicator" and path[-1] == "concept":
+        return f"{flag('concept')} {shlex.quote(f'{path[1]}={TO_BE_GIVEN if value is ... else value}')}"
+    if path[0] == "indicator" and (path[-1], value) in _INDICATOR_FLAGS:
+        return f"{_INDICATOR_FLAGS[path[-1], value]} {shlex.quote(path[1])}"
+    if path not in FLAGS or value is False or value in ([], ""):
+        return ""
+    if value is True:
+        return FLAGS[path]
+    items = value if isinstance(value, list | tuple) else [value]
+    return " ".join(f"{FLAGS[path]} {TO_BE_GIVEN if one is ... else shlex.quote(str(one))}" for one in items)

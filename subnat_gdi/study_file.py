@@ -16,6 +16,7 @@ from subnat_gdi.sources.encodings import read_text
 from subnat_gdi.sources.limits import check_file
 from subnat_gdi.study import FORMAT_VERSION, Study, Table, problems
 from subnat_gdi.study.fields import as_list
+from subnat_gdi.study.synonyms import in_one_form
 from subnat_gdi.text.choices import did_you_mean
 
 
@@ -25,16 +26,10 @@ def build_study(source: Any, options: Mapping[str, Any], settings: Mapping[str, 
         raw = _load(Path(source)).model_dump(exclude_unset=True)
     else:
         raw = {"version": FORMAT_VERSION, "table": [{"path": source}]}
-    _merge(raw, settings or {})
+    _merge(raw, in_one_form(dict(settings or {})))
     for option, value in options.items():
         if value is not None:
             _apply(raw, option, value)
-    if set(raw.get("budget") or ()) == {"target"}:
-        # With no budget, the side is the shortlist's.
-        _merge(raw, {"shortlist": raw.pop("budget")})
-    if set(raw.get("boundaries") or ()) == {"aliases"}:
-        # With no boundaries, the aliases are between tables.
-        raw |= raw.pop("boundaries")
     return _validate(raw, None)
 
 

@@ -1,4 +1,5 @@
 import gc
+import importlib
 import io
 import os
 import shutil
@@ -41,6 +42,14 @@ def pytest_collection_finish():
 def unavailable(why):
     """A skip on a developer's machine; in CI, which installs what tests need, a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(why)
+
+
+def needed(module):
+    """A module that only some tests use, and that may not be installed."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError:
+        unavailable(f"{module} is not installed")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -13,6 +13,8 @@ import subnat_gdi
 from subnat_gdi import study
 from subnat_gdi.cli import app
 from subnat_gdi.options import OPTION_KEYS
+from subnat_gdi.study.synonyms import OF_SHORTLIST
+from subnat_gdi.study_file import build_study
 
 STORED = ROOT / "tests" / "stored"
 PROMISED = json.loads((ROOT / "tests" / "promised.json").read_text("utf-8"))
@@ -48,7 +50,12 @@ def study_keys():
     models = [
         model for model in vars(study).values() if isinstance(model, type) and issubclass(model, BaseModel)
     ]
-    return {model.__name__: list(model.model_fields) for model in models if model.model_fields}
+    synonyms = {"Budget": list(OF_SHORTLIST), "Boundaries": ["aliases"]}
+    return {
+        model.__name__: [*model.model_fields, *synonyms.get(model.__name__, [])]
+        for model in models
+        if model.model_fields
+    }
 
 
 def columns():
@@ -95,6 +102,15 @@ def test_the_references_name_everything_promised(surface, page):
         for word in text.split()
     }
     assert {word for word in promised - words if not word.endswith(("_female", "_male"))} == set()
+
+
+def test_a_setting_is_the_same_under_either_of_its_keys():
+    choice = {"target": "male", "year": "2011", "group": "rural"}
+    money, shapes = {"amount": 5}, {"path": "auto"}
+    one_way = {"budget": money | choice | {"indicator": "pay"}, "boundaries": shapes | {"aliases": "a.csv"}}
+    other = {"budget": money, "shortlist": choice | {"by": "pay"}, "boundaries": shapes, "aliases": "a.csv"}
+    assert build_study("t.csv", {}, one_way) == build_study("t.csv", {}, other)
+    assert build_study("t.csv", {"rank_by": "work"}, one_way).shortlist.by == {"work": 1}
 
 
 def test_a_stored_version_1_study_still_gives_its_results():

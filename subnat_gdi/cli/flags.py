@@ -90,7 +90,7 @@ Within = Annotated[Text, _option("Plan", "PLACE", "Report and plan for this stat
 Currency = Annotated[Text, _option("Plan", "NAME", "The budget's currency, such as IDR.")]
 Budget = Annotated[Amount, _option("Plan", "AMOUNT", "A sum to share by need.")]
 Cost = Annotated[Text, _option("Plan", "AMOUNT|COL", "The cost for each person reached.")]
-BudgetIndicator = Annotated[Text, _option("Plan", "NAME", "The indicator or index to fund by.")]
+BudgetIndicator = Annotated[Text, _option("Plan", "NAME", "Another name for --rank-by.")]
 BudgetFor = Annotated[Text, _option("Plan", "SIDE", "Whom the plan is for; usually female.")]
 BudgetRule = Annotated[
     Text, _option("Plan", "RULE", "need_and_population, greatest_need, need, population or equal.")

@@ -33,12 +33,12 @@ def tabulate(
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV table to write.", show_default=False)],
     unit: Annotated[Text, typer.Option(metavar="COL", help="Each person's place.")] = None,
-    parent: Annotated[
-        Texts, typer.Option(metavar="COL", help="A level above it; repeat, outermost first.")
+    parents: Annotated[
+        Texts, typer.Option("--parent", metavar="COL", help="A larger place, largest first; repeatable.")
     ] = None,
     year: Annotated[Text, typer.Option(metavar="COL", help="The year.")] = None,
-    group: Annotated[
-        Texts, typer.Option(metavar="COL", help="A grouping such as rural and urban; repeatable.")
+    groups: Annotated[
+        Texts, typer.Option("--group", metavar="COL", help="A grouping such as rural and urban; repeatable.")
     ] = None,
     sex: Annotated[
         Text, typer.Option(metavar="COL", help="The sex, if the column has no usual name.")
@@ -93,8 +93,6 @@ def tabulate(
     settings = dict(locals())
     del settings["out"], settings["overwrite"]
     settings |= {
-        "parents": settings.pop("parent"),
-        "groups": settings.pop("group"),
         "proportions": _named(settings.pop("proportion"), "--proportion"),
         "means": _named(settings.pop("mean"), "--mean"),
     }

@@ -30,18 +30,24 @@ def draft_boundaries(tables: list[Keyed], path: Path | str | None) -> dict[str, 
     if names_no_file(path):
         return {"path": str(path)}
     from subnat_gdi.geography.boundaries import read_attributes
+    from subnat_gdi.geography.identities import identities
 
-    attributes, _ = read_attributes(Boundaries(path=path), Notes(), levels)
+    settings = Boundaries(path=path)
+    attributes, _ = read_attributes(settings, Notes(), levels)
     unit = columns.find_key(attributes, levels).column
+    # To state the key is to vouch for its codes, so those that no name bears out are asked about first.
+    identities(attributes, unit, levels[-1], settings, Notes())
     parent = len(levels) > 1 and columns.find_parent_column(attributes, levels[-2]["name"], [unit])
     return {"path": path, "unit": unit} | ({"parent": parent} if parent else {})
 
 
 def _levels(table: Keyed) -> list[pd.DataFrame]:
-    """The key and name of the places of each level, outermost first."""
+    """The key, name and parent of the places of each level, outermost first."""
     levels, lowest = [], len(table.levels) - 1
     for depth in range(lowest + 1):
         rows = table.keys[table.keys[depth] != ""].drop_duplicates(list(range(depth + 1)))
         names = rows["name"].where(rows["name"] != "", rows[depth]) if depth == lowest else rows[depth]
-        levels.append(pd.DataFrame({"key": rows[depth], "name": names}))
+        levels.append(
+            pd.DataFrame({"key": rows[depth], "name": names, "parent": rows[depth - 1] if depth else ""})
+        )
     return levels

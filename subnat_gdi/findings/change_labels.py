@@ -22,8 +22,7 @@ def judged_on(indicator: Indicator, study: Study) -> str:
     if indicator.meaning.form == "ratio":
         return "ratio"
     if indicator.ranked_on == "level" and indicator.has_direction:
-        target = study.shortlist.target if study.shortlist else None
-        return side_named(study, target or (study.budget.target if study.budget else None))
+        return side_named(study, study.shortlist.target if study.shortlist else None)
     return "gap" if indicator.kind == "proportion" else "ratio"
 
 

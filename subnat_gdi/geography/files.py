@@ -16,8 +16,8 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from subnat_gdi.errors import InputError
 from subnat_gdi.geography.drivers import OPENINGS, offline, pinned_to_driver
 from subnat_gdi.geography.layers import SIDECARS, choose_layer, unpack
-from subnat_gdi.messages import Location, Message, Notes, Remedy
-from subnat_gdi.sources.encodings import decode
+from subnat_gdi.messages import Location, Message, Notes
+from subnat_gdi.reading.propose.text import encoding_of
 from subnat_gdi.sources.limits import LIMITS, enforce
 from subnat_gdi.sources.source import Source
 from subnat_gdi.study import Boundaries
@@ -149,9 +149,4 @@ def _dbf_encoding(path: Path, label: str, notes: Notes) -> str | None:
     records = content[struct.unpack_from("<H", content, 8)[0] :]
     if records.isascii():
         return None
-    encoding = decode(re.sub(rb"[\x00-\x20]+", b" ", records), label).encoding
-    remedy = Remedy(Message("boundaries.name_encoding"), {"boundaries.encoding": ...})
-    # Bytes are not valid UTF-8 by chance; any other finding is a guess.
-    say = notes.remark if encoding == "utf-8" else notes.warn
-    say(Message("boundaries.encoding_taken", at=Location(label), remedies=[remedy], encoding=encoding))
-    return encoding
+    return encoding_of(re.sub(rb"[\x00-\x20]+", b" ", records), label, notes, "boundaries")

@@ -30,7 +30,7 @@ class NoSuchLevelError(InputError):
 
 
 @dataclass(frozen=True)
-class Request:
+class CountryLevel:
     """A country's ISO alpha-3 code, and a level: 1 for states, 2 for their districts, and so on."""
 
     country: str
@@ -56,7 +56,7 @@ class Downloaded:
     path: Path
 
 
-def parse_request(text: str) -> Request | None:
+def parse_request(text: str) -> CountryLevel | None:
     """What a text such as "geoboundaries:KEN:2" asks for; None if it is no download.
 
     >>> parse_request("geoBoundaries:Kenya:ADM2"), parse_request("districts.geojson")
@@ -71,10 +71,10 @@ def parse_request(text: str) -> Request | None:
         country = found[1].upper()
     if not found or not country:
         raise InputError(Message("geoboundaries.unclear", text=text))
-    return Request(country, int(found[2]))
+    return CountryLevel(country, int(found[2]))
 
 
-def fetch_boundaries(request: Request, notes: Notes) -> Downloaded:
+def fetch_boundaries(request: CountryLevel, notes: Notes) -> Downloaded:
     """The layer, from the cache or else downloaded, with each unit's parents found by location."""
     layer = _fetch_layer(request, notes)
     frame = layer.frame.assign(parent="")
@@ -88,7 +88,7 @@ def fetch_boundaries(request: Request, notes: Notes) -> Downloaded:
     return replace(layer, frame=frame)
 
 
-def _fetch_layer(request: Request, notes: Notes) -> Downloaded:
+def _fetch_layer(request: CountryLevel, notes: Notes) -> Downloaded:
     from ftfy import fix_encoding
 
     from subnat_gdi.sources.download import cache_folder, download
@@ -114,7 +114,7 @@ def _fetch_layer(request: Request, notes: Notes) -> Downloaded:
     return Downloaded(frame, source, year, licence, url, path)
 
 
-def _description(request: Request, path: Path) -> dict[str, str]:
+def _description(request: CountryLevel, path: Path) -> dict[str, str]:
     """The API's record of a layer. An answer that is no such record is not kept."""
     from subnat_gdi.sources.download import NotFoundError, download
 

@@ -35,8 +35,7 @@ def alias_rows(**columns: Any) -> pd.DataFrame:
 
 def study_aliases(study: Study) -> pd.DataFrame:
     """The rows of the study's alias files, with `row` their numbers there."""
-    sources = [study.aliases, study.boundaries and study.boundaries.aliases]
-    files = [_read_aliases(source) for source in sources if source is not None]
+    files = [_read_aliases(source) for source in study.aliases]
     if not files:
         return alias_rows().assign(row=0)
     return pd.concat(files).drop_duplicates(_TEXT_COLUMNS, ignore_index=True)

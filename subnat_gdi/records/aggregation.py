@@ -7,9 +7,9 @@ from typing import Any
 import narwhals as nw
 import pandas as pd
 
-from subnat_gdi.records.answers import Answer
 from subnat_gdi.records.people import People, collect
 from subnat_gdi.records.request import Field, Request
+from subnat_gdi.records.responses import Response
 
 FEMALE, MALE, NEITHER = 0, 1, 2
 
@@ -71,7 +71,7 @@ def condensed(people: People, keys: list[str]) -> Any:
     return found if request.conditions else found.with_columns(kept=nw.col("rows"))
 
 
-def sums(clusters: People, keys: list[str], female: set[Answer], male: set[Answer]) -> pd.DataFrame:
+def sums(clusters: People, keys: list[str], female: set[Response], male: set[Response]) -> pd.DataFrame:
     """From condensed records, a row for each stratum and domain (the keys and a side).
 
     For indicator i, with w and y the weight and weighted answer of a cluster's people who gave one: the

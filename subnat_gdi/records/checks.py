@@ -5,17 +5,17 @@ import pandas as pd
 from subnat_gdi.errors import InputError, Problems
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.reading.cells.sexes import Vocabulary
-from subnat_gdi.records.answers import Answer, named_by, named_by_any
 from subnat_gdi.records.people import People
 from subnat_gdi.records.request import Condition, Request
+from subnat_gdi.records.responses import Response, named_by, named_by_any
 from subnat_gdi.text.names import natural_order
 
 
-def _shown(answers: set[Answer] | list[Answer]) -> list[str]:
+def _shown(answers: set[Response] | list[Response]) -> list[str]:
     return sorted({answer.shown for answer in answers if not answer.is_blank}, key=natural_order)
 
 
-def sex_answers(people: People, notes: Notes) -> tuple[set[Answer], set[Answer]]:
+def sex_answers(people: People, notes: Notes) -> tuple[set[Response], set[Response]]:
     """The answers that mean female, and those that mean male."""
     request, column = people.request, people.request.sex or ""
     answers = list(people.answers(column))
@@ -43,7 +43,9 @@ def sex_answers(people: People, notes: Notes) -> tuple[set[Answer], set[Answer]]
     return female, male
 
 
-def _by_words(answers: list[Answer], vocabulary: Vocabulary, column: str) -> tuple[set[Answer], set[Answer]]:
+def _by_words(
+    answers: list[Response], vocabulary: Vocabulary, column: str
+) -> tuple[set[Response], set[Response]]:
     labels = {answer: vocabulary.label_of(answer.text) for answer in answers}
     try:
         sides = vocabulary.assign_column(labels.values(), column)
@@ -55,7 +57,7 @@ def _by_words(answers: list[Answer], vocabulary: Vocabulary, column: str) -> tup
     return female, male
 
 
-def _warn_if_swapped(female: set[Answer], male: set[Answer], column: str, notes: Notes) -> None:
+def _warn_if_swapped(female: set[Response], male: set[Response], column: str, notes: Notes) -> None:
     # Single letters mean different things in different languages.
     words = [answer for answer in female | male if len(answer.text) > 1]
     said_female, said_male = _by_words(words, Vocabulary(), column)

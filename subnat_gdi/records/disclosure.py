@@ -12,6 +12,9 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array
 
+# A 0% or 100% needs this many times the least number of records. By default that is 30, below which a
+# ratio is unstable in any case. Above it, that no girl attends school is a finding.
+ALIKE_FACTOR = 3
 # A cell that moves less than this, when the others move by about 1, is fixed by the published sums.
 _FIXED = 1e-7
 # Lines repeat each other, so their equations need a nudge to be solved. Further rounds undo it.
@@ -42,13 +45,37 @@ class Lines:
         return int(max(self.part_of.max(), self.total_of.max())) + 2
 
 
-def is_small(records: Array, least: int) -> Array:
-    return (records > 0) & (records < least)
+@dataclass(frozen=True)
+class Tally:
+    """The records of one sex in each cell.
+
+    `alike` is their number where all said yes, its negative where all said no or have none, and otherwise 0.
+    So it adds up, over any cells, to as many as their records only if all of those gave one answer.
+    """
+
+    records: Array
+    alike: Array
+    least: int
+
+    @property
+    def is_too_few(self) -> Array:
+        """Whether a figure would show people's answers: there are few of them, or not many and all alike."""
+        are_alike = (np.abs(self.alike) == self.records) & (self.least > 1)
+        return self.records < np.where(are_alike, ALIKE_FACTOR * self.least, self.least)
+
+    @property
+    def is_small(self) -> Array:
+        return (self.records > 0) & self.is_too_few
+
+    def of(self, rows: Array) -> "Tally":
+        return Tally(self.records[rows], self.alike[rows], self.least)
+
+    def over(self, line: Lines, among: Array) -> "Tally":
+        """For each line, the tally of the chosen parts together."""
+        return Tally(line.sum(self.records * among), line.sum(self.alike * among), self.least)
 
 
-def withheld_rows(
-    keys: pd.DataFrame, records: Array, places: list[str], groups: list[str], least: int
-) -> Array:
+def withheld_rows(keys: pd.DataFrame, sexes: list[Tally], places: list[str], groups: list[str]) -> Array:
     """The rows of one indicator to withhold.
 
     The totals over all groups are settled first, and as a table without groups would have them. So such a
@@ -58,17 +85,18 @@ def withheld_rows(
     ----------
     keys
         Each row's places, outermost first, its year and its groups. A total has no name for what it adds up.
-    records
-        Each row's number of records, with a column for each sex.
+    sexes
+        The records of each sex in those rows.
     """
-    withheld, is_named = np.asarray(is_small(records, least).any(axis=1)), keys[groups].notna()
+    withheld, is_named = np.logical_or.reduce([own.is_small for own in sexes]), keys[groups].notna()
     for kept in group_subsets(groups) if withheld.any() else ():
         rows = np.flatnonzero(~is_named.drop(columns=kept).any(axis=1))
         own = keys.iloc[rows]
         lines = [*(_across_groups(own, group) for group in kept), *_across_places(own, places)]
         # Two groups' totals can together give a cell away, so only those over all groups stay as they are.
         is_open = is_named[kept].any(axis=1).to_numpy()[rows] | (not kept)
-        withheld[rows] = _protected(withheld[rows], is_open, records[rows], lines, least, is_tree=not kept)
+        tallies = [sex.of(rows) for sex in sexes]
+        withheld[rows] = _protected(withheld[rows], is_open, tallies, lines, is_tree=not kept)
     return withheld
 
 
@@ -78,7 +106,7 @@ def group_subsets(groups: list[str]) -> list[list[str]]:
 
 
 def _protected(
-    withheld: Array, is_open: Array, records: Array, lines: list[Lines], least: int, *, is_tree: bool
+    withheld: Array, is_open: Array, sexes: list[Tally], lines: list[Lines], *, is_tree: bool
 ) -> Array:
     """The withheld rows, with those of the open ones that it takes to hide them.
 
@@ -89,18 +117,18 @@ def _protected(
     """
     while True:
         before = withheld.sum()
-        for own in records.T:
+        for own in sexes:
             for line in lines:
-                weak = _are_weak(line, withheld & (own > 0), own, least)
-                _withhold_one_more(withheld, is_open, line, weak, own, lines)
+                weak = _are_weak(line, withheld & (own.records > 0), own)
+                _withhold_one_more(withheld, is_open, line, weak, own.records, lines)
         if withheld.sum() == before and not is_tree:
-            for own in records.T:
-                hidden, small = withheld & (own > 0), is_small(own, least)
+            for own in sexes:
+                hidden, small = withheld & (own.records > 0), own.is_small
                 fixed = _fixed(hidden, lines)
                 for line in lines:
-                    is_thin = (line.sum(small) > 0) & (line.sum(own * (hidden & ~fixed)) < least)
+                    is_thin = (line.sum(small) > 0) & own.over(line, hidden & ~fixed).is_too_few
                     weak = is_thin | (line.sum(small & fixed) + line.total(small & fixed) > 0)
-                    _withhold_one_more(withheld, is_open, line, weak, own, lines)
+                    _withhold_one_more(withheld, is_open, line, weak, own.records, lines)
         if withheld.sum() == before:
             return withheld
 
@@ -125,9 +153,9 @@ def _across_groups(keys: pd.DataFrame, group: str) -> Lines:
     return Lines(np.where(is_part, line, -1), np.where(is_part, -1, line))
 
 
-def _are_weak(line: Lines, hidden: Array, records: Array, least: int) -> Array:
+def _are_weak(line: Lines, hidden: Array, tally: Tally) -> Array:
     cells = line.sum(hidden) + line.total(hidden)
-    return (cells == 1) | ((cells > 0) & (line.sum(records * hidden) < least))
+    return (cells == 1) | ((cells > 0) & tally.over(line, hidden).is_too_few)
 
 
 def _withhold_one_more(

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message
 from subnat_gdi.reading.cells.numbers import read_cell
-from subnat_gdi.records.answers import Answer, named_by_any
+from subnat_gdi.records.responses import Response, named_by_any
 
 _MOST_EXAMPLES = 1_000
 
@@ -73,7 +73,7 @@ class FigureReader:
         return numbers.take(pc.index_in(cells, distinct))
 
     def _read_one(self, cell: str, times: int) -> float | None:
-        answer = Answer.unpacked(cell)
+        answer = Response.unpacked(cell)
         if answer.is_no_answer or named_by_any(self.missing, [answer], self.at.column or ""):
             return None
         reading = read_cell(answer.text, self.decimal)

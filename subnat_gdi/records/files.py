@@ -11,10 +11,10 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.records import labelled_files
-from subnat_gdi.records.answers import Answer
 from subnat_gdi.records.engines import ROWS_AT_ONCE
 from subnat_gdi.records.labelled_files import LabelledFile
 from subnat_gdi.records.request import Request
+from subnat_gdi.records.responses import Response
 from subnat_gdi.records.text_files import TextFile
 from subnat_gdi.sources.formats import PARQUET
 
@@ -32,7 +32,7 @@ class ParquetFile:
             raise self._damaged(error) from error
         self.columns = tuple(self.schema.names)
 
-    def labels(self, position: int) -> list[Answer]:
+    def labels(self, position: int) -> list[Response]:
         return []
 
     def holds_numbers(self, position: int) -> bool:
@@ -93,5 +93,5 @@ def _open(path: Path, request: Request, notes: Notes) -> RecordFile:
     if path.suffix.lower() in PARQUET:
         return ParquetFile(path)
     if path.suffix.lower() in labelled_files.ENDINGS:
-        return LabelledFile(path, request.encoding)
+        return LabelledFile(path, [field.column for field in request.fields], request.encoding, notes)
     return TextFile(path, request.unit or request.longitude or "", request.encoding, notes)

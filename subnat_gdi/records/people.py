@@ -9,8 +9,8 @@ from typing import Any
 import narwhals as nw
 import pandas as pd
 
-from subnat_gdi.records.answers import Answer, named_by_any
 from subnat_gdi.records.request import Condition, Field, Request
+from subnat_gdi.records.responses import Response, named_by_any
 from subnat_gdi.sources.grid import as_text
 
 _COMPARE = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -42,7 +42,7 @@ class People:
     frame: Any
     fields: list[Field]
     request: Request
-    _stored: dict[str, dict[Answer, list[Any]]] = field(default_factory=dict)
+    _stored: dict[str, dict[Response, list[Any]]] = field(default_factory=dict)
 
     @cached_property
     def _types(self) -> Any:
@@ -51,15 +51,15 @@ class People:
     def name(self, wanted: Field | str) -> str:
         return f"c{self.fields.index(Field(wanted) if isinstance(wanted, str) else wanted)}"
 
-    def answers(self, column: str) -> dict[Answer, list[Any]]:
+    def answers(self, column: str) -> dict[Response, list[Any]]:
         """Each answer in a column, with the ways in which it is stored. Null is not among them."""
         if column not in self._stored:
             given = self.frame.select(cell=self._comparable(column)).drop_nulls()
             # On DuckDB, `unique` numbers every row, and takes ten times as long.
             cells = collect(given.group_by("cell").agg(nw.len()))["cell"]
-            found: dict[Answer, list[Any]] = {}
+            found: dict[Response, list[Any]] = {}
             for cell, text in zip(cells.tolist(), as_text(cells), strict=True):
-                found.setdefault(Answer.unpacked(text), []).append(cell)
+                found.setdefault(Response.unpacked(text), []).append(cell)
             self._stored[column] = found
         return self._stored[column]
 
@@ -71,13 +71,13 @@ class People:
             return nw.when(~nw.col(name).is_nan()).then(nw.col(name))
         return nw.col(name).cast(nw.String)
 
-    def gave(self, column: str, answers: Collection[Answer]) -> nw.Expr:
+    def gave(self, column: str, answers: Collection[Response]) -> nw.Expr:
         """False, never null, for a blank."""
         cells = [cell for answer in answers for cell in self.answers(column)[answer]]
         stored = self._comparable(column)
         return ~stored.is_null() & stored.is_in(cells) if cells else nw.lit(False)
 
-    def gave_any(self, column: str, but: Collection[Answer]) -> nw.Expr:
+    def gave_any(self, column: str, but: Collection[Response]) -> nw.Expr:
         return ~self._comparable(column).is_null() & ~self.gave(column, but)
 
     def is_blank(self, column: str) -> nw.Expr:
@@ -87,7 +87,7 @@ class People:
             return stored.is_null()
         return stored.is_null() | stored.str.contains(r"(?i)^\s*(\.[a-z]?|n/?a|nan|null)?\s*$")
 
-    def chosen(self, test: Condition) -> set[Answer]:
+    def chosen(self, test: Condition) -> set[Response]:
         answers = self.answers(test.column)
         if not test.is_implied:
             return named_by_any(test.values, answers, test.column)
@@ -97,7 +97,7 @@ class People:
         ones = {answer for answer in answers if answer.has_code("1") and not (answer.code and is_labelled)}
         return said_yes | ones
 
-    def non_answers(self, test: Condition) -> set[Answer]:
+    def non_answers(self, test: Condition) -> set[Response]:
         """An answer that the test asks for by name is never taken for a blank unless declared one."""
         answers = self.answers(test.column)
         usual = {answer for answer in answers if answer.is_no_answer} - self.chosen(test)

@@ -7,8 +7,8 @@ from functools import reduce
 import narwhals as nw
 
 from subnat_gdi.messages import Message, Notes
-from subnat_gdi.records.answers import Answer
 from subnat_gdi.records.people import People, collect
+from subnat_gdi.records.responses import Response
 from subnat_gdi.text.names import fold
 
 
@@ -22,7 +22,9 @@ def with_one_spelling(clusters: People, notes: Notes) -> People:
         counted = collect(clusters.frame.group_by(name).agg(nw.col("rows").sum().cast(nw.Float64))).dropna()
         if usual := _usual_spellings(dict(zip(counted[name], counted["rows"], strict=True))):
             frame = frame.with_columns(nw.col(name).replace_strict(usual, default=nw.col(name)))
-        pairs = [(Answer.unpacked(rare).text, Answer.unpacked(common).text) for rare, common in usual.items()]
+        pairs = [
+            (Response.unpacked(rare).text, Response.unpacked(common).text) for rare, common in usual.items()
+        ]
         if names := sorted({common for rare, common in pairs if rare != common}):
             notes.remark(Message("records.spellings_joined", column=column, names=names))
     return People(frame, clusters.fields, clusters.request)
@@ -36,7 +38,7 @@ def _usual_spellings(records: dict[str, float]) -> dict[str, str]:
     """
     alike: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for cell in sorted(records):
-        answer = Answer.unpacked(cell)
+        answer = Response.unpacked(cell)
         alike[fold(answer.text), answer.code][cell] = int(records[cell])
     return {rare: same.most_common(1)[0][0] for same in alike.values() for rare, _ in same.most_common()[1:]}
 

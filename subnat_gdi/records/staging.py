@@ -16,11 +16,11 @@ import pyarrow.parquet as pq
 
 from subnat_gdi.errors import InputError, Problems
 from subnat_gdi.messages import Location, Message, Notes
-from subnat_gdi.records.answers import Answer, named_by, named_by_any
 from subnat_gdi.records.engines import Scan
 from subnat_gdi.records.figures import FigureReader
 from subnat_gdi.records.files import ParquetFile, RecordFile, headings
 from subnat_gdi.records.request import Field, Request
+from subnat_gdi.records.responses import Response, named_by, named_by_any
 from subnat_gdi.sources.grid import as_text
 
 
@@ -156,7 +156,7 @@ class Stager:
 class Codebook:
     """A column's labels. For one used as a number, only those that mean no answer."""
 
-    labels: list[Answer]
+    labels: list[Response]
     origin: float = 0
 
     def as_answers(self, column: pa.Array) -> pa.Array:
@@ -173,7 +173,7 @@ class Codebook:
         return pc.subtract(numbers, self.origin) if self.origin else numbers
 
 
-def _code_of(label: str, labels: list[Answer], at: Location) -> float:
+def _code_of(label: str, labels: list[Response], at: Location) -> float:
     found = [answer for answer in named_by(label, labels, at.column or "") if answer.has_numeric_code]
     if len(found) != 1:
         raise InputError(Message("records.needs_number", at=at, value=label))

@@ -6,8 +6,8 @@ import pandas as pd
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.records.aggregation import FEMALE, MALE, NEITHER
-from subnat_gdi.records.answers import Answer
 from subnat_gdi.records.request import Field, Request
+from subnat_gdi.records.responses import Response
 from subnat_gdi.records.variance import domain_estimates
 from subnat_gdi.sources.grid import as_text
 from subnat_gdi.text.names import natural_order
@@ -24,7 +24,7 @@ def named_keys(
     parents = [pd.Series(0, stored.index)]
     for (role, column), name in zip(request.key_roles, stored, strict=True):
         cells = as_text(stored[name])
-        answers = {cell: Answer.unpacked(cell) for cell in cells.unique()}
+        answers = {cell: Response.unpacked(cell) for cell in cells.unique()}
         labels = cells.map({cell: "" if answer.is_blank else answer.text for cell, answer in answers.items()})
         is_shared = labels.isin(shared_labels.get(Field(column), ()))
         if is_shared.any():
@@ -50,7 +50,7 @@ def stratum_sizes(sums: pd.DataFrame, strata: pd.DataFrame | None, notes: Notes)
         sizes = sums["rows"].groupby(_stratum(sums)).sum()
     else:
         sizes = strata.set_index(strata.get("stratum", pd.Series([0])))["clusters"]
-    lone = [Answer.unpacked(cell).text for cell in as_text(sizes.index[sizes == 1].to_series())]
+    lone = [Response.unpacked(cell).text for cell in as_text(sizes.index[sizes == 1].to_series())]
     if lone:
         notes.warn(Message("records.lone_clusters", count=len(lone), strata=sorted(lone, key=natural_order)))
     return sizes

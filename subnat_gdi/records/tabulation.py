@@ -69,6 +69,7 @@ def tabulate(
         The answers that count, though they look like none, such as -9 or "don't know".
     min_records
         A figure that rests on fewer records is withheld, with any from which it could be worked out.
+        A figure of 0% or 100%, or a mean of 0, needs three times as many.
     weight, stratum, cluster
         The columns of the survey's design.
     longitude, latitude, boundaries, boundary_unit, boundary_parent, crs

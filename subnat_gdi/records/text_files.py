@@ -13,7 +13,8 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.reading.cells.labels import is_note
 from subnat_gdi.reading.propose.header import find_header
-from subnat_gdi.records.answers import Answer
+from subnat_gdi.reading.propose.text import encoding_of
+from subnat_gdi.records.responses import Response
 from subnat_gdi.sources.delimited import sniff
 from subnat_gdi.sources.grid import grid_of_columns, pack_rows
 from subnat_gdi.text.names import slug
@@ -48,12 +49,11 @@ class TextFile:
         self.path, self._at = path, Location(path.name)
         with path.open("rb") as file:
             sample = file.read(_SAMPLE_BYTES)
-        dialect = sniff(_whole_lines(sample), path.name, encoding)
+        lines = _whole_lines(sample)
+        dialect = sniff(lines, path.name, encoding or encoding_of(lines, path.name, notes))
         self._encoding, self.separator, text = dialect.encoding, dialect.separator, dialect.sample
         if not text.strip():
             raise InputError(Message("source.empty", name=path.name))
-        for warning in dialect.warnings:
-            notes.warn(warning)
         rows = [self._cells(line) for line in _LINE.findall(text)[:_TITLE_LINES]]
         self._lines_above = _header_position(rows, wanted, path.name)
         self.columns = tuple(rows[self._lines_above])
@@ -94,7 +94,7 @@ class TextFile:
         is_filled = len(cells) == len(self.columns) and (cells[-1] or len(filled) > max(1, len(cells) / 2))
         return not is_filled and is_note(cells)
 
-    def labels(self, position: int) -> list[Answer]:
+    def labels(self, position: int) -> list[Response]:
         return []
 
     def batches(self, positions: list[int]) -> Iterator[list[pa.Array]]:

@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages import Location, Message, Remedy
+from subnat_gdi.messages import Message
 from subnat_gdi.sources.encodings import Text, decode
 from subnat_gdi.sources.grid import Grid, grid_of_columns, pack_rows, release_text
 from subnat_gdi.sources.limits import enforce, enforce_shape
@@ -34,19 +34,13 @@ class Dialect:
     encoding: str
     separator: str
     sample: str = ""
-    warnings: tuple[Message, ...] = ()
 
 
 def sniff(sample: bytes, label: str, encoding: str | None = None, separator: str | None = None) -> Dialect:
     """The dialect of a file that is too large to hold, from its first whole lines."""
     text = decode(sample, label, encoding)
     _refuse_binary(text, label)
-    warnings: tuple[Message, ...] = ()
-    if text.decoding and not encoding:
-        other = Remedy(Message("source.name_encoding"), {"table.encoding": ...})
-        shown = {"encoding": text.encoding, "words": text.decoding.telling_apart()[text.encoding]}
-        warnings = (Message("source.encoding_shown", at=Location(label), remedies=[other], **shown),)
-    return Dialect(text.encoding, separator or find_separator(text.content), text.content, warnings)
+    return Dialect(text.encoding, separator or find_separator(text.content), text.content)
 
 
 def find_separator(text: str) -> str:

@@ -28,7 +28,6 @@ class Boundaries(Settings):
     crs: str | None = None
     swap_axes: bool = False
     encoding: Encoding | None = None
-    aliases: Source | None = None
     keep: dict[str, Texts] = {}
 
     @field_validator("path", mode="wrap")

@@ -1,7 +1,7 @@
 """A whole study."""
 
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     BeforeValidator,
@@ -21,6 +21,7 @@ from subnat_gdi.study.language import LanguageCode, Phrases, phrase_fault
 from subnat_gdi.study.methods import Method, method_named
 from subnat_gdi.study.output import Output
 from subnat_gdi.study.plan import Budget, Change, Shortlist
+from subnat_gdi.study.synonyms import in_one_form
 from subnat_gdi.study.tables import Table
 from subnat_gdi.text.names import indicator_key, slug
 
@@ -55,7 +56,12 @@ class Study(Settings):
     phrases: Phrases = {}
     shortlist: Shortlist | None = None
     average: Texts = []
-    aliases: Source | None = None
+    aliases: Annotated[list[Source], BeforeValidator(as_list)] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_synonyms(cls, settings: Any) -> Any:
+        return in_one_form(settings) if isinstance(settings, dict) else settings
 
     @model_validator(mode="after")
     def _settings_that_go_together(self) -> Self:
@@ -94,10 +100,7 @@ class Study(Settings):
         names = [*self.indicator, *self.only, *(own.denominator for own in settings)]
         names += [*gdi.stand_in_from_parent, *gdi.lower_is_better, *dict(gdi.estimate or ()).values()]
         names += [key.rpartition(".")[0] for key in self.output.breaks]
-        names += [
-            *(self.shortlist.by if self.shortlist else ()),
-            self.budget.indicator if self.budget else None,
-        ]
+        names += self.shortlist.by if self.shortlist else ()
         return frozenset(indicator_key(name) for name in names if name)
 
     @property

@@ -9,7 +9,6 @@ from subnat_gdi.concepts.catalogue import RankedOn
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
 from subnat_gdi.study.fields import Caseless, Settings, Texts, as_list
-from subnat_gdi.text.names import indicator_key
 
 Rule = Literal["greatest_need", "need_and_population", "need", "population", "equal"]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -48,11 +47,7 @@ class Budget(Settings):
     amount: PositiveFloat
     currency: str | None = None
     cost: Annotated[PositiveFloat | str | None, Field(union_mode="left_to_right")] = None
-    indicator: str | None = None
-    target: str = "female"
     pays_for: Annotated[Literal["everyone", "shortfall"], Caseless] = "everyone"
-    year: str | None = None
-    group: str = ""
     rule: Annotated[Rule | None, Caseless] = None
     floor: NonNegativeFloat = 0.0
     cap: PositiveFloat | None = None
@@ -70,17 +65,3 @@ class Budget(Settings):
     def chosen_rule(self) -> Rule:
         """With a cost and no rule, places are funded in full one after another."""
         return self.rule or ("need_and_population" if self.cost is None else "greatest_need")
-
-
-def one_shortlist(shortlist: Shortlist | None, budget: Budget | None) -> Shortlist:
-    """What to rank by and for whom, in one form. Either section may give a setting."""
-    shortlist = shortlist or Shortlist()
-    own = shortlist.model_dump() | {"indicator": ", ".join(shortlist.by) or None}
-    keys = {"indicator", "target", "year", "group"}
-    given = budget.model_dump(include=keys, exclude_unset=True, exclude_none=True) if budget else {}
-    for key, value in given.items():
-        if own[key] is not None and indicator_key(str(own[key])) != indicator_key(value):
-            raise InputError(Message("plan.conflict", key=key, shortlist=own[key], budget=value))
-    if "indicator" in given:
-        given["by"] = {given.pop("indicator"): 1}
-    return shortlist.model_copy(update=given)

@@ -69,12 +69,18 @@ def test_boundaries_and_aliases_may_be_streams(tmp_path):
         assert pairs(results) == {"Alpha": "Alfa"}
 
 
-def test_a_shapefile_in_a_code_page_is_read_and_told(tmp_path):
+def test_a_shapefile_in_a_code_page_is_read_or_asked_about(tmp_path):
+    def save(names, encoding):
+        squares(key=names).to_file(tmp_path / "a.shp", encoding=encoding)
+        (tmp_path / "a.cpg").unlink()
+        return names, tmp_path / "a.shp"
+
     names = ["Московская область", "Тверская область", "Новгородская область"]
-    squares(key=names).to_file(tmp_path / "a.shp", encoding="cp1251")
-    (tmp_path / "a.cpg").unlink()
-    results = join(names, tmp_path / "a.shp")
-    assert len(pairs(results)) == 3 and "read as cp1251" in results.warnings[0]
+    assert len(pairs(join(*save(names, "cp1251")))) == 3
+    with pytest.raises(InputError) as question:
+        join(*save(["Plzeň", "Alder"], "cp1250"))
+    (answer,) = (one for one in question.value.answers if "Plzeň" in one.text)
+    assert answer.options == {"settings": {"boundaries": {"encoding": "cp1250"}}}
 
 
 def test_gdals_own_limit_on_a_feature_does_not_apply(write, monkeypatch):

@@ -9,11 +9,11 @@ import pytest
 import shapely
 
 from subnat_gdi import InputError
-from subnat_gdi.geography.geoboundaries import API_VARIABLE, Request, fetch_boundaries, parse_request
+from subnat_gdi.geography.geoboundaries import API_VARIABLE, CountryLevel, fetch_boundaries, parse_request
 from subnat_gdi.messages import Notes
 from subnat_gdi.sources import download
 
-DISTRICTS = Request("KEN", 2)
+DISTRICTS = CountryLevel("KEN", 2)
 FILE = "/owner/repo/raw/abc/KEN-ADM2.geojson"
 
 
@@ -94,7 +94,7 @@ def test_a_redirect_is_followed(server):
 def test_a_level_that_does_not_exist_offers_the_one_above(server, answer):
     server.answers["/api/KEN/ADM3/"] = answer
     with pytest.raises(InputError, match=r"(?s)no level 3 for KEN.*--boundaries geoboundaries:KEN:2"):
-        fetch_boundaries(Request("KEN", 3), Notes())
+        fetch_boundaries(CountryLevel("KEN", 3), Notes())
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_with_no_network_the_cache_serves_or_the_user_is_told(server):
     server.server_close()
     assert parents() == PARENTS
     with pytest.raises(InputError, match=r"cannot be reached.*--boundaries auto"):
-        fetch_boundaries(Request("UGA", 1), Notes())
+        fetch_boundaries(CountryLevel("UGA", 1), Notes())
 
 
 def test_a_download_past_the_limit_is_refused(server):
@@ -151,7 +151,7 @@ def test_a_missing_coarser_level_does_not_refuse_a_layer_that_exists(server):
 
 def test_the_parent_is_of_the_nearest_level_that_exists(server):
     server.answers["/api/KEN/ADM3/"] = server.answers.pop("/api/KEN/ADM2/")
-    frame = fetch_boundaries(Request("KEN", 3), Notes()).frame
+    frame = fetch_boundaries(CountryLevel("KEN", 3), Notes()).frame
     assert frame.set_index("name")["parent"].to_dict() == PARENTS
 
 

@@ -107,6 +107,14 @@ def test_codes_that_no_name_bears_out_are_asked_about():
     assert analyse(table, boundaries=shapes, **caught.value.answers[0].options).unjoined.empty
 
 
+def test_a_drafted_study_does_not_vouch_for_such_codes(cli, tmp_path):
+    files = (CASES / f"joins/old_codes_other_script.{ending}" for ending in ("csv", "geojson"))
+    assert cli("init", *files)[0] == 2
+    with pytest.raises(InputError) as caught:
+        analyse(tmp_path / "study.toml")
+    assert caught.value.messages[0].code == "columns.codes_unproved"
+
+
 def test_a_features_numeric_id_is_an_attribute():
     assert pairs(case("feature_id", "id", unit="code")) == {
         code: code for code in ("1001", "1003", "6037", "36061")

@@ -91,6 +91,27 @@ def test_two_tiny_places_do_not_hide_each_other(write):
     assert table.dropna().district.tolist() == ["D", "Total"]
 
 
+@pytest.mark.parametrize(
+    ("women", "shown"),
+    [
+        ({"A": (12, 12), "B": (20, 5), "C": (40, 9)}, ["C"]),
+        ({"A": (29, 0), "B": (20, 5), "C": (40, 9)}, ["C"]),
+        # The total less C and D would show that all 24 said yes.
+        ({"A": (12, 12), "B": (12, 12), "C": (40, 9), "D": (50, 9)}, ["D"]),
+        ({"A": (12, 12), "B": (12, 0), "C": (40, 9), "D": (50, 9)}, ["C", "D"]),
+        ({"A": (30, 0), "B": (12, 11)}, ["A", "B"]),
+    ],
+)
+def test_a_few_people_who_all_gave_one_answer_are_withheld(write, women, shown):
+    """Each place has its number of women, and of those who said yes."""
+    rows = [f"{place},F,{int(n < yes)}" for place, (size, yes) in women.items() for n in range(size)]
+    rows += [f"{place},M,{n % 2}" for place in women for n in range(60)]
+    table = tabulate(
+        write("\n".join(["district,sex,ill", *rows])), unit="district", proportions={"ill": "ill"}
+    )
+    assert table.dropna().query("district != 'Total'").district.tolist() == shown
+
+
 def test_a_total_has_the_error_of_its_own_records(tmp_path):
     people = survey(1)
     people.loc[:20, "district"] = None

@@ -4,11 +4,9 @@ import shutil
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyreadstat
 import pytest
-import svy
-from conftest import one, squares, unavailable
+from conftest import needed, one, squares, unavailable
 from pytest import approx
 
 from subnat_gdi import InputError, analyse, tabulate
@@ -51,6 +49,7 @@ def saved(tmp_path):
 
 @pytest.mark.parametrize("design", [DESIGN, {"weight": "w", "stratum": "stratum"}, {"weight": "w"}])
 def test_estimates_and_errors_agree_with_an_independent_library(people, saved, design):
+    svy, pl = needed("svy"), needed("polars")
     ours = tabulate(saved(people), where="age>=25", **WANTED, **design).set_index("district")
     domain = (people.district + " " + people.sex.str.lower()).where(people.age >= 25, "young")
     frame = people.assign(

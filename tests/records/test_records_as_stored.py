@@ -205,3 +205,21 @@ def test_dont_know_and_what_spss_declares_missing_are_left_out(tmp_path, write):
 def test_the_encoding_of_a_stata_file_can_be_stated(encoding):
     table = tabulate(CASES / "stata13_cp1251.dta", encoding=encoding, **YEARS)
     assert table.district.tolist() == ["Баткен", "Нарын", "Талас"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.dta"])
+def test_an_encoding_that_the_words_leave_open_is_asked_about(tmp_path, name):
+    def save(district, encoding):
+        stored = district.encode(encoding).decode("latin-1")
+        people = pd.DataFrame({"district": stored, "sex": ["F", "M"], "years": [4, 6]})
+        if name == "a.csv":
+            people.to_csv(tmp_path / name, index=False, encoding="latin-1")
+        else:
+            people.to_stata(tmp_path / name, write_index=False, version=117)
+        return tmp_path / name
+
+    with pytest.raises(InputError) as question:
+        tabulate(save("Plzeň", "cp1250"), **YEARS)
+    spelt = [tabulate(tmp_path / name, **YEARS, **one.options).district[0] for one in question.value.answers]
+    assert "Plzeň" in spelt
+    assert tabulate(save("Рига à", "utf-8"), **YEARS).district[0] == "Рига à"

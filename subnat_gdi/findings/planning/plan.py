@@ -20,7 +20,7 @@ from subnat_gdi.messages import Message, Notes, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.panel.model import other
 from subnat_gdi.study import Budget
-from subnat_gdi.study.plan import Shortlist, one_shortlist
+from subnat_gdi.study.plan import Shortlist
 
 # Spending the budget again in each draw is the slow step.
 _MOST_BUDGETS_DRAWN = 200
@@ -60,7 +60,7 @@ def plan_asked_for(evidence: Evidence, notes: Notes) -> Plan | None:
     study = evidence.study
     if study.shortlist is None and study.budget is None:
         return None
-    return make_plan(evidence, one_shortlist(study.shortlist, study.budget), study.budget, notes)
+    return make_plan(evidence, study.shortlist or Shortlist(), study.budget, notes)
 
 
 def usual_plan(evidence: Evidence, name: str) -> Plan | None:

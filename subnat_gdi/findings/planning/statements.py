@@ -55,7 +55,7 @@ def no_gap(evidence: Evidence, criterion: Criterion, label: Words, other_side: s
     remedies = [questions.on_level()] if all(can_rank(one.indicator, "level") for one in compared) else []
     if other_side:
         words = Message("plan.for_side", people=sides.the(other_side, who))
-        remedies.append(Remedy(words, {"budget.target": sides.name(other_side)}))
+        remedies.append(Remedy(words, {"shortlist.target": sides.name(other_side)}))
     return Message("plan.no_gap", label=label, people=sides.the(criterion.side, who), remedies=remedies)
 
 

@@ -187,7 +187,6 @@ def test_chosen_places_that_all_lack_populations_are_funded_by_need_and_it_is_sa
         (None, {"amount": 100, "reserve": 0.6}, "add up to 120%"),
         (None, {"amount": 100, "reserve": {"Nort": 0.1}}, "North"),
         (None, {"amount": 100, "rule": "greatest_need"}, "needs a cost"),
-        ({"target": "male"}, {"amount": 100, "target": "female"}, "must agree"),
         ({"by": "y"}, None, "no indicator"),
     ],
 )

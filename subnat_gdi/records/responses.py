@@ -18,14 +18,14 @@ _CODE_PREFIX, _LABEL_PREFIX = "code:", "label:"
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     """`text` is the cell, or its label if it has one, and then `code` is what the file stores."""
 
     text: str
     code: str = ""
 
     @classmethod
-    def unpacked(cls, cell: str) -> "Answer":
+    def unpacked(cls, cell: str) -> "Response":
         text, _, code = cell.partition(_JOINER)
         return cls(" ".join(text.split()), code)
 
@@ -66,10 +66,10 @@ class Answer:
         return unpadded(self.code or self.text) == unpadded(value)
 
 
-def named_by(value: str, answers: Iterable[Answer], column: str) -> set[Answer]:
+def named_by(value: str, answers: Iterable[Response], column: str) -> set[Response]:
     """The answers that a value typed by the user stands for.
 
-    >>> answers = [Answer("Rural", "1"), Answer("Urban", "2")]
+    >>> answers = [Answer("Rural", "1"), Response("Urban", "2")]
     >>> named_by("02", answers, "area") == named_by("urban", answers, "area") == {answers[1]}
     True
     """
@@ -83,5 +83,5 @@ def named_by(value: str, answers: Iterable[Answer], column: str) -> set[Answer]:
     return by_code | by_text
 
 
-def named_by_any(values: Iterable[str], answers: Iterable[Answer], column: str) -> set[Answer]:
+def named_by_any(values: Iterable[str], answers: Iterable[Response], column: str) -> set[Response]:
     return {answer for value in values for answer in named_by(value, answers, column)}
