@@ -8,6 +8,7 @@ from subnat_gdi.concepts.recognition import Recognition
 
 # What a study calls an indicator in which neither way is better.
 NO_CONCEPT = "none"
+_OF_YOUTH = ("early_marriage", "neet")
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Meaning:
     concept     its name in the catalogue, or ""
     benchmark   None where no ratio is known to be fair. The band then lies around 1, and no side is named
     ranked_on   None leaves it to the indicator's kind
+    is_of_young whether it is about children or young people only
     is_stated   whether the study gives the concept or the direction
     suggestion  the name of a concept that it may be
     """
@@ -27,6 +29,7 @@ class Meaning:
     ranked_on: RankedOn | None = None
     form: Form | None = None
     people: People = "all"
+    is_of_young: bool = False
     is_stated: bool = False
     suggestion: str = ""
 
@@ -72,7 +75,8 @@ def decide(
         meaning = replace(kept, better=better, benchmark=kept.benchmark or EQUALITY, suggestion="")
     if benchmark:
         meaning = replace(meaning, benchmark=Benchmark(ratio=benchmark))
-    return replace(meaning, is_stated=bool(concept or better))
+    is_of_young = found.is_of_youth or meaning.people == "children" or meaning.concept in _OF_YOUTH
+    return replace(meaning, is_of_young=is_of_young, is_stated=bool(concept or better))
 
 
 def _as_found(concept: Concept, found: Recognition) -> Meaning:

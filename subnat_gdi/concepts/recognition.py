@@ -18,6 +18,7 @@ from subnat_gdi.text.vocabulary import stated_base
 __all__ = ["Money", "PublishedRatio", "Recognition", "Sample", "names_a_ratio", "recognise"]
 
 _LEAST_NAMELESS_COUNT = 1000
+_OLDEST_YOUTH = 35
 _UNITS = frozenset({"percent", "currency", "ppp", "thousand", "million", "different", "people", "count"})
 _UNITS |= {"yearly", "monthly", "weekly", "daily", "hourly", "base"}
 
@@ -32,6 +33,7 @@ class Recognition:
     per         the 1, 100, 1,000 or 100,000 that a proportion or rate is out of, where that is known
     name        a whole, readable name: the heading or, if that has no subject, the title that speaks for it
     people      whom it is about, where it gives their ages
+    is_of_youth whether those ages end at 35 or under
     money       what its words say of a currency and period, whatever its concept
     ratio       the comparison of the sexes that its words name, if any
     """
@@ -43,6 +45,7 @@ class Recognition:
     per: int | None = None
     name: str = ""
     people: People | None = None
+    is_of_youth: bool = False
     money: Money | None = None
     ratio: PublishedRatio | None = None
 
@@ -53,7 +56,11 @@ def recognise(wording: Wording, sample: Sample) -> Recognition:
     phrase = _with_unit(voice.phrase, wording.unit)
     figures = DescribedSample(sample, phrase, _base(wording, voice, phrase, sample))
     ratio = ratio_in(phrase, sample)
-    found = Recognition(name=voice.name, people=_people(phrase), money=_money(phrase, voice), ratio=ratio)
+    people = _people(phrase)
+    is_of_youth = bool(people and phrase.ages and phrase.ages[1] <= _OLDEST_YOUTH + 1)
+    found = Recognition(
+        name=voice.name, people=people, is_of_youth=is_of_youth, money=_money(phrase, voice), ratio=ratio
+    )
     if ratio and not sample.has_both_sexes:
         return replace(found, concept=catalogue()["published_ratio"], kind="amount")
     named = _as_figures_show(named_concept(phrase), figures)
