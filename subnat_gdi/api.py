@@ -78,7 +78,11 @@ def analyse(
     options |= {"boundaries": boundaries, "boundary_unit": boundary_unit, "boundary_parent": boundary_parent}
     study = build_study(source, options | {"aliases": aliases}, settings)
     notes = Notes(on_warning=partial(_log, study))
-    return run(study, notes, Path(source) if is_study_file(source) else None)
+    results = run(study, notes, Path(source) if is_study_file(source) else None)
+    # The command says this in its summary, which a program may never print.
+    if len(lacking := results.unjoined):
+        _log(study, Message("api.unjoined", count=len(lacking), names=lacking["name"]))
+    return results
 
 
 def _log(study: Study, warning: Words) -> None:

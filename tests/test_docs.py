@@ -4,12 +4,14 @@ import re
 import runpy
 import shlex
 import shutil
+import tomllib
 
 import pandas as pd
 import pytest
 from conftest import ROOT, one, rows
 
 from subnat_gdi import analyse
+from subnat_gdi.study import Thresholds
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md")), ROOT / "data/README.md"]
 
@@ -121,6 +123,11 @@ def test_the_pictures_are_those_that_the_manual_shows():
 def test_the_page_of_flags_is_current():
     script = runpy.run_path(str(ROOT / "docs/list_flags.py"))
     assert script["PAGE"].read_text("utf-8") == script["page"](), "run python docs/list_flags.py"
+
+
+def test_the_thresholds_shown_are_the_defaults():
+    (shown,) = (text for _, text in examples("docs/study-file.md") if text.startswith("[thresholds]"))
+    assert tomllib.loads(shown)["thresholds"] == Thresholds().model_dump(mode="json")
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -29,6 +29,7 @@ def add_up(
     sums = aggregation.sums(clusters, list(stored.values()), *sexes)
     checks.check_tests(people, notes)
     checks.refuse_bad_records(sums, request)
+    checks.check_weights(sums, request, notes)
     ask_about_odd_codes(people)
     keys = table.named_keys(sums[list(stored.values())], request, shared_labels, notes)
     designed = aggregation.clusters_in_strata(clusters) if request.cluster else None

@@ -95,6 +95,14 @@ def _check_values(people: People, test: Condition, notes: Notes) -> None:
         notes.warn(Message("records.value_absent", values=absent, column=test.column, found=found))
 
 
+def check_weights(sums: pd.DataFrame, request: Request, notes: Notes) -> None:
+    """Warn of weights that average 1, or a million as DHS writes them. They are shares, not people."""
+    if request.weight and (records := sums["n0"].sum()):
+        mean = sums["w0"].sum() / records
+        if any(scale / 2 < mean < scale * 2 for scale in (1, 1e6)):
+            notes.warn(Message("records.normalised_weights", column=request.weight))
+
+
 def refuse_bad_records(sums: pd.DataFrame, request: Request) -> None:
     with Problems() as problems:
         if count := sums["unweighted"].sum():

@@ -1,5 +1,6 @@
 """`tabulate`: orders the steps from record files to a table."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from os import PathLike
 
@@ -15,6 +16,7 @@ from subnat_gdi.records.staging import Stager, scratch_folder
 
 File = str | PathLike[str]
 Names = str | Sequence[str]
+_LOG = logging.getLogger("subnat_gdi")
 
 
 def tabulate(
@@ -82,12 +84,12 @@ def tabulate(
     Returns
     -------
     DataFrame
-        A row for each place, year and group. `attrs["warnings"]` lists what was set aside.
-        Withheld figures are NaN, as are their counts. If there are any, rows of totals follow.
+        A row for each place, year and group. `attrs["warnings"]` lists what was set aside, and the logger
+        "subnat_gdi" is told too. Withheld figures are NaN, as are their counts, and add rows of totals.
     """
     settings = locals() | {"proportions": proportions or {}, "means": means or {}}
     settings["files"] = [files] if isinstance(files, str | PathLike) else files
-    notes = Notes()
+    notes = Notes(on_warning=lambda warning: _LOG.warning("%s", ENGLISH.say(warning)))
     table = tabulate_request(Request.checked(**settings), notes)
     table.attrs["warnings"] = list(map(ENGLISH.say, notes.warnings))
     return table

@@ -195,6 +195,11 @@ def test_layers_are_chosen_by_name_or_by_their_places(tmp_path):
         join(["wards"], tmp_path / "a.gpkg")
 
 
+def test_a_program_is_told_of_places_that_are_not_on_the_map(caplog):
+    join(["Alder", "Birch"], squares(key=["Alder"]))
+    assert "Birch" in caplog.messages[-1]
+
+
 def test_a_crs_that_the_coordinates_contradict_is_refused():
     metres = squares(key=["A"]).to_crs(3857).set_crs(4326, allow_override=True)
     for shapes in (metres, squares(key=["A"]).set_crs(3857, allow_override=True)):

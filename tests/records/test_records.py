@@ -136,7 +136,7 @@ def test_a_record_with_a_cell_too_many_is_refused(write):
         tabulate(write("district,sex,years\nA,F,3\nA,M,4,5\n"), unit="district", means={"y": "years"})
 
 
-def test_what_is_set_aside_is_reported(people, saved):
+def test_what_is_set_aside_is_reported(people, saved, caplog):
     frame = people.assign(
         years=people.years.mask(people.index < 30, 98), sex=people.sex.mask(people.index >= 2990, "Other")
     )
@@ -147,7 +147,14 @@ def test_what_is_set_aside_is_reported(people, saved):
         part in warnings
         for part in ("schooling: 30 records", "10 records are of a further", "1 stratum has one cluster")
     )
+    assert caplog.messages == table.attrs["warnings"]
     assert table.schooling_female.max() < 14 and table.schooling_female_se.notna().all()
+
+
+@pytest.mark.parametrize(("mean", "is_normalised"), [(1, True), (1e6, True), (110, False)])
+def test_weights_that_count_no_people_are_told(people, saved, mean, is_normalised):
+    table = tabulate(saved(people.assign(w=people.w * mean / people.w.mean())), weight="w", **WANTED)
+    assert any("normalised" in warning for warning in table.attrs["warnings"]) == is_normalised
 
 
 def test_a_lone_cluster_is_measured_from_the_overall_mean(saved):
