@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from subnat_gdi.arrays import in_background
 from subnat_gdi.estimates.estimation import compare_all, complete
 from subnat_gdi.estimates.family import estimate_index
 from subnat_gdi.findings.examine import examine, find_clusters
@@ -19,6 +20,7 @@ from subnat_gdi.stages import kept
 from subnat_gdi.study import Study
 
 if TYPE_CHECKING:
+    from subnat_gdi.geography.boundaries import FileInReading
     from subnat_gdi.geography.join import Join
 
 # No stage depends on the first, and only the plan on the second. Any other setting makes each run again.
@@ -39,7 +41,7 @@ def run_study(study: Study, notes: Notes, *, ranks_at_once: bool = False) -> Out
     evidence = outcome.evidence
     outcome.plan, ranks = kept("plan", (of_figures, stated), partial(_plan, evidence), notes)
     if ranks_at_once:
-        ranks.begin()
+        in_background(lambda: list(ranks.values()))
     findings = kept("findings", of_figures, partial(_examine, outcome), notes)
     outcome.findings = replace(findings, priorities=ranks, needs_better_data=unranked(evidence, outcome.plan))
     return outcome
@@ -53,6 +55,7 @@ def _named(study: Study) -> tuple[object, ...]:
 
 def _estimate(study: Study, notes: Notes) -> Outcome:
     notes.progress(Message("stage.reading"))
+    file = _boundary_file(study)
     panel = read_panel(study, notes)
 
     notes.progress(Message("stage.pooling"))
@@ -62,20 +65,29 @@ def _estimate(study: Study, notes: Notes) -> Outcome:
     outcome = Outcome(study, panel, notes, compare_all(panel, study, notes), indices)
     if study.boundaries:
         # Before the findings, since those name places, and the boundaries give names to bare codes.
-        outcome.join = _locate(panel, study, notes)
+        outcome.join = _locate(panel, study, file, notes)
         outcome.drop_empty_map()
     return outcome
 
 
-def _locate(panel: Panel, study: Study, notes: Notes) -> "Join | None":
+def _boundary_file(study: Study) -> "FileInReading | None":
+    settings = study.boundaries
+    if settings is None or settings.is_auto or settings.is_download:
+        return None
     # An auditor without boundaries need not wait for the geospatial libraries.
+    from subnat_gdi.geography.boundaries import start_reading
+
+    return start_reading(settings)
+
+
+def _locate(panel: Panel, study: Study, file: "FileInReading | None", notes: Notes) -> "Join | None":
     from subnat_gdi.geography.locate import join_boundaries
 
     notes.progress(Message("stage.joining"))
     places = panel.levels, [panel.places[key].copy() for key in ("unit", "name", "parent")]
     crosswalks = [table for table in study.table if table.crosswalk is not None]
     inputs = places, study.boundaries, study.aliases, study.country, crosswalks
-    join = kept("join", inputs, partial(join_boundaries, panel, study), notes)
+    join = kept("join", inputs, partial(join_boundaries, panel, study, file), notes)
     if join and len(join.names):
         panel.places.loc[join.names.index, "name"] = join.names
     return join

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,6 +26,14 @@ def map_in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item], *, 
         return list(map(work, items))
     with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, items))
+
+
+def in_background(work: Callable[[], _Result]) -> Future[_Result]:
+    """Start work in a thread of its own. It gains only where it runs outside the interpreter's lock."""
+    pool = ThreadPoolExecutor(1)
+    started = pool.submit(copy_context().run, work)
+    pool.shutdown(wait=False)
+    return started
 
 
 def divide(top: Any, bottom: Any) -> Array:

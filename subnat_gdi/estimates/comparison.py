@@ -221,6 +221,7 @@ class Comparison:
 
     def units(self, panel: Panel) -> Array:
         """The cells of the lowest level that has figures in each year."""
-        year = panel.cells["year"].cat.codes.to_numpy()
-        depth = pd.Series(np.where(np.isfinite(self.ratio), panel.depth, 1))
-        return self.given & (panel.depth == depth.groupby(year).transform("max").to_numpy())
+        year, deepest = panel.layer // len(panel.groups), np.ones(len(panel.years), dtype=int)
+        has_ratio = np.isfinite(self.ratio)
+        np.maximum.at(deepest, year[has_ratio], panel.depth[has_ratio])
+        return self.given & (panel.depth == deepest[year])

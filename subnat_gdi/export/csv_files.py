@@ -2,9 +2,7 @@
 
 import codecs
 import shutil
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from subnat_gdi.arrays import THREADS
 from subnat_gdi.export.replacing import replacing
 
 # A spreadsheet runs a cell that starts with one of these.
@@ -52,33 +49,26 @@ def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> tuple[int, int]:
 
     A file with any letter outside ASCII starts with a byte order mark, without which Excel garbles it.
     """
-    shape, is_ascii = [0, 0], True
+    rows, columns, is_ascii = 0, 0, True
     with path.open("wb") as file:
-        for text in _texts(parts, shape):
-            is_ascii &= np.frombuffer(text, np.uint8).max(initial=0) < _FIRST_PAST_ASCII
-            file.write(text)
+        for number, part in enumerate(parts):
+            rows, columns = rows + len(part), part.shape[1]
+            for text in _texts(part, with_header=number == 0):
+                is_ascii &= np.frombuffer(text, np.uint8).max(initial=0) < _FIRST_PAST_ASCII
+                file.write(text)
     if not is_ascii:
         with replacing(path) as marked, marked.open("wb") as copy, path.open("rb") as file:
             copy.write(codecs.BOM_UTF8)
             shutil.copyfileobj(file, copy)
-    return shape[0], shape[1]
+    return rows, columns
 
 
-def _texts(parts: Iterable[pd.DataFrame], shape: list[int]) -> Iterator[bytes | pa.Buffer]:
-    """The header and the rows, in order. It counts their rows and columns into `shape`."""
-    # Turning numbers into text is the slow step, and Arrow does it outside the interpreter's lock.
-    with ThreadPoolExecutor(THREADS) as pool:
-        waiting: deque[Future[pa.Buffer]] = deque()
-        for number, part in enumerate(parts):
-            shape[:] = shape[0] + len(part), part.shape[1]
-            if number == 0:
-                header = _as_text(pa.array(list(part.columns), pa.string())).to_pylist()
-                yield pd.DataFrame(columns=header).to_csv(index=False, lineterminator="\n").encode()
-            for start in range(0, len(part), _ROWS_AT_ONCE):
-                waiting.append(pool.submit(_encoded, part[start : start + _ROWS_AT_ONCE]))
-                if len(waiting) > THREADS:
-                    yield waiting.popleft().result()
-        yield from (text.result() for text in waiting)
+def _texts(part: pd.DataFrame, *, with_header: bool) -> Iterator[bytes | pa.Buffer]:
+    if with_header:
+        header = _as_text(pa.array(list(part.columns), pa.string())).to_pylist()
+        yield pd.DataFrame(columns=header).to_csv(index=False, lineterminator="\n").encode()
+    for start in range(0, len(part), _ROWS_AT_ONCE):
+        yield _encoded(part[start : start + _ROWS_AT_ONCE])
 
 
 def replace_csv(frame: pd.DataFrame, path: Path) -> None:

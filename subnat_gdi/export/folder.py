@@ -5,7 +5,6 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -13,7 +12,6 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from subnat_gdi.arrays import THREADS
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Language, Message, Notes
 
@@ -32,11 +30,6 @@ Move = tuple[Path, Path]
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _hashes(paths: list[Path]) -> dict[Path, str]:
-    with ThreadPoolExecutor(THREADS) as pool:
-        return dict(zip(paths, pool.map(sha256, paths), strict=True))
 
 
 class ResultsFolder:
@@ -111,7 +104,7 @@ class ResultsFolder:
         known = self._known_hashes()
         replaceable, edited = self._earlier_results(known)
         self._name_drafts_apart(new, replaceable)
-        files = {path.name: digest for path, digest in _hashes(sorted(new.iterdir())).items()}
+        files = {path.name: sha256(path) for path in sorted(new.iterdir())}
         names = [*files, RECORD]
         in_the_way = [n for n in names if (self.path / n).exists() and n not in replaceable + edited]
         if in_the_way:
@@ -143,8 +136,8 @@ class ResultsFolder:
         edited = []
         paths = [self.path / name for name in known]
         present = [path for path in paths if path.is_file() and not self._is_input(path)]
-        for path, digest in _hashes(present).items():
-            if digest in known[path.name]:
+        for path in present:
+            if sha256(path) in known[path.name]:
                 untouched.append(path.name)
             elif not path.name.startswith(DRAFT_PREFIX):
                 edited.append(path.name)

@@ -30,7 +30,6 @@ def write_results(outcome: Outcome, folder: Path, inputs: dict[Path, str]) -> li
     output = outcome.study.output
     briefed = [place for wanted in output.briefs for place in find_places(outcome, wanted)]
     results = ResultsFolder(folder, inputs, outcome.notes, outcome.language)
-    outcome.findings.priorities.begin()
     with results.publishing(lambda: run_record(outcome, inputs)) as staging:
         _write_tables_and_report(outcome, staging)
         _write_drafts(outcome, staging)

@@ -1,5 +1,7 @@
 """Audits every aggregate against each way it divides: what does the average hide?"""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -31,6 +33,8 @@ AUDIT_TYPES = {
 }
 ACROSS_DIMENSIONS = "dimension"
 _MOST_NAMED = 2
+# Plain arrays, since pandas takes as long over a few rows as over thousands.
+_Columns = dict[str, Array]
 
 
 def count_tested_rows(comparison: Comparison, panel: Panel, study: Study) -> int:
@@ -43,8 +47,8 @@ def count_tested_rows(comparison: Comparison, panel: Panel, study: Study) -> int
 
 def audit(
     comparison: Comparison, panel: Panel, study: Study, noise: Noise | None, tested_in_run: int
-) -> tuple[list[pd.DataFrame], list[pd.DataFrame]]:
-    """Frames of audit rows, keyed by `cell`, and of the children behind each flag and notice.
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The audit rows, keyed by `cell`, and the children behind each flag and notice. Either may be empty.
 
     `tested_in_run` is the number of tested rows in all the run's indicators. Beside its result columns, a row
     has what its sentence needs: the aggregate's `relative` ratio and `position`, whether it `is_tested`, the
@@ -60,16 +64,24 @@ def audit(
             split_rows, split_units = _audit_split(aggregates, panel, study, tested_in_run)
             rows.append(split_rows)
             units.append(split_units)
+    frames = [pd.DataFrame(_one_below_another(rows))] if rows else []
     if comparison.development and len(
         offsets := _dimension_offsets(comparison, comparison.development, study)
     ):
-        rows.append(offsets)
-    return [with_recurrence(pd.concat(rows, ignore_index=True), panel)] if rows else [], units
+        frames.append(offsets)
+    return (
+        with_recurrence(pd.concat(frames, ignore_index=True), panel) if frames else pd.DataFrame(),
+        _implicated_units(comparison, panel, _one_below_another(units)) if units else pd.DataFrame(),
+    )
+
+
+def _one_below_another(parts: list[_Columns]) -> _Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def _audit_split(
     aggregates: Aggregates, panel: Panel, study: Study, tested_in_run: int
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> tuple[_Columns, _Columns]:
     comparison, split, count = aggregates.comparison, aggregates.split, aggregates.count
     verdict, positions = aggregates.verdicts(comparison.band)
     narrow, _ = aggregates.verdicts(study.thresholds.narrow_band)
@@ -77,35 +89,41 @@ def _audit_split(
     n_below, n_above = aggregates.count_outside(positions)
     seen = np.where(comparison.usable[split.children], comparison.band_position[split.children], 0)
     implicated = np.where((verdict == "simpson_reversal")[split.slot], aggregates.child_leaning, positions)
-    rows = pd.DataFrame(
-        {
-            **_about_aggregates(comparison, split.parents),
-            "across": split.across,
-            "verdict": verdict,
-            "evidence": aggregates.evidence,
-            "n_children": aggregates.size,
-            "n_below": n_below,
-            "n_above": n_above,
-            "n_left_out": count(aggregates.child_exists & ~aggregates.child_counts),
-            "flag": np.isin(verdict, FLAGS),
-            "holds_across_run": aggregates.holds_among(tested_in_run, verdict, positions),
-            "verdict_narrow_band": narrow,
-            "verdict_wide_band": wide,
-            "survives_other_bands": (narrow == verdict) & (wide == verdict),
-            **how_much_is_hidden(comparison, split, implicated),
-            **spread_of_gaps(comparison, panel, split),
-            "is_tested": aggregates.tested,
-            "n_seen": count(comparison.usable[split.children]),
-            "seen_below": count(seen < 0),
-            "seen_above": count(seen > 0),
-            "noun": split.noun,
-            "named_below": _few_names(panel, split, positions < 0, n_below),
-            "named_above": _few_names(panel, split, positions > 0, n_above),
-        }
-    )
+    columns: dict[str, Any] = {
+        **_about_aggregates(comparison, split.parents),
+        "across": split.across,
+        "verdict": verdict,
+        "evidence": aggregates.evidence,
+        "n_children": aggregates.size,
+        "n_below": n_below,
+        "n_above": n_above,
+        "n_left_out": count(aggregates.child_exists & ~aggregates.child_counts),
+        "flag": np.isin(verdict, FLAGS),
+        "holds_across_run": aggregates.holds_among(tested_in_run, verdict, positions),
+        "verdict_narrow_band": narrow,
+        "verdict_wide_band": wide,
+        "survives_other_bands": (narrow == verdict) & (wide == verdict),
+        **how_much_is_hidden(comparison, split, implicated),
+        **spread_of_gaps(comparison, panel, split),
+        "is_tested": aggregates.tested,
+        "n_seen": count(comparison.usable[split.children]),
+        "seen_below": count(seen < 0),
+        "seen_above": count(seen > 0),
+        "noun": split.noun,
+        "named_below": _few_names(panel, split, positions < 0, n_below),
+        "named_above": _few_names(panel, split, positions > 0, n_above),
+    }
     lists_children = aggregates.audited & np.isin(verdict, [*FINDINGS, "no_aggregate"])
-    listed = np.where(lists_children[split.slot], implicated, 0)
-    return rows[aggregates.audited], _implicated_units(comparison, split, verdict, listed)
+    listed = np.flatnonzero(lists_children[split.slot] & (implicated != 0))
+    slot, rows = split.slot[listed], np.flatnonzero(aggregates.audited)
+    children = {
+        "cell": split.children[listed],
+        "aggregate": split.parents[slot],
+        "is_above": implicated[listed] > 0,
+        "split": np.full(len(listed), [own.across for own in panel.splits].index(split.across)),
+        "verdict": np.argmax(verdict[:, None] == np.array(VERDICTS), axis=1)[slot],
+    }
+    return {name: np.broadcast_to(values, len(verdict))[rows] for name, values in columns.items()}, children
 
 
 def _about_aggregates(comparison: Comparison, cells: Array) -> dict[str, Array | float]:
@@ -123,18 +141,17 @@ def _about_aggregates(comparison: Comparison, cells: Array) -> dict[str, Array |
     }
 
 
-def _implicated_units(comparison: Comparison, split: Split, verdict: Array, positions: Array) -> pd.DataFrame:
-    listed = np.flatnonzero(positions)
-    cells, slot, is_above = split.children[listed], split.slot[listed], positions[listed] > 0
+def _implicated_units(comparison: Comparison, panel: Panel, children: _Columns) -> pd.DataFrame:
+    cells, is_above = children["cell"], children["is_above"]
     behind = [comparison.indicator.side_behind(way) for way in (-1, 1)]
     codes = np.array([SEXES.index(side) if side else -1 for side in behind])
     return pd.DataFrame(
         {
             "cell": cells,
-            "across": pd.Categorical.from_codes(np.zeros(len(cells), dtype=int), [split.across]),
-            "aggregate": split.parents[slot],
-            "verdict": pd.Categorical(verdict, VERDICTS).take(slot),
-            "side": pd.Categorical.from_codes(is_above * 1, ["below", "above"]),
+            "across": categorical(children["split"], [split.across for split in panel.splits]),
+            "aggregate": children["aggregate"],
+            "verdict": categorical(children["verdict"], VERDICTS),
+            "side": categorical(is_above * 1, ("below", "above")),
             "disadvantaged": categorical(codes[is_above * 1], SEXES),
             "ratio": comparison.ratio[cells],
             "low": comparison.low[cells],
@@ -145,15 +162,16 @@ def _implicated_units(comparison: Comparison, split: Split, verdict: Array, posi
     )
 
 
-def _few_names(panel: Panel, split: Split, chosen: Array, count: Array) -> list[tuple[str, ...]]:
-    """For each parent, the names of its chosen children if they are few enough for a sentence."""
+def _few_names(panel: Panel, split: Split, chosen: Array, count: Array) -> Array:
+    """For each parent, a tuple of its chosen children's names if they are few enough for a sentence."""
     few = chosen & (count <= _MOST_NAMED)[split.slot]
     cells = split.children[few]
+    named = np.empty(len(split.parents), dtype=object)
+    named.fill(())
     if split.by_place:
-        names = panel.places["name"].take(panel.place[cells])
+        names = panel.places["name"].array.take(panel.place[cells])
     else:
-        names = panel.cells["group"].take(cells)
-    named: list[tuple[str, ...]] = [()] * len(split.parents)
+        names = panel.cells["group"].array.take(cells)
     for slot, name in zip(split.slot[few].tolist(), names.tolist(), strict=True):
         named[slot] += (name,)
     return named

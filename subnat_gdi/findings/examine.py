@@ -50,8 +50,8 @@ def examine(
             keep(findings.spikes, name, [noise.spikes])
             keep(findings.series, name, [series(comparison, panel, runs, spikes, changed)])
         rows, units = audit(comparison, panel, study, noise, tested_in_run)
-        keep(findings.audit, name, rows)
-        keep(findings.audit_units, name, units)
+        keep(findings.audit, name, [rows])
+        keep(findings.audit_units, name, [units])
 
 
 def _territories(

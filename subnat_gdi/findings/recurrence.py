@@ -16,18 +16,17 @@ def with_recurrence(rows: pd.DataFrame, panel: Panel) -> pd.DataFrame:
     years      the periods of those rows
     n_periods  in how many periods that aggregate could be audited
     """
-    cells, found = rows["cell"].to_numpy(dtype=int), np.flatnonzero(rows["verdict"].isin(FINDINGS))
+    cells, verdicts = rows["cell"].to_numpy(dtype=int), rows["verdict"].to_numpy(dtype=str)
+    found = np.flatnonzero(np.isin(verdicts, FINDINGS))
     audit = pd.factorize(series_of(panel)[cells] * len(rows) + pd.factorize(rows["across"])[0])[0]
-    was_audited = ~rows["verdict"].isin(["no_aggregate", "not_testable"]).to_numpy()
+    was_audited = ~np.isin(verdicts, ["no_aggregate", "not_testable"])
     # Dimensions are set against each other only in the periods in which they are flagged.
-    has_ratio = rows["verdict"] != "dimension_offset"
+    has_ratio = verdicts != "dimension_offset"
     n_periods = np.where(has_ratio, np.bincount(audit, was_audited)[audit], 0).astype(int)
 
-    own = rows.iloc[found]
-    is_notice = own["verdict"] == "one_sided"
-    way = np.where(is_notice, own["n_above"] > 0, (own["verdict"] != "opposite_gaps") & (own["relative"] > 1))
-    way &= has_ratio.to_numpy()[found]
-    verdict = pd.Index(FINDINGS).get_indexer(own["verdict"])
+    is_above = (verdicts != "opposite_gaps") & (rows["relative"].to_numpy() > 1)
+    way = (np.where(verdicts == "one_sided", rows["n_above"].to_numpy() > 0, is_above) & has_ratio)[found]
+    verdict = np.unique(verdicts[found], return_inverse=True)[1]
     finding = np.full(len(rows), -1)
     finding[found] = pd.factorize((audit[found] * len(FINDINGS) + verdict) * 2 + way)[0]
 

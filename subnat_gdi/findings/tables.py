@@ -1,34 +1,30 @@
 """All that was found, by kind."""
 
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, fields
+from threading import Lock
 from typing import Any
 
 import pandas as pd
-
-from subnat_gdi.arrays import THREADS
 
 # A frame for each indicator that has any rows. Its `cell` column points into the panel.
 ByIndicator = dict[str, pd.DataFrame]
 
 
 class Deferred(Mapping[str, pd.DataFrame]):
-    """A table whose frames are slow to make. They are made in the background, once any is wanted."""
+    """A table whose frames are slow to make. A maker is called when its frame is wanted, and must keep it."""
 
     def __init__(self, makers: Mapping[str, Callable[[], pd.DataFrame]] | None = None) -> None:
         self._makers = makers or {}
-        self._frames: dict[str, Future[pd.DataFrame]] = {}
-
-    def begin(self) -> None:
-        if not self._frames:
-            pool = ThreadPoolExecutor(THREADS)
-            self._frames = {name: pool.submit(make) for name, make in self._makers.items()}
-            pool.shutdown(wait=False)
+        # The page and the CSV files are written side by side, and one waits for what the other is making.
+        self._locks = {name: Lock() for name in self._makers}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        self.begin()
-        return self._frames[name].result()
+        with self._locks[name]:
+            return self._makers[name]()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._makers)
@@ -37,7 +33,7 @@ class Deferred(Mapping[str, pd.DataFrame]):
         return len(self._makers)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Results are copied and cached by pickling, which work in progress would prevent.
+        # Results are copied and cached by pickling, which the locks would prevent.
         return Deferred, (self._makers,)
 
 

@@ -1,14 +1,15 @@
 """Boundaries as valid polygons in degrees, with their attributes as text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import Array, in_background
 from subnat_gdi.errors import InputError
 from subnat_gdi.geography.columns import overlap
 from subnat_gdi.geography.coordinates import in_degrees, in_one_piece, polygons_of
@@ -47,6 +48,9 @@ class Features:
     other_names: pd.Series = field(default_factory=lambda: pd.Series(dtype="str"))
 
 
+FileInReading = Callable[[Sequence[pd.DataFrame], Notes], Features]
+
+
 def read_attributes(
     settings: Boundaries, notes: Notes, levels: Sequence[pd.DataFrame] = ()
 ) -> tuple[Sheet, gpd.GeoSeries]:
@@ -58,6 +62,29 @@ def read_boundaries(settings: Boundaries, notes: Notes, levels: Sequence[pd.Data
     """A file's polygons. Of several layers, it takes the one that has the places in `levels`."""
     inputs = settings, [own[column] for own in levels for column in ("key", "name")]
     return kept("boundaries", inputs, lambda own: _read(settings, own, levels), notes, most=2)
+
+
+def start_reading(settings: Boundaries) -> FileInReading:
+    """Open a file now, and check its shapes in the background.
+
+    The result waits for what `read_boundaries` gives. Notes and errors are held back until then.
+    """
+    said = Notes()
+    try:
+        # Not in the background, since GDAL's options and Python's warnings are set for all threads.
+        frame, label = kept("boundary file", settings, lambda own: _opened(settings, own, ()), said, most=2)
+    except InputError:
+        # Of several layers, the places may show which is meant. Any other error comes again.
+        return lambda levels, notes: read_boundaries(settings, notes, levels)
+    work = partial(features_of, frame, label, settings)
+    checked = in_background(lambda: kept("boundaries", (frame, settings), work, said, most=2))
+
+    def finish(_levels: Sequence[pd.DataFrame], notes: Notes) -> Features:
+        features = checked.result()
+        notes.take_from(said)
+        return features
+
+    return finish
 
 
 def _read(settings: Boundaries, notes: Notes, levels: Sequence[pd.DataFrame]) -> Features:

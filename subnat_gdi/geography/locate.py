@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from subnat_gdi.geography.boundaries import Features, Provenance, features_of, read_boundaries
+from subnat_gdi.geography.boundaries import Features, FileInReading, Provenance, features_of
 from subnat_gdi.geography.bundled import OUTDATED, Fit, best_fit, find_country
 from subnat_gdi.geography.coordinates import in_one_piece
 from subnat_gdi.geography.join import Join, join
@@ -19,24 +19,24 @@ from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.study import Boundaries, Study
 
 
-def join_boundaries(panel: Panel, study: Study, notes: Notes) -> Join | None:
+def join_boundaries(panel: Panel, study: Study, file: FileInReading | None, notes: Notes) -> Join | None:
     """Join the study's boundaries. In a table of codes alone, the panel's places take their names.
 
-    Where the bundled outlines are asked for and do not fit, it warns, and gives None.
+    `file` is the study's own boundary file, if it has one. Where the bundled outlines are asked for and do
+    not fit, it warns, and gives None.
     """
     settings = study.boundaries
     assert settings is not None
     aliases, merges = study_aliases(study), merged_units(study)
-    if settings.is_auto:
+    if file:
+        joined = join(panel, file(levels_of(panel), notes), settings, notes, aliases, merges)
+    elif settings.is_auto:
         fit = _good_fit(panel, study, settings, aliases, notes)
         if fit is None:
             return None
         joined = _join_bundled(panel, fit, settings, aliases, merges, notes)
-    elif settings.is_download:
-        joined = _join_download(panel, settings, aliases, merges, notes)
     else:
-        features = read_boundaries(settings, notes, levels_of(panel))
-        joined = join(panel, features, settings, notes, aliases, merges)
+        joined = _join_download(panel, settings, aliases, merges, notes)
     if len(joined.names):
         panel.places.loc[joined.names.index, "name"] = joined.names
     return joined

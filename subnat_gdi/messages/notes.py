@@ -29,6 +29,15 @@ class Notes:
         if message not in self.remarks:
             self.remarks.append(message)
 
+    def take_from(self, other: "Notes") -> None:
+        """Say all that was said in `other`."""
+        for warning in other.warnings:
+            self.warn(warning)
+        for remark in other.remarks:
+            self.remark(remark)
+        for assumption in other.assumptions:
+            self.assume(assumption)
+
     def assume(self, message: Words) -> None:
         if message not in self.assumptions:
             self.assumptions.append(message)

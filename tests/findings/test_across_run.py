@@ -53,7 +53,7 @@ def test_few_runs_without_a_gap_have_a_finding_that_holds(truth, n):
     outcome = analyse(frame)._outcome
     inputs = outcome.comparisons["x"], outcome.panel, outcome.study
     assert count_tested_rows(*inputs) == 240 * runs
-    (found,), _ = audit(*inputs, None, 240)
+    found, _ = audit(*inputs, None, 240)
     run = outcome.panel.layer[found.cell] // layers
     any_finding, holding = (
         own.groupby(run).any().mean() for own in (found.verdict.isin(FINDINGS), found.holds_across_run)
