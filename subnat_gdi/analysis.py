@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from subnat_gdi.arrays import in_background
 from subnat_gdi.estimates.estimation import compare_all, complete
 from subnat_gdi.estimates.family import estimate_index
+from subnat_gdi.findings.change_labels import judged_on
 from subnat_gdi.findings.examine import examine, find_clusters
 from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.plan import Plan, plan_asked_for
@@ -42,8 +43,11 @@ def run_study(study: Study, notes: Notes, *, ranks_at_once: bool = False) -> Out
     outcome.plan, ranks = kept("plan", (of_figures, stated), partial(_plan, evidence), notes)
     if ranks_at_once:
         in_background(lambda: list(ranks.values()))
-    findings = kept("findings", of_figures, partial(_examine, outcome), notes)
-    outcome.findings = replace(findings, priorities=ranks, needs_better_data=unranked(evidence, outcome.plan))
+    # A change in one side's own level is judged for the side that the plan is for.
+    judged = [judged_on(comparison.indicator, study) for comparison in outcome.comparisons.values()]
+    findings = kept("findings", (of_figures, judged), partial(_examine, outcome), notes)
+    weak = kept("unranked", (of_figures, stated), lambda _: unranked(evidence, outcome.plan))
+    outcome.findings = replace(findings, priorities=ranks, needs_better_data=weak)
     return outcome
 
 

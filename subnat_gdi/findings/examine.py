@@ -1,5 +1,7 @@
 """Runs every examination of a study's estimates."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.audit import audit, count_tested_rows
 from subnat_gdi.findings.change import change, chosen_years
+from subnat_gdi.findings.change_labels import judged_on
 from subnat_gdi.findings.clusters import clusters
 from subnat_gdi.findings.lines import find_runs
 from subnat_gdi.findings.noise import Noise
@@ -18,6 +21,7 @@ from subnat_gdi.findings.territory import Territories, find_territories
 from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel.model import Panel
+from subnat_gdi.stages import kept
 from subnat_gdi.study import Study
 
 
@@ -40,18 +44,38 @@ def examine(
     tested_in_run = sum(count_tested_rows(comparison, panel, study) for comparison in comparisons.values())
     for name, comparison in comparisons.items():
         notes.progress(Message("findings.auditing", name=name))
-        years, runs, noise = chosen_years(comparison, panel, study.change), None, None
-        if years:
-            runs = find_runs(comparison, panel, territories[years].intact)
-            keep(findings.change, name, [change(comparison, panel, study, years, territories[years], runs)])
-        if years and runs:
+        years = chosen_years(comparison, panel, study.change)
+        own = territories[years] if years else None
+        inputs = comparison, panel.identity, own and (own.changed, own.intact), tested_in_run
+        settings = study.thresholds, study.change, study.sides, judged_on(comparison.indicator, study)
+        work = partial(_examine_one, comparison, panel, study, own, tested_in_run)
+        found = kept("examination", (inputs, settings), work, most=2 * len(comparisons))
+        for kind, frames in found.tables():
+            getattr(findings, kind).update(frames)
+
+
+def _examine_one(
+    comparison: Comparison,
+    panel: Panel,
+    study: Study,
+    territories: Territories | None,
+    tested_in_run: int,
+    _: Notes,
+) -> Findings:
+    """One indicator's change and audit, which outlive an edit to another indicator."""
+    findings, name, noise = Findings(), comparison.name, None
+    if territories and (years := chosen_years(comparison, panel, study.change)):
+        runs = find_runs(comparison, panel, territories.intact)
+        keep(findings.change, name, [change(comparison, panel, study, years, territories, runs)])
+        if runs:
             noise = Noise(comparison, panel, runs, study.thresholds.false_alarm)
-            spikes, changed = noise.spikes["cell"].to_numpy(), territories[years].changed
+            spikes = noise.spikes["cell"].to_numpy()
             keep(findings.spikes, name, [noise.spikes])
-            keep(findings.series, name, [series(comparison, panel, runs, spikes, changed)])
-        rows, units = audit(comparison, panel, study, noise, tested_in_run)
-        keep(findings.audit, name, [rows])
-        keep(findings.audit_units, name, [units])
+            keep(findings.series, name, [series(comparison, panel, runs, spikes, territories.changed)])
+    rows, units = audit(comparison, panel, study, noise, tested_in_run)
+    keep(findings.audit, name, [rows])
+    keep(findings.audit_units, name, [units])
+    return findings
 
 
 def _territories(

@@ -21,6 +21,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import Sides
 from subnat_gdi.panel.figures import Figures
+from subnat_gdi.stages import kept
 from subnat_gdi.study import Kind
 from subnat_gdi.text.choices import choose
 
@@ -167,6 +168,12 @@ class Panel:
 
     def with_measures(self, measures: Mapping[str, Measure]) -> "Panel":
         return replace(self, measures={**self.measures, **measures})
+
+    @cached_property
+    def identity(self) -> object:
+        """Where stages are kept, it is shared by all panels that have the same places and cells."""
+        columns = [frame[key].array for frame in (self.places, self.cells) for key in frame]
+        return kept("cells", (self.levels, self.nouns, columns, self.splits), lambda _: object())
 
     @cached_property
     def place(self) -> Array:
