@@ -7,6 +7,9 @@ A placeholder takes Python's formats for numbers, which come out with the langua
     {parts:sentences}              one after another
     {thing:cap}                    with its first letter a capital
     {amount:words}                 500 billion, never broken across lines
+
+An entry states what is so, and names no flag or key. Any advice on what to type is an entry of its own, under
+"typed." and the same code, so that a screen with buttons can go without it.
 """
 
 import re
@@ -25,6 +28,7 @@ from subnat_gdi.messages.remedies import as_flags, as_study_lines
 
 # English with each entry in ⟦brackets⟧, so that a sentence built outside the catalogue stands out.
 PSEUDO_CODE = "qps"
+TYPED = "typed."
 NO_FIGURE = "–"
 _LIST_FORMAT = re.compile(r"(list|quoted|or|commas|sentences)(\d*)")
 _MOST_LISTED, _MOST_CLAUSES_KEPT = 8, 10_000
@@ -62,16 +66,21 @@ class Language:
         return "ltr" if self._is_english else self.locale.text_direction
 
     def say(self, words: Words) -> str:
-        """The whole of a message: its location, its sentence, and a line for each remedy."""
+        """The whole of a message: its statement, any advice on what to type, and a line for each remedy."""
         if isinstance(words, str):
             return words
-        text = self.sentence(words)
-        if words.at:
-            text = self.phrase("located", where=self.where(words.at), text=text)
+        text, typed = self.statement(words), TYPED + words.code
+        if typed in read_catalogue(ENGLISH_CODE) and not self.overrules(words.code):
+            text = f"{text} {self.phrase(typed, **words.values)}"
         return "\n  ".join([text, *map(self.remedy, words.remedies)])
 
+    def statement(self, message: Message) -> str:
+        """A message's location and sentence."""
+        text = self.sentence(message)
+        return self.phrase("located", where=self.where(message.at), text=text) if message.at else text
+
     def sentence(self, message: Message) -> str:
-        """A message without its location and remedies."""
+        """A message without its location, advice and remedies."""
         return self.phrase(message.code, **message.values)
 
     def phrase(self, code: str, /, **values: Any) -> str:

@@ -1,7 +1,6 @@
 """Each kind of change, made with the screen's own controls."""
 
 import io
-import re
 import shutil
 import tomllib
 import zipfile
@@ -13,8 +12,7 @@ from pytest import approx
 
 from subnat_gdi.app.wording import ScreenLanguage
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages.catalogue import languages, read_catalogue
-from subnat_gdi.messages.language import placeholders
+from subnat_gdi.messages import Message, Remedy
 
 from .tab import Tab
 
@@ -120,19 +118,11 @@ def test_a_number_is_read_as_its_language_writes_it(language, typed, number):
         assert speech.read_number(typed) == speech.read_number(speech.typed(number)) == number
 
 
-@pytest.mark.parametrize("language", languages())
-def test_no_sentence_brings_a_flag_or_a_key_to_a_screen(language):
-    speech = ScreenLanguage(language)
-    for code in read_catalogue("en"):
-        words = re.sub(r"(?<!\{)\{\w+(:[^}]*)?\}", "", speech.form(code, 2))
-        assert not re.search(r"--[a-z]|\[\[?[a-z]|[a-z] = |[a-z]_[a-z]|\.toml", words), code
-
-
-def test_a_sentence_for_the_screens_needs_no_value_that_its_original_lacks():
-    english = read_catalogue("en")
-    for code in (code for code in english if code.startswith("app.plain.")):
-        own, given = (placeholders(english[one][-1]) for one in (code, code.removeprefix("app.plain.")))
-        assert {name for name, _ in own} <= {name for name, _ in given}, code
+def test_a_screen_has_a_messages_statement_alone_even_within_another():
+    inner = Message("layout.duplicate_alike", remedies=[Remedy(Message("what.year"), {"table.year": "Y"})])
+    message = Message("layout.duplicate", first=2, second=3, identity=["A"], advice=inner)
+    assert "--year" in str(message)
+    assert ScreenLanguage().say(message).endswith("say which column tells them apart.")
 
 
 def test_pointing_at_one_column_keeps_the_other_indicators(tab):

@@ -13,8 +13,8 @@ from conftest import ROOT
 from subnat_gdi import InputError, analyse, example
 from subnat_gdi.errors import Problems
 from subnat_gdi.messages import ENGLISH, Language, Location, Message, Remedy
-from subnat_gdi.messages.catalogue import read_catalogue
-from subnat_gdi.messages.language import placeholders
+from subnat_gdi.messages.catalogue import languages, read_catalogue
+from subnat_gdi.messages.language import TYPED, placeholders
 from subnat_gdi.messages.remedies import as_flags, as_study_lines
 from subnat_gdi.options import FLAGS, INDICATOR_OPTIONS, flag
 from subnat_gdi.study_file import build_study
@@ -44,7 +44,8 @@ def code_pattern(node):
 
 def names_in(code):
     plural = {"count"} if len(CATALOGUE[code]) > 1 else set()
-    return plural | {name for form in CATALOGUE[code] for name, _ in placeholders(form)}
+    forms = CATALOGUE[code] + CATALOGUE.get(TYPED + code, ())
+    return plural | {name for form in forms for name, _ in placeholders(form)}
 
 
 def test_every_call_has_an_entry_and_gives_its_values():
@@ -61,7 +62,43 @@ def test_every_entry_is_used():
     text = "\n".join(path.read_text("utf-8") for path in files)
     whole = set(re.findall(r"""["'`]([\w. ]+)["'`]""", text))
     beginnings = tuple(set(re.findall(r"""["'`](\w+\.[\w.]*)(?:\$?\{|["'] *[+~])""", text)))
-    assert [code for code in CATALOGUE if code not in whole and not code.startswith(beginnings)] == []
+    codes = {code.removeprefix(TYPED) for code in CATALOGUE}
+    assert [code for code in codes if code not in whole and not code.startswith(beginnings)] == []
+    assert codes <= CATALOGUE.keys()
+
+
+# What the app never shows, and what speaks of a file of settings that its reader wrote by hand.
+OFF_THE_SCREENS = (
+    "cli/", "records/", "api.py", "results.py", "drafting/writing.py", "report/inspection.py",
+    "report/summary.py", "report/sentences/advice.py", "export/folder.py", "messages/language.py",
+    "app/server.py", "study_file.py", "study/problems.py", "study/output.py", "study/methods.py",
+)  # fmt: skip
+ABOUT_FILES_BY_HAND = ("aliases.columns", "crosswalk.namesakes", "layout.unused_mapping")
+TO_BE_TYPED = re.compile(r"--[a-z]|\[\[?[a-z]|[a-z] ?= |[a-z]_[a-z]|\.toml|\.csv|subnat-gdi (check|run|init)")
+
+
+def test_nothing_that_can_reach_a_screen_names_a_flag_or_a_key():
+    """To mend a fault here, move the advice on what to type to an entry "typed." + code."""
+    shown, hidden = set(), set(ABOUT_FILES_BY_HAND)
+    for path in PACKAGE.rglob("*.py"):
+        is_hidden = path.relative_to(PACKAGE).as_posix().startswith(OFF_THE_SCREENS)
+        (hidden if is_hidden else shown).update(re.findall(r'"(\w+\.[\w.]+)"', path.read_text("utf-8")))
+    hidden -= shown.difference(ABOUT_FILES_BY_HAND)
+    faults = {
+        code
+        for language in languages()
+        for code, forms in read_catalogue(language).items()
+        if code not in hidden and not code.startswith((TYPED, "columns."))
+        if TO_BE_TYPED.search(re.sub(r"(?<!\{)\{\w+(:[^}]*)?\}", "", " ".join(forms)))
+    }
+    assert faults == set()
+
+
+def test_advice_on_what_to_type_follows_the_statement_unless_the_user_has_reworded_it():
+    message = Message("workbook.too_many_rows", name="gpi")
+    assert ENGLISH.statement(message) == "gpi has more rows than a sheet holds."
+    assert ENGLISH.say(message) == "gpi has more rows than a sheet holds. Run with --no-xlsx."
+    assert Language(phrases={message.code: "Too long."}).say(message) == "Too long."
 
 
 def test_a_message_has_its_location_and_a_line_for_each_remedy():
