@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from subnat_gdi.app import dropped
-from subnat_gdi.app.examination import LOST_NAME, PARTS, TABLE, Desk, Examination, examine, read_tables
+from subnat_gdi.app.examination import LOST_NAME, PARTS, TABLE, TICKS, Desk, Examination, examine, read_tables
 from subnat_gdi.app.jobs import JobNotes
 from subnat_gdi.app.screens import Screen, Where, screen_of
 from subnat_gdi.app.screens.downloads import make
@@ -154,6 +154,8 @@ def _in_present_language(request: Submission, settings: Settings) -> Settings:
 
 
 def _leave_out(request: Submission, part: str, table: int) -> Settings:
+    if part == TICKS:
+        return changed(request.settings, changes.ALL_TICKED)
     if part == LOST_NAME:
         return _without_lost_names(request, request.settings)
     return (

@@ -18,7 +18,7 @@ from subnat_gdi.reading.tables import read_file
 from subnat_gdi.sources.source import distinct_sources
 from subnat_gdi.study import Study
 
-TABLE, DOWNLOAD, LOST_NAME = "table", "download", "lost_name"
+TABLE, DOWNLOAD, LOST_NAME, TICKS = "table", "download", "lost_name", "ticks"
 # The parts that a study can run without, those of the last stage first, and how each is left out.
 PARTS: dict[str, Callable[[Settings], Settings]] = {
     "plan": partial(changed, changes=changes.WITHOUT_PLAN),
@@ -40,7 +40,7 @@ class Desk:
 
 @dataclass(frozen=True)
 class Problem:
-    """What stops a study. `part` is one of `PARTS`, TABLE, DOWNLOAD or LOST_NAME."""
+    """What stops a study. `part` is one of `PARTS`, TABLE, DOWNLOAD, LOST_NAME or TICKS."""
 
     part: str
     messages: tuple[Words, ...]
@@ -133,6 +133,9 @@ def attempt(desk: Desk, settings: Settings, notes: Notes) -> Outcome | InputErro
 
 def _at_fault(desk: Desk, settings: Settings, error: InputError, notes: Notes) -> tuple[Problem, Settings]:
     """The first part without which the error goes or gives way to another, and the settings without it."""
+    first = error.messages[0]
+    if settings.get("only") and isinstance(first, Message) and first.code == "indicator.nothing":
+        return Problem(TICKS, (Message("app.meaning.none_ticked"),)), changed(settings, changes.ALL_TICKED)
     for part, table, rest in _each_left_out(settings, error):
         result = error if rest == settings else attempt(desk, rest, notes)
         if part == LOST_NAME or not isinstance(result, InputError) or result.messages != error.messages:

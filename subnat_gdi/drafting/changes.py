@@ -16,6 +16,7 @@ Settings = dict[str, Any]
 
 WITHOUT_PLAN = dict.fromkeys(["shortlist", "budget", "within"])
 WITHOUT_MAP = dict.fromkeys(["boundaries", "clusters", "output.figures", "output.gis", "output.embed"])
+ALL_TICKED = {"only": None}
 WITHOUT_INDICES = {"gdi": {"method": NO_GDI}, "indices": None}
 WITHOUT_MEANINGS = dict.fromkeys(["indicator", "all_indicators", "only", "change", "average"])
 # The settings that name an indicator, a place, a year or a group, those of the last stage first.

@@ -84,11 +84,14 @@ def test_an_indicators_settings_go_with_its_table(tab):
     assert tab.study()["indicator"] == {"omega": {"label": "Renamed"}}
 
 
-def test_all_indicators_or_the_fewest_are_ticked_at_once(tab):
+def test_all_indicators_or_none_are_ticked_at_once(tab):
     tab.add({"towns.csv": TOWNS_TABLE})
     tab.go("meaning")
-    tab.use("none")
-    assert set(tab.result("gpi").indicator) == {"literacy"}
+    assert not tab.use("none") and not tab.page.xpath("//input[@checked]")
+    assert "No indicator is ticked" in tab.go("report") and not tab.page.xpath("//iframe")
+    tab.go("meaning")
+    tab.use("only-1")
+    assert set(tab.result("gpi").indicator) == {"zeta"}
     tab.use("all")
     assert set(tab.result("gpi").indicator) == {"zeta", "literacy", "population"}
 

@@ -35,4 +35,6 @@ class Screen:
 
 
 def screen_of(found: Examination, where: Where) -> Screen:
-    return Screen(where, _VIEWS[where.step](found, where), problems_of(found), warnings_of(found, where))
+    return Screen(
+        where, _VIEWS[where.step](found, where), problems_of(found, where), warnings_of(found, where)
+    )

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from subnat_gdi.app.controls import Control, Input, at_once, button, menu
-from subnat_gdi.app.examination import Examination
+from subnat_gdi.app.controls import Input, at_once, button, menu
+from subnat_gdi.app.examination import TICKS, Examination
 from subnat_gdi.app.screens.where import Where
 from subnat_gdi.concepts.catalogue import catalogue
 from subnat_gdi.concepts.meaning import NO_CONCEPT
@@ -24,22 +24,21 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
         for name, one in measures
         if (one.by_sex or one.is_published_ratio) and not one.is_copy and name not in outcome.indices
     }
-    chosen = [name for name in indicators if name in outcome.comparisons]
-    has_index = (GDI in outcome.comparisons and GDI not in indicators) or bool(outcome.indices)
+    is_none_ticked = any(problem.part == TICKS for problem in found.problems)
+    chosen = [name for name in indicators if name in outcome.comparisons and not is_none_ticked]
     # The unknown come first, and next those that the file left unknown, so that an answered row stays near.
     unknown = [name for name, one in indicators.items() if one.meaning.better == "unknown"]
     order = sorted(
         indicators, key=lambda x: (x not in unknown, bool(outcome.panel.measures[x].found.concept))
     )
     numbers = {name: number for number, name in enumerate(indicators)}
-    rows = [_row(found.study, numbers[name], indicators[name], chosen, has_index) for name in order]
-    least = [] if has_index else chosen[:1]
+    rows = [_row(found.study, numbers[name], indicators[name], chosen) for name in order]
     return {
         "rows": rows,
         "unknown": len(set(unknown) & set(chosen)),
-        "has_index": has_index,
+        "is_none_ticked": is_none_ticked,
         "all": button(Message("app.meaning.all"), _only(list(indicators))).called("all"),
-        "none": button(Message("app.meaning.none"), _only(least)).called("none"),
+        "none": button(Message("app.meaning.none"), _only([])).called("none"),
     }
 
 
@@ -55,9 +54,7 @@ def section_of(study: Study, name: str) -> tuple[str, str]:
     )
 
 
-def _row(
-    study: Study, number: int, indicator: Indicator, chosen: list[str], has_index: bool
-) -> dict[str, Any]:
+def _row(study: Study, number: int, indicator: Indicator, chosen: list[str]) -> dict[str, Any]:
     name, meaning, stated = indicator.name, indicator.meaning, study.settings_for(indicator.name)
     concept, lower, label = (
         (*section_of(study, name), key) for key in ("concept", "lower_is_better", "label")
@@ -82,13 +79,7 @@ def _row(
         suggested = button(Message("app.meaning.it_is", concept=words), changes)
     shown = Input("text", Message("app.measures.label"), stated.label, hint=indicator.label)
     return {
-        "tick": Control(
-            name,
-            tick.content,
-            name=f"only-{number}",
-            is_on=tick.is_on,
-            is_enabled=bool(others) or has_index or name not in chosen,
-        ),
+        "tick": tick.called(f"only-{number}"),
         "label": at_once(f"label-{number}", {label: ...}, shown),
         "concept": menu(f"concept-{number}", Message("app.meaning.concept"), concepts, meaning.concept),
         "direction": menu(f"better-{number}", Message("app.measures.direction"), ways, meaning.better),

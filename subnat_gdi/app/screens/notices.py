@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from subnat_gdi.app.controls import Control, Input, button, choice, form
-from subnat_gdi.app.examination import DOWNLOAD, TABLE, Examination, Problem
+from subnat_gdi.app.examination import DOWNLOAD, TABLE, TICKS, Examination, Problem
 from subnat_gdi.app.screens.where import Where
 from subnat_gdi.drafting.roles import Roles
 from subnat_gdi.messages import Message, Remedy, Words
@@ -84,8 +84,9 @@ def notice(found: Examination, *words: Words, table: int = 0) -> Notice:
     return Notice(words, tuple(filter(None, (answer(found, remedy, table) for remedy in remedies))))
 
 
-def problems_of(found: Examination) -> list[Notice]:
-    return [_problem(found, problem) for problem in found.problems]
+def problems_of(found: Examination, where: Where) -> list[Notice]:
+    """Beside the ticks, a box that came and went would move them from under the pointer."""
+    return [_problem(found, one) for one in found.problems if (one.part, where.step) != (TICKS, "meaning")]
 
 
 def _problem(found: Examination, problem: Problem) -> Notice:
