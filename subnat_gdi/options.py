@@ -1,9 +1,14 @@
 """How the options of `analyse`, the flags of `run` and the keys of a study correspond."""
 
+import re
 import shlex
+import sys
 from typing import Any
 
 TO_BE_GIVEN = "…"
+_ON_WINDOWS = sys.platform == "win32"
+_PLAIN = re.compile(r"[\w./:=+-]+")
+_SPECIAL_IN_QUOTES = re.compile(r'["“”„`]|\$(?![ )]|$)|\\$' if _ON_WINDOWS else r'["`$\\!]')
 
 # Where each option of the command line and of `analyse` sits in a study. Table keys keep their names.
 OPTION_KEYS: dict[str, tuple[str, ...]] = {
@@ -99,19 +104,33 @@ _INDICATOR_FLAGS = {
 }
 
 
+def quoted(text: str) -> str:
+    """Text as one word of a command. Double quotes serve every shell, and Windows' has no others.
+
+    >>> print(quoted("Fès"), quoted("Literacy (%)"))
+    Fès "Literacy (%)"
+    """
+    if _PLAIN.fullmatch(text):
+        return text
+    if not _SPECIAL_IN_QUOTES.search(text):
+        return f'"{text}"'
+    # No quoting is safe in both of Windows' shells, so there the marks that they would act on are left open.
+    return f'"{_SPECIAL_IN_QUOTES.sub(TO_BE_GIVEN, text)}"' if _ON_WINDOWS else shlex.quote(text)
+
+
 def flags_for(path: tuple[str, ...], value: Any) -> str:
     """What to type to give a setting this value, or nothing if it has no flag. `...` is left to the user.
 
     >>> flags_for(("table", "parents"), ["state", "big region"])
-    "--parent state --parent 'big region'"
+    '--parent state --parent "big region"'
     """
     if path[0] == "indicator" and path[-1] == "concept":
-        return f"{flag('concept')} {shlex.quote(f'{path[1]}={TO_BE_GIVEN if value is ... else value}')}"
+        return f"{flag('concept')} {quoted(f'{path[1]}={TO_BE_GIVEN if value is ... else value}')}"
     if path[0] == "indicator" and (path[-1], value) in _INDICATOR_FLAGS:
-        return f"{_INDICATOR_FLAGS[path[-1], value]} {shlex.quote(path[1])}"
+        return f"{_INDICATOR_FLAGS[path[-1], value]} {quoted(path[1])}"
     if path not in FLAGS or value is False or value in ([], ""):
         return ""
     if value is True:
         return FLAGS[path]
     items = value if isinstance(value, list | tuple) else [value]
-    return " ".join(f"{FLAGS[path]} {TO_BE_GIVEN if one is ... else shlex.quote(str(one))}" for one in items)
+    return " ".join(f"{FLAGS[path]} {TO_BE_GIVEN if one is ... else quoted(str(one))}" for one in items)

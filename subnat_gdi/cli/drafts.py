@@ -1,6 +1,5 @@
 """The command that drafts a study, and asks what it cannot tell."""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +10,7 @@ from subnat_gdi.cli import flags
 from subnat_gdi.cli.terminal import narrated, say, terminal
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Language, Message, Remedy
+from subnat_gdi.options import quoted
 
 EXAMPLES = "Example: subnat-gdi init census.xlsx survey.csv districts.geojson"
 
@@ -57,7 +57,7 @@ def init(
             raise InputError(Message("init.needs_edit", file=str(out)), *error.messages) from error
     say(text)
     _offer_aliases(suggested_aliases(outcome), out.with_name("suggested_aliases.csv"))
-    say(Message("init.wrote", file=str(out), argument=shlex.quote(str(out))))
+    say(Message("init.wrote", file=str(out), argument=quoted(str(out))))
 
 
 def _offer_aliases(aliases: Any, path: Path) -> None:
@@ -65,7 +65,7 @@ def _offer_aliases(aliases: Any, path: Path) -> None:
 
     if len(aliases) and not path.exists():
         replace_csv(aliases, path)
-        say(Message("command.check_aliases", file=str(path), argument=shlex.quote(str(path))))
+        say(Message("command.check_aliases", file=str(path), argument=quoted(str(path))))
 
 
 def ask(question: Message) -> tuple[Remedy, Any] | None:

@@ -1,6 +1,5 @@
 """The commands that work on a study: demo, run and check."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +8,7 @@ import typer
 from subnat_gdi.cli import flags
 from subnat_gdi.cli.terminal import narrated, say, terminal
 from subnat_gdi.messages import Message
+from subnat_gdi.options import quoted
 from subnat_gdi.sources.bundle import example as example_study
 
 FOUND_SOMETHING = 1
@@ -51,7 +51,7 @@ def _run_and_tell(source: Path, options: dict[str, Any], out: Path) -> Any:
     written = Message("command.wrote", count=len(files), folder=str(out), report=str(out / "report.html"))
     say(results.summary(), "", written)
     for path in (path for path in files if path.name.startswith("suggested_aliases")):
-        say(Message("command.check_aliases", file=str(path), argument=shlex.quote(str(path))))
+        say(Message("command.check_aliases", file=str(path), argument=quoted(str(path))))
     if study.output.xlsx is None and not any(path.suffix == ".xlsx" for path in files):
         say(Message("command.no_workbook"))
     return study, results

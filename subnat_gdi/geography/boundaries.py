@@ -14,7 +14,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.geography.columns import overlap
 from subnat_gdi.geography.coordinates import in_degrees, in_one_piece, polygons_of
 from subnat_gdi.geography.files import POLYGON_TYPES, open_boundaries
-from subnat_gdi.geography.layers import SeveralLayersError
+from subnat_gdi.geography.layers import SeveralLayersError, choose_layer
 from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.reading.sheet import Sheet, keep_rows
 from subnat_gdi.sources.grid import as_text
@@ -23,7 +23,7 @@ from subnat_gdi.sources.source import Source
 from subnat_gdi.stages import kept
 from subnat_gdi.study import Boundaries
 
-_MOST_LAYERS_TRIED, _MOST = 8, 0.7
+_MOST_LAYERS_TRIED, _MOST = 12, 0.7
 
 
 @dataclass(frozen=True)
@@ -100,21 +100,32 @@ def _opened(settings: Boundaries, notes: Notes, levels: Sequence[pd.DataFrame]) 
     try:
         return open_boundaries(settings, notes), source.label
     except SeveralLayersError as question:
-        # The lowest level comes first, and a higher one is mapped only if no layer has the units.
-        for places in reversed(levels):
-            for name in question.names[:_MOST_LAYERS_TRIED]:
-                frame = open_boundaries(settings.model_copy(update={"layer": name}), Notes())
-                if _has_places(frame, places):
-                    notes.remark(Message("boundaries.layer_found", at=Location(source.label), name=name))
-                    return frame, source.label
-        raise
+        if not levels or len(question.names) > _MOST_LAYERS_TRIED:
+            raise
+        chosen = settings.model_copy(update={"layer": _layer_of(levels, question.names, settings)})
+    notes.remark(Message("boundaries.layer_found", at=Location(source.label), name=chosen.layer))
+    return open_boundaries(chosen, notes), source.label
 
 
-def _has_places(frame: pd.DataFrame, places: pd.DataFrame) -> bool:
-    """Whether a layer has a polygon for most of the places, and is not of their parts."""
+def _layer_of(levels: Sequence[pd.DataFrame], layers: list[str], settings: Boundaries) -> str:
+    """The layer that has most of the places. Raises the question if none has, or several fit alike."""
+    fits = []
+    for layer in layers:
+        frame = open_boundaries(settings.model_copy(update={"layer": layer}), Notes())
+        fits.append([_fit(frame, places) for places in reversed(levels)])
+    # The lowest level comes first, and a higher one is mapped only if no layer has the units.
+    for shares in np.transpose(fits):
+        if shares.max() > _MOST:
+            layers = [layer for layer, share in zip(layers, shares, strict=True) if share == shares.max()]
+            break
+    return choose_layer(layers, None, Source.of(settings.path).label)
+
+
+def _fit(frame: pd.DataFrame, places: pd.DataFrame) -> float:
+    """The share of the places that a layer has. One that is of their parts has none."""
     attributes = (as_text(frame[name]) for name in frame if frame[name].dtype != "geometry")
     distinct = (texts for texts in attributes if texts.nunique() > len(frame) / 2)
-    return any(overlap(places[own], texts) > _MOST for texts in distinct for own in ("key", "name"))
+    return max((overlap(places[own], texts) for texts in distinct for own in ("key", "name")), default=0)
 
 
 def _split(

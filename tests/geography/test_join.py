@@ -193,6 +193,11 @@ def test_layers_are_chosen_by_name_or_by_their_places(tmp_path):
     assert pairs(join(["districts"], tmp_path / "a.gpkg")) and pairs(join(["states"], tmp_path / "a.gpkg"))
     with pytest.raises(InputError, match="--layer districts"):
         join(["wards"], tmp_path / "a.gpkg")
+    squares(key=["districts"]).to_file(tmp_path / "a.gpkg", layer="older districts")
+    with pytest.raises(InputError) as question:
+        join(["districts"], tmp_path / "a.gpkg")
+    offered = [answer.options["settings"]["boundaries"]["layer"] for answer in question.value.answers]
+    assert offered == ["districts", "older districts"]
 
 
 def test_a_program_is_told_of_places_that_are_not_on_the_map(caplog):

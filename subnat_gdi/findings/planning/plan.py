@@ -122,9 +122,13 @@ def make_plan(evidence: Evidence, shortlist: Shortlist, budget: Budget | None, n
 
 def _allocate(evidence: Evidence, criterion: Criterion, budget: Budget, rows: pd.DataFrame) -> Allocation:
     comparison, base = evidence.comparisons.get(criterion.name), np.full(len(rows), np.nan)
+    if (
+        budget.cost is not None
+        and len(rows)
+        and (indicator := people.of_uncounted_young(evidence, criterion))
+    ):
+        raise InputError(questions.whom_to_pay_for(indicator))
     if comparison and criterion.side:
-        if budget.cost is not None and len(rows) and people.lacks_its_children(comparison.indicator):
-            raise InputError(questions.whom_to_pay_for(comparison.indicator))
         base = people.shortfall_base(comparison, criterion.side)[rows["cell"]]
     if budget.pays_for == "shortfall" and not (comparison and comparison.indicator.counts_people):
         raise InputError(Message("budget.shortfall_needs_rate"))

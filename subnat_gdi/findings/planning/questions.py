@@ -88,7 +88,7 @@ def on_level() -> Remedy:
 
 
 def whom_to_pay_for(indicator: Indicator) -> Message:
-    """For a cost for each child, where the tables count only people of all ages."""
+    """For a cost for each child or young person, where the tables count only people of all ages."""
     setting = ("indicator", indicator.name, "denominator")
     remedies = [
         Remedy(Message("people_counted.name_denominator"), {setting: ...}),

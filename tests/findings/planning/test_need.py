@@ -196,6 +196,18 @@ def test_a_cost_for_each_girl_is_not_paid_for_all_women_unasked():
     assert analyse(own, **options).table("allocation").allocated.tolist() == [900]
 
 
+@pytest.mark.parametrize("names", [["Literacy, age 15-24"], ["Married before 18"], ["attendance", "dropout"]])
+def test_nor_is_a_cost_for_young_women_or_for_a_set_of_indicators_on_girls(names):
+    gaps = {"Married before 18": (40.0, 5.0), "dropout": (40.0, 5.0)}
+    frame = pd.DataFrame({"unit": ["A"], "population_female": 5000, "population_male": 5000})
+    for name in names:
+        frame[[f"{name}_female", f"{name}_male"]] = gaps.get(name, (40.0, 80.0))
+    options = {"budget": 9000, "cost": 1, "rank_by": names}
+    assert question(frame, **options)[0] == "budget.ask_children"
+    own = frame.assign(**{f"{name}_{sex}_population": 900 for name in names for sex in ("female", "male")})
+    assert analyse(own, **options).table("allocation").allocated.tolist() == [900]
+
+
 def test_a_place_is_ranked_and_funded_only_for_the_side_behind_in_its_own_figures():
     results = analyse(FINDINGS / "flip.csv", budget=5_000_000, cost=1, settings=HIGHER)
     ranked = results.table("priorities")
