@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 
-from subnat_gdi.arrays import Array
 from subnat_gdi.concepts.catalogue import catalogue
 from subnat_gdi.concepts.meaning import meaning_of
 from subnat_gdi.errors import InputError
@@ -72,16 +71,12 @@ def _wants_index(found: dict[str, list[Measure]], panel: Panel, study: Study) ->
 def _as_input(name: str, others: list[Measure], panel: Panel) -> Measure:
     """One measure from several, such as a district's and its state's. The standard name comes first."""
     own = panel.measures.get(name)
-    is_taken = _has_pair(own) if own and own.by_sex else np.False_
+    is_taken = own.has_pair if own and own.by_sex else np.False_
     for first, second in combinations(others, 2):
-        if (_has_pair(first) & _has_pair(second) & ~is_taken).any():
+        if (first.has_pair & second.has_pair & ~is_taken).any():
             raise InputError(_which_is_it(name, others))
     base = own or replace(blank_input(name), is_copy=True)
     return reduce(_filled_from, others, base)
-
-
-def _has_pair(measure: Measure) -> Array:
-    return np.isfinite(measure.sexes[0].value + measure.sexes[1].value)
 
 
 def _filled_from(measure: Measure, other: Measure) -> Measure:

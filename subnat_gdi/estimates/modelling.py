@@ -45,7 +45,7 @@ def model_inputs(panel: Panel, study: Study, notes: Notes) -> Panel:
 def _model(name: str, proxy: Measure, panel: Panel, errors: ModelErrors, notes: Notes) -> Measure:
     published = {side: panel.figures(name, side) for side in SEXES}
     is_published = np.isfinite(published["female"].value + published["male"].value)
-    units = lowest_cells(np.isfinite(proxy.sexes[0].value + proxy.sexes[1].value), panel)
+    units = lowest_cells(proxy.has_pair, panel)
     anchors = Anchors(units, is_published, panel)
     lacking = units & ~is_published
     _check_anchors(name, anchors, lacking, panel, notes)

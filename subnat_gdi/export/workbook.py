@@ -25,11 +25,14 @@ def refuse_too_many_rows(name: str, rows: int) -> None:
         raise InputError(Message("workbook.too_many_rows", name=name, remedies=[leave_out]))
 
 
-def write_workbook(tables: Tables, about: list[str], path: Path) -> None:
-    """A cover sheet with the lines of `about`, the first as its title, and then a sheet for each table."""
+def write_workbook(tables: Tables, about: list[str], path: Path, *, cells: int) -> None:
+    """A cover sheet with the lines of `about`, the first as its title, and then a sheet for each table.
+
+    `cells` is their number in all. A large workbook is written row by row, to spare memory.
+    """
     from xlsxwriter import Workbook
 
-    with path.open("wb") as file, Workbook(file, {"constant_memory": True}) as book:
+    with path.open("wb") as file, Workbook(file, {"constant_memory": cells > CELLS_BY_DEFAULT}) as book:
         _write_cover(book, about)
         for name in tables.names:
             frame = tables.whole(name)

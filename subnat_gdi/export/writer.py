@@ -75,7 +75,7 @@ def _write_tables(outcome: Outcome, folder: Path) -> None:
             workbook.refuse_too_many_rows(name, rows)
     if wanted or (wanted is None and cells <= workbook.CELLS_BY_DEFAULT):
         outcome.notes.progress(Message("progress.writing", name=WORKBOOK))
-        workbook.write_workbook(tables, _about(outcome), folder / WORKBOOK)
+        workbook.write_workbook(tables, _about(outcome), folder / WORKBOOK, cells=cells)
 
 
 def _about(outcome: Outcome) -> list[str]:

@@ -31,7 +31,7 @@ PSEUDO_CODE = "qps"
 TYPED = "typed."
 NO_FIGURE = "–"
 _LIST_FORMAT = re.compile(r"(list|quoted|or|commas|sentences)(\d*)")
-_MOST_LISTED, _MOST_CLAUSES_KEPT = 8, 10_000
+_MOST_LISTED = 8
 _LARGEST_WRITTEN_OUT = 1e18
 # "de" and "que" lose their vowel before another, which only the value can show: "milliards d’euros".
 _FRENCH_VOWEL, _FRENCH_ELISION = re.compile("[aeiouàâéèêîô]", re.IGNORECASE), re.compile(r"\b(d|qu)e\s$")
@@ -52,7 +52,6 @@ class Language:
         self.code = code
         self._phrases = {key: (text,) for key, text in _with_variants(phrases or {}).items()}
         self._is_english = code in (ENGLISH_CODE, PSEUDO_CODE)
-        self._clauses: dict[int, tuple[Message, str]] = {}
 
     @cached_property
     def locale(self) -> Any:
@@ -179,7 +178,7 @@ class Language:
         if not spec and isinstance(value, str):
             return value
         if not spec and isinstance(value, Message):
-            return self._clause(value)
+            return self.say(value)
         if isinstance(value, tuple) and not spec:
             return self.listing(value)
         if style := _LIST_FORMAT.fullmatch(spec):
@@ -190,16 +189,6 @@ class Language:
             return self.locale.territories.get(value.code, value.code)
         text = self.say(value) if isinstance(value, Message) else str(value)
         return text[:1].upper() + text[1:] if spec == "cap" else text
-
-    def _clause(self, message: Message) -> str:
-        """A message within another. Thousands of a table's sentences share the very same ones."""
-        known, text = self._clauses.get(id(message), (None, ""))
-        if known is not message:
-            text = self.say(message)
-            if len(self._clauses) > _MOST_CLAUSES_KEPT:
-                self._clauses.clear()
-            self._clauses[id(message)] = message, text
-        return text
 
     def _with_own_marks(self, found: re.Match[str]) -> str:
         from babel.numbers import format_decimal, get_decimal_symbol

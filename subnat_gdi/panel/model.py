@@ -118,6 +118,11 @@ class Measure:
     def sexes(self) -> list[Figures]:
         return [self.sides[side] for side in SEXES]
 
+    @property
+    def has_pair(self) -> Array:
+        """For each cell, whether both sexes have a figure."""
+        return np.isfinite(self.sides["female"].value + self.sides["male"].value)
+
     def with_sides(self, sides: Mapping[str, Figures]) -> "Measure":
         return replace(self, sides={**self.sides, **sides})
 
