@@ -12,7 +12,7 @@ from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.panel.figures import NO_DOUBT, Figures
 from subnat_gdi.panel.model import Measure
 from subnat_gdi.panel.tables import Locate
-from subnat_gdi.reading.verify.figures import not_between, not_their_sum
+from subnat_gdi.reading.verify.figures import FEW_EVENTS, not_between, not_their_sum, zeros_stand_apart
 from subnat_gdi.study import Study
 
 # Outside these an input of an index is a mistake, not an extreme.
@@ -31,7 +31,7 @@ _BAND_EDGES = (2499, 250_001)
 _WILD_FACTOR, _WILD_DEVIATIONS = 5, 4
 _OTHER_SCALE_FACTOR = 30
 _DEVIATION_IN_MADS = 1.4826
-_FEW_EVENTS, _SMALL_COUNT, _FEWEST_PEERS = 10, 100, 5
+_FEWEST_PEERS = 5
 # A figure whose mark has slipped lies this far beyond all the others.
 _BEYOND_THE_REST = 3
 _FAR_OUTSIDE = 0.1
@@ -203,23 +203,18 @@ def _band_edges(measure: Measure, locate: Locate) -> Iterator[Message]:
 
 
 def _zeros(measure: Measure, locate: Locate) -> Iterator[Message]:
-    """Real zeros have small figures beside them; zeros that stand for no data have none."""
     values = _printed(measure)
-    zeros, rest = values == 0, values[values > 0]
-    if not zeros.any() or len(rest) < 3 or not np.ptp(rest):
-        return
-    steps = max(np.nanmax(measure.sides[side].step, initial=0) for side in SEXES)
-    # Small whole numbers may count events, which scatter widely.
-    is_small_count = steps >= 1 and rest.max() < _SMALL_COUNT
-    if rest.min() > max(np.median(rest) / 4, _FEW_EVENTS * steps, 2 * np.ptp(rest) * is_small_count):
-        side, rows = _first_side(measure, zeros)
+    if (values == 0).any() and zeros_stand_apart(
+        values, max(np.nanmax(measure.sides[side].step, initial=0) for side in SEXES)
+    ):
+        side, rows = _first_side(measure, values == 0)
         yield Message(
             "sanity.zeros",
             at=locate(side, rows),
             remedies=[_no_data("0", "0.0", "0.00")],
             place=locate.place(rows),
             name=measure.indicator.name,
-            rest=rest.min(),
+            rest=values[values > 0].min(),
         )
 
 
@@ -280,8 +275,8 @@ def _rests_on_few_events(measure: Measure) -> Array:
     """A handful of deaths gives any ratio by chance, and its interval shows that."""
     indicator, sides = measure.indicator, [measure.sides[side] for side in SEXES]
     if indicator.kind == "count":
-        return np.min([side.value for side in sides], axis=0) < _FEW_EVENTS
-    return np.min([side.value / indicator.per * side.n for side in sides], axis=0) < _FEW_EVENTS
+        return np.min([side.value for side in sides], axis=0) < FEW_EVENTS
+    return np.min([side.value / indicator.per * side.n for side in sides], axis=0) < FEW_EVENTS
 
 
 def _usual_in_group(logs: Array, group: Array, overall: float) -> Array:

@@ -1,6 +1,7 @@
 """Follows the proposals to a verified reading, compares those that survive, and gathers the question."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,11 +17,16 @@ from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.summary import what_it_gives
 from subnat_gdi.reading.verify import checks
 from subnat_gdi.reading.verify.figures import misfits
+from subnat_gdi.reading.verify.places import make_up_the_nation
 
 # An answer may lead to this many further questions, and a file gets this many readings in all.
 _MOST_FURTHER, _MOST_TRIALS = 2, 40
+# Once this many cells have been read in trials, a few answers are enough. A trial and each of its columns
+# cost as much as some cells do, however short the table is.
+_CELLS_TRIED, _CELLS_FOR_A_TRIAL, _CELLS_FOR_A_COLUMN, _ENOUGH = 4_000_000, 100_000, 3000, 3
 # The decisions whose rivals give other figures for the same entries, and can be weighed by how those fit.
 _WEIGHED = {"decimal"}
+_FEW_PLACES = 5
 
 
 @dataclass
@@ -30,11 +36,12 @@ class Chooser:
     steps_for: Callable[[Recipe], Steps]
     study: Context
     trials_left: int = _MOST_TRIALS
+    cells_left: int = _CELLS_TRIED
     _described: dict[Any, Any] = field(default_factory=dict)
 
-    def choose(self, stated: Recipe, further: int = _MOST_FURTHER, first: Decision | None = None) -> Reading:
+    def choose(self, stated: Recipe, first: Decision | None = None) -> Reading:
         """The reading that a statement leads to, or the question on the way. `first` is already decided."""
-        return self.complete(*self.attempt(stated, first), stated, further, first)
+        return self.complete(*self.attempt(stated, first), stated, first=first)
 
     def complete(
         self,
@@ -47,23 +54,19 @@ class Chooser:
         """An attempt, weighed against its rivals or given the answers to its question."""
         if reading.placed:
             return self._best_fitting(reading, stated, first)
-        question = reading.questions[0]
-        if not isinstance(question, Message) or further < 0:
+        question, is_asked = reading.questions[0], further == _MOST_FURTHER
+        if not isinstance(question, Message):
             return reading
-        # Rows that were chosen for their places, and have no sexes, are no table.
-        if further < _MOST_FURTHER and question.code == NO_SEXES and stated.states("keep", "drop"):
-            return replace(reading, questions=[Message(question.code, at=question.at, **question.values)])
-        # Of a further question, it is enough to know that it has an answer.
-        most = 1 if further < _MOST_FURTHER and not is_open else _MOST_TRIALS
-        survivors = self._trying(question.remedies, stated, further, first, most)
-        # An answer that only leads back to its own question is none.
-        survivors = {x: own for x, own in survivors.items() if not _asks_the_same(own, question)}
-        if is_open and (settled := _settled(survivors)):
+        # An open decision is settled only by trying all its readings. Of a further question, it is
+        # enough to know that it has an answer.
+        enough = _MOST_TRIALS if is_open else _ENOUGH if is_asked else 1
+        survivors = self._trying(question.remedies, stated, first, further, enough, question)
+        if is_open and self.trials_left and (settled := _settled(survivors)):
             return settled
-        if not survivors and further == _MOST_FURTHER:
+        if not survivors and is_asked:
             # The fault may lie in an earlier decision.
             rivals = [rival for decision in reversed(reading.decisions) for rival in decision.rivals]
-            survivors = self._trying(rivals, stated, 0, first)
+            survivors = self._trying(rivals, stated, first)
         answers = [self.offering(remedy, own) for remedy, own in _distinct(survivors).items()]
         answers += [remedy for remedy in question.remedies if _leaves_a_value(remedy)]
         reading.questions = [Message(question.code, at=question.at, remedies=answers, **question.values)]
@@ -107,24 +110,43 @@ class Chooser:
         self,
         remedies: Iterable[Remedy],
         stated: Recipe,
-        further: int,
         first: Decision | None,
-        most: int = _MOST_TRIALS,
+        further: int = 0,
+        enough: int = _ENOUGH,
+        question: Message | None = None,
     ) -> dict[Remedy, Reading]:
-        """The remedies that read, at once or after a further question that has an answer."""
+        """The remedies that read, at once or after as many as `further` questions that have answers.
+
+        Each is tried before any is followed further, so that one dead end cannot use up the trials.
+        """
+        remedies = [remedy for remedy in dict.fromkeys(remedies) if _changes(remedy, stated)]
         survivors: dict[Remedy, Reading] = {}
-        for remedy in dict.fromkeys(remedies):
-            answered = stated if _leaves_a_value(remedy) else stated.answered(remedy)
-            is_new = answered != stated or answered.model_fields_set != stated.model_fields_set
-            if self.trials_left > 0 and is_new and len(survivors) < most:
-                self.trials_left -= 1
-                try:
-                    reading = self.choose(answered, further - 1, first)
-                except InputError:
-                    continue
-                if reading.placed or (further and InputError(*reading.questions).answers):
-                    survivors[remedy] = reading
-        return survivors
+        asking: dict[Remedy, tuple[Reading, bool]] = {}
+
+        def goes_on() -> bool:
+            return self.trials_left > 0 and (len(survivors) < enough or (enough > 1 and self.cells_left > 0))
+
+        for remedy in (remedy for remedy in remedies if goes_on()):
+            with suppress(InputError):
+                reading, is_open = self._trial(stated.answered(remedy), first)
+                if reading.placed and not _has_lost_its_places(reading):
+                    survivors[remedy] = self._best_fitting(reading, stated.answered(remedy), first)
+                elif (further or is_open) and not reading.placed and _is_progress(reading, question):
+                    asking[remedy] = reading, is_open
+        for remedy in (remedy for remedy in asking if goes_on()):
+            reading = self.complete(*asking[remedy], stated.answered(remedy), max(further - 1, 0), first)
+            if reading.placed or (further and InputError(*reading.questions).answers):
+                survivors[remedy] = reading
+        # A reading with no places is an answer only if there is no other.
+        useful = {remedy: own for remedy, own in survivors.items() if not own.placed or _units(own)}
+        return {remedy: survivors[remedy] for remedy in remedies if remedy in (useful or survivors)}
+
+    def _trial(self, recipe: Recipe, first: Decision | None) -> tuple[Reading, bool]:
+        self.trials_left -= 1
+        reading, is_open = self.attempt(recipe, first)
+        shapes = [grid.cells.shape for grid in reading.grids]
+        self.cells_left -= _CELLS_FOR_A_TRIAL + sum((x + _CELLS_FOR_A_COLUMN) * y for x, y in shapes)
+        return reading, is_open
 
     def _best_fitting(self, reading: Reading, stated: Recipe, first: Decision | None) -> Reading:
         """A likely decision gives way to a rival under which the sexes and their totals fit far better."""
@@ -133,7 +155,7 @@ class Chooser:
         ]
         if not weighed or not _misfits(reading):
             return reading
-        rivals = self._trying(weighed[0].rivals, stated, 0, first)
+        rivals = self._trying(weighed[0].rivals, stated, first)
         better = [own for own in rivals.values() if 10 * _misfits(own) < _misfits(reading)]
         return _as_decided(better[0], weighed[0].rivals[0], "proved") if better else reading
 
@@ -147,11 +169,31 @@ def _leaves_a_value(remedy: Remedy) -> bool:
     return any(value is ... for _, value in remedy.changes)
 
 
-def _asks_the_same(reading: Reading, question: Message) -> bool:
-    return any(
-        isinstance(x, Message) and (x.code, x.items) == (question.code, question.items)
-        for x in reading.questions
-    )
+def _changes(remedy: Remedy, stated: Recipe) -> bool:
+    """Whether the remedy is whole, and says anything new."""
+    answered = stated if _leaves_a_value(remedy) else stated.answered(remedy)
+    return answered != stated or answered.model_fields_set != stated.model_fields_set
+
+
+def _is_progress(reading: Reading, question: Message | None) -> bool:
+    """An answer is none if it leads back to its own question, or if it loses the sexes."""
+    further = reading.questions[0]
+    if not isinstance(further, Message) or not question:
+        return isinstance(further, Message)
+    is_the_same = (further.code, further.items) == (question.code, question.items)
+    loses_the_sexes = further.code == NO_SEXES and reading.recipe.states("keep", "drop", "parents", "groups")
+    return not is_the_same and not loses_the_sexes
+
+
+def _units(reading: Reading) -> int:
+    return int(reading.placed.arrangement.is_unit.sum()) if reading.placed else 0
+
+
+def _has_lost_its_places(reading: Reading) -> bool:
+    """Whether the rows that are kept leave one place of many."""
+    listed = reading.view.steps.labelled_rows(reading.recipe)
+    column = listed.find(reading.recipe.unit)
+    return _units(reading) < 2 and bool(column) and len(listed.factors(column or "")[1]) > _FEW_PLACES
 
 
 def _misfits(reading: Reading) -> int:
@@ -165,6 +207,13 @@ def _settled(survivors: dict[Remedy, Reading]) -> Reading | None:
     if len(distinct) > 1 and keys <= _WEIGHED and all(own.placed for own in distinct.values()):
         counts = {remedy: _misfits(own) for remedy, own in distinct.items()}
         distinct = {x: own for x, own in distinct.items() if counts[x] <= 10 * min(counts.values())}
+    if len(distinct) > 1 and keys == {"hidden"}:
+        whole = {
+            x: own
+            for x, own in distinct.items()
+            if own.placed and make_up_the_nation(own.placed, own.view.roll)
+        }
+        distinct = whole or distinct
     if len(distinct) != 1:
         return None
     ((remedy, reading),) = distinct.items()

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from subnat_gdi.arrays import Array, map_in_threads
 from subnat_gdi.errors import InputError
@@ -93,14 +95,17 @@ class Sheet:
 
     def rows_with_figures(self, columns: Iterable[str]) -> Array:
         """For each row, whether any of these columns has a number, or a mark that stands for one."""
-        pending = np.arange(len(self))
+        pending, first = np.arange(len(self)), pa.array(self.cells.iloc[:, 0])
         for name in columns:
-            texts, first = self.cells[name].take(pending), self.cells.iloc[:, 0].take(pending)
+            texts = pa.array(self.cells[name]).take(pending)
+            is_text = np.array(pc.match_substring_regex(texts, r"^$|[^\x00-\x40\x5b-\x60]"))
+            if is_text.any():
+                codes, worded = pd.factorize(np.array(texts.filter(is_text)))
+                is_text[is_text] = np.array([not text or not is_figure(text) for text in worded])[codes]
             # A merged title repeats its text across the row.
-            is_title = (texts == first) & ~texts.str.fullmatch(r"\d{1,3}") & (name != self.columns[0])
-            worded = texts[texts.str.contains(r"[^\x00-\x40\x5b-\x60]")].unique()
-            is_text = texts.isin([text for text in worded if not is_figure(text)])
-            pending = pending[((texts == "") | is_title | is_text).to_numpy()]
+            again = np.array(pc.equal(texts, first.take(pending))) & (name != self.columns[0])
+            is_text[again] |= ~np.array(pc.match_substring_regex(texts.filter(again), r"^\d{1,3}$"))
+            pending = pending[is_text]
             if not len(pending):
                 break
         found = np.ones(len(self), dtype=bool)

@@ -2,11 +2,17 @@
 
 import openpyxl
 import pytest
+import xlwt
 from conftest import CASES, one, rows
+from odf import opendocument
+from odf import table as odf_table
+from odf import text as odf_text
 from pytest import approx
+from sources.grids import saved
 
 from reading.helpers import reading_of, readings_of
 from subnat_gdi import InputError, analyse
+from subnat_gdi.sources.source import Source
 
 
 def case(name, **options):
@@ -61,7 +67,7 @@ def test_a_big_capital_is_a_district():
 
 @pytest.mark.parametrize("label", ["Not stated", "Unknown", "Abroad", "Sum", "Median", "Max", "Target"])
 def test_a_remainder_or_a_statistic_is_no_place_and_is_named(label):
-    reading = reading_of((CASES / "reading/not_stated.csv").read_text().replace("Not stated", label))
+    reading = reading_of((CASES / "reading/not_stated.csv").read_text("utf-8").replace("Not stated", label))
     assert reading.placed.listing.names.shown[reading.placed.arrangement.is_unit].tolist() == [
         "Alder",
         "Birch",
@@ -235,11 +241,55 @@ def test_hidden_cells_are_asked_about(tmp_path, hidden):
     assert sizes == [6 if hidden == "row" else 4, 8]
 
 
-def test_a_row_of_nines_is_asked_about():
-    text = "unit,x_female,x_male\nA,60.5,70\nB,999,70\nC,55,66\n"
-    (question,) = reading_of(text).questions
-    readings = [reading_of(text, **answer.options) for answer in InputError(question).answers]
-    assert [one.placed.observations.figures["x", "female"]["value"].max() for one in readings] == [60.5, 999]
+def hiding_xls(rows, hidden_rows=(), hidden_columns=()):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("A")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    for line in [*map(sheet.row, hidden_rows), *map(sheet.col, hidden_columns)]:
+        line.hidden = True
+    return Source("t.xls", saved(book))
+
+
+def hiding_ods(rows, hidden_columns):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), odf_table.Table(name="A")
+    for column in range(len(rows[0])):
+        sheet.addElement(
+            odf_table.TableColumn(visibility="collapse" if column in hidden_columns else "visible")
+        )
+    for cells in rows:
+        row = odf_table.TableRow()
+        for cell in cells:
+            row.addElement(own := odf_table.TableCell(valuetype="string"))
+            own.addElement(odf_text.P(text=str(cell)))
+        sheet.addElement(row)
+    book.spreadsheet.addElement(sheet)
+    return Source("t.ods", saved(book))
+
+
+TWO_PAIRS = [["State", "a_f", "a_m", "b_f", "b_m"], ["Goa", 1.5, 2, 3, 4], ["Assam", 5.5, 6, 7, 8]]
+
+
+@pytest.mark.parametrize("make", [hiding_xls, hiding_ods])
+def test_hidden_columns_are_asked_about_in_other_formats(make):
+    source = make(TWO_PAIRS, hidden_columns=[3, 4])
+    (question,) = reading_of(source).questions
+    readings = [reading_of(source, **answer.options) for answer in InputError(question).answers]
+    assert [list(one.placed.observations.wordings) for one in readings] == [["a"], ["a", "b"]]
+
+
+@pytest.mark.parametrize(("pair", "first"), [("a", 1.5), ("b", 3)])
+def test_a_study_that_names_its_columns_is_not_asked_about_hidden_ones(pair, first):
+    columns = {"x_female": f"{pair}_f", "x_male": f"{pair}_m"}
+    reading = reading_of(hiding_xls(TWO_PAIRS, hidden_columns=[3, 4]), columns=columns)
+    assert reading.placed.observations.figures["x", "female"]["value"][0] == first
+
+
+def test_hidden_rows_that_the_total_takes_in_are_read():
+    rows = [["Alder", 5121, 5307], ["Birch", 17243, 17052], ["Cedar", 913, 958], ["Elm", 2204, 2391]]
+    source = hiding_xls([["District", "Women", "Men"], *rows, ["Total", 25481, 25708]], hidden_rows=[2])
+    assert reading_of(source).placed.arrangement.is_unit.sum() == 4
 
 
 def test_a_table_of_ratios_alone_is_read_as_it_stands():

@@ -42,7 +42,8 @@ def _readings(labels: list[str]) -> list[list[tuple[int, ...]]]:
     """The labels' places in time, under each convention that makes sense of them all."""
     periods = [read_period(label) for label in labels]
     has_names = any(
-        one and one.part in ("month", "day") and re.search(r"[^\W\d]{3}", one.label) for one in periods
+        one and one.part in ("month", "months", "day") and re.search(r"[^\W\d]{3}", one.label)
+        for one in periods
     )
     for tried in (["en"], list(languages()), [None]) if has_names else ([None],):
         readings = []

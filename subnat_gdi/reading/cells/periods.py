@@ -11,7 +11,7 @@ from subnat_gdi.text.names import fold, slug
 from subnat_gdi.text.vocabulary import cut, languages, meanings, means, without
 
 YEAR = r"(?:19|20)\d\d(?:[-–/](?:(?:19|20)\d\d|\d\d))?"
-Part = Literal["year", "half", "quarter", "month", "day"]
+Part = Literal["year", "half", "quarter", "month", "months", "day"]
 
 # Thailand counts its years from 543 BC.
 _ONE_YEAR = re.compile(r"(?<!\d)(?:(?:19|20)\d\d|25[3-8]\d)(?!\d)")
@@ -28,7 +28,13 @@ _SIGNS_OF_PARTS: dict[Part, str] = {
     "half": "h|s|sem|semester|semestre|half|halbjahr",
     "month": "m|mm|月|월",
 }
-_PARTS_IN_YEAR = {"year": 1, "half": 2, "quarter": 4, "month": 12, "day": 12}
+_PARTS_IN_YEAR = {"year": 1, "half": 2, "quarter": 4, "month": 12, "months": 12, "day": 12}
+# Two or three months' names, each perhaps with its year: Ene-Mar, nov-dez-jan 2020, Apr 2019 to Mar 2020.
+_RUN = re.compile(
+    r"(?:(?P<before>\d{4})_)?(?P<first>[^\W\d_]{3,})(?:_\d{2}|_\d{4})?(?:_[^\W\d_]+)?"
+    r"_(?P<last>[^\W\d_]{3,})(?:_de)?(?:_(?P<after>\d{2}|\d{4}))?"
+)
+_UP_TO = re.compile(r"(?:[-–/]| to| [aà]) ?[^\W\d_]{3}")
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _LONGEST = 60
 # What may follow a year inside a heading: 2013(r), 2020 [YR2020], 2021².
@@ -40,7 +46,10 @@ _DAY_NUMBER, _DAY_ZERO = re.compile(r"[34]\d{4}"), date(1899, 12, 30)
 
 
 class Period(NamedTuple):
-    """`number` is that of the half, quarter or month; for a span of years, its last two digits."""
+    """`number` is that of the half, quarter or month; for a span of years, its last two digits.
+
+    A run of months, such as a moving quarter, goes by the year and number of its middle month.
+    """
 
     year: int
     part: Part = "year"
@@ -95,13 +104,32 @@ def _part_of_year(text: str, language: str | None = None) -> tuple[Part, int] | 
     return ("month", month) if month else None
 
 
+def _run_of_months(text: str, language: str | None) -> Period | None:
+    """A year before the months is that of the middle one, and a year after them that of the last.
+
+    >>> _run_of_months("2010 Nov-Ene", None)[:3], _run_of_months("Nov 2019 - Jan 2020", None)[:3]
+    ((2010, 'months', 12), (2019, 'months', 12))
+    """
+    found = _RUN.fullmatch(slug(without(text, "quarter"))) if _UP_TO.search(text) else None
+    if not found or not (first := _month(found["first"], language)):
+        return None
+    if not (last := _month(found["last"], language)):
+        return None
+    carried, middle = divmod(last - 1 - (last - first) % 12 // 2, 12)
+    year = _in_full(found["after"]) + carried if found["after"] else int(found["before"] or 0)
+    return Period(year, "months", middle + 1)
+
+
 def is_part_of_year(text: str, language: str | None = None) -> bool:
-    """Whether the text names a half, quarter or month without its year.
+    """Whether the text names a half, quarter, month or run of months without its year.
 
     >>> [is_part_of_year(text) for text in ("Q1", "enero", "Trimestre IV", "Rural")]
     [True, True, True, False]
     """
-    return len(text) < _LONGEST and _part_of_year(fold(text), language) is not None
+    if len(text) >= _LONGEST:
+        return False
+    run = _run_of_months(text, language)
+    return run.year == 0 if run else _part_of_year(fold(text), language) is not None
 
 
 @lru_cache(maxsize=4096)
@@ -126,6 +154,8 @@ def read_period(text: str, language: str | None = None, month_first: bool = Fals
     label = (text[: mark.start()] if mark else text).strip()
     folded = _YEAR_SIGNS.sub(" ", fold(label)).strip()
     period = _span(folded) or _date(folded, language, month_first) or _year_and_part(folded, language)
+    if not period and (run := _run_of_months(folded, language)) and _ONE_YEAR.fullmatch(str(run.year)):
+        period = run
     return period and period._replace(
         label=label, mark=mark[0].strip() if mark and "YR" not in mark[0] else ""
     )
@@ -218,6 +248,8 @@ def _is_unmistakable(period: Period) -> bool:
         return bool(
             re.search(r"[^\W\d_]{3}|\d{4}[M.-]\d\d$|月|월", period.label)
         ) and not _has_short_foreign_month(period)
+    if period.part == "months":
+        return True
     if period.part == "day":
         return re.fullmatch(r"\d+([-./])\d+\1\d+|\d\d?\.? [^\W\d_]{4,} \d{4}", period.label) is not None
     return re.search(r"[Qq][1-4]|\d{4}[A-Z]\d|[^\W\d_]{4}", period.label) is not None

@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from subnat_gdi.reading.propose.place_evidence import NAMED, NOT_PLACES, place_evidence
 from subnat_gdi.reading.propose.profile import Profile
+from subnat_gdi.reading.sheet import numbered
 from subnat_gdi.text.names import slug
 from subnat_gdi.text.vocabulary import mentions
 
@@ -116,8 +119,20 @@ def are_twins(profile: Profile, first: str, second: str, others: list[str]) -> b
     both = profile.combinations(first, second)
     if both == fewer or profile.holds_codes(first) == profile.holds_codes(second):
         return both == fewer
-    if both <= NAMESAKES * fewer:
+    if both <= NAMESAKES * fewer or _agree_where_given(profile, first, second):
         return True
     coarser = (x for x in others if 1 < profile.combinations(x) < fewer / 2 and profile.determines(code, x))
     is_name_of_code = both <= 1.01 * more and profile.holds_codes(code)
     return is_name_of_code and any(profile.combinations(name, x) >= 0.98 * more for x in coarser)
+
+
+def _agree_where_given(profile: Profile, first: str, second: str) -> bool:
+    """A parent's row may lack its code, and a few rows their names."""
+    if not profile.has_blanks(first) and not profile.has_blanks(second):
+        return False
+    factors = [profile.factors(name) for name in (first, second)]
+    given = np.all([(texts != "")[codes] for codes, texts in factors], axis=0)
+    if given.mean() <= 0.5:
+        return False
+    pairs = numbered([codes[given] for codes, _ in factors]).max() + 1
+    return bool(pairs <= NAMESAKES * min(len(np.unique(codes[given])) for codes, _ in factors))

@@ -1,11 +1,11 @@
 """Which columns hold the places: their codes, their names and their parents."""
 
+import re
 from collections.abc import Iterator
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.reading.cells.labels import is_total, says
-from subnat_gdi.reading.cells.numbers import read_cell
+from subnat_gdi.reading.cells.labels import says
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved, undecided
 from subnat_gdi.reading.propose.across import places_in_header
 from subnat_gdi.reading.propose.dimensions import KeyColumn, dimensions_of
@@ -17,8 +17,12 @@ from subnat_gdi.reading.recipe import PLACE, SHEET, remedy
 from subnat_gdi.text.names import slug
 
 NO_PLACES = "layout.which_places"
-_MOST_OFFERED, _MOST_UNITS_OF_MEASURE, _FEW_PLACES = 6, 12, 6
-_MOST_GROUPS = 150
+_MOST_OFFERED, _MOST_UNITS_OF_MEASURE, _MOST_GROUPS = 6, 12, 150
+# An official's name or number changes with the place, but is not the place's.
+_OF_A_PERSON = re.compile(
+    r"(?:^|_)(?:conta[ck]t[os]?|konta[ck]t|officer|manager|coordinator|supervisor|enumerator|focal|mayor"
+    r"|governor|responsa[bv]\w+|alcalde|maire|prefeito|petugas|e_?mail|(?:tele)?phone|telefon[eo]?)(?:_|$)"
+)
 
 
 def free_dimensions(view: View) -> list[KeyColumn]:
@@ -31,6 +35,7 @@ def free_dimensions(view: View) -> list[KeyColumn]:
     }
     free = [x for x in profile.stubs if x not in taken and not says(x, "note", "flag", "source")]
     free = [x for x in free if not MULTIPLIER.match(slug(x)) and not _is_bound(profile, x, recipe.sex)]
+    free = [x for x in free if not _OF_A_PERSON.search(slug(x))]
     # A series' code is bound to its year, but a place may have been surveyed in one year only.
     kept = [x for x in free if not _is_bound(profile, x, recipe.year) or place_evidence(profile, x) >= NAMED]
     kept = [x for x in kept if not _is_coded_by_year(profile, x, recipe.year, kept)] or free
@@ -140,40 +145,24 @@ def _which_are_places(view: View, options: list[KeyColumn]) -> Decision:
     return undecided(question)
 
 
-def propose_name_and_parents(view: View) -> Iterator[Decision]:
-    """The twin of a column of codes names the places, and larger places that hold them are their parents."""
+def twins_of(view: View, column: str) -> KeyColumn:
+    """The column, with any that say the same."""
+    found = (one for one in free_dimensions(view) if column in one.names)
+    return next(found, KeyColumn(view.profile, (column,)))
+
+
+def propose_name(view: View) -> Iterator[Decision]:
+    """The twin of a column of codes names the places."""
     recipe, profile, sheet = view.recipe, view.profile, view.sheet
     if not (column := sheet.find(recipe.unit)):
         return
-    dimensions, taken = free_dimensions(view), set(map(sheet.find, recipe.key_columns))
-    own = next((one for one in dimensions if column in one.names), KeyColumn(profile, (column,)))
+    own, taken = twins_of(view, column), set(map(sheet.find, recipe.key_columns))
     name = sheet.named(None, "name")
     if name not in own.names and slug(column) != "unit":
         name = own.label if profile.holds_codes(column) and not profile.holds_codes(own.label) else None
         name = name if name and _names_the_codes(profile, name, column) else None
     if name and name not in taken and view.is_open("name"):
         yield likely(Message("layout.key.name", at=view.at(), columns=[name]), name=name)
-    if not view.is_open("parents"):
-        return
-    chain = [KeyColumn(profile, (column,))]
-    for other in sorted(dimensions, key=lambda one: -one.size):
-        is_free = other is not own and taken.isdisjoint(other.names) and name not in other.names
-        if is_free and _holds(other, chain[0]) and not _has_gaps(profile, other.label, own.label):
-            chain.insert(0, other)
-    # A parent of all the places adds a level only if another table is of that level.
-    alone = [
-        x.label
-        for x in dimensions
-        if x.size == 1 and x is not own and slug(x.label) in view.study.other_levels
-    ]
-    parents = [*alone[:1], *(one.label for one in chain[:-1])]
-    if (usual := sheet.named(None, "parent")) and usual not in {*taken, *map(sheet.find, recipe.ignore)}:
-        parents = [usual]
-    if view.study.levels:
-        parents = parents[max(0, len(parents) + len(recipe.sections) + 1 - view.study.levels) :]
-    if parents:
-        rival = remedy(Message("layout.not_parents"), parents=[])
-        yield likely(Message("layout.key.parents", at=view.at(), columns=parents), rival, parents=parents)
 
 
 def _names_the_codes(profile: Profile, name: str, code: str) -> bool:
@@ -182,24 +171,3 @@ def _names_the_codes(profile: Profile, name: str, code: str) -> bool:
     is_beside = abs(sheet.columns.index(name) - sheet.columns.index(code)) == 1
     is_declared = sheet.parts[0].grid.codes.get(name) == code or name not in sheet.headings
     return is_beside or is_declared or place_evidence(profile, name) >= NAMED or says(name, "name")
-
-
-def _holds(outer: KeyColumn, inner: KeyColumn) -> bool:
-    is_coarser = outer.size > 1 and (inner.size <= _FEW_PLACES or outer.size <= 0.7 * inner.size)
-    return is_coarser and inner.lies_within(outer) and outer.evidence >= NAMED
-
-
-def _has_gaps(profile: Profile, parent: str, unit: str) -> bool:
-    """Whether some places have no parent. The nation has none, and nor has a parent's own row."""
-    codes, labels = profile.factors(parent)
-    blank = [code for code, label in enumerate(labels) if len(label) < 4 and (not label or _is_mark(label))]
-    if not blank:
-        return False
-    units = profile.labels(unit)
-    outside = set(profile.texts(unit)[(codes[:, None] == blank).any(axis=1)]) - {"", *labels}
-    return not all(name in (units[0], units[-1]) or is_total(name) for name in outside) or len(outside) > 2
-
-
-def _is_mark(label: str) -> bool:
-    cell = read_cell(label)
-    return (cell.mark is not None and not cell.stray and not label.isalpha()) or label == "NA"

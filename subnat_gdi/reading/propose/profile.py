@@ -14,6 +14,7 @@ from subnat_gdi.reading.sheet import Sheet, numbered
 from subnat_gdi.text.vocabulary import means, mentions
 
 SAMPLE = 150
+_RUN_OF_MONTHS = re.compile(r"\w{3,4}\.?(?: ?[-–] ?\w{3,4}\.?){1,2}")
 
 
 def spread(values: pd.Series | pd.Index, most: int = SAMPLE) -> list[str]:
@@ -120,11 +121,14 @@ class Profile:
         return are_dated(texts) or (bool(texts) and are_day_numbers(name, texts))
 
     def holds_parts_of_years(self, name: str) -> bool:
+        if mentions(name, "place") and not mentions(name, "period", "quarter"):
+            return False
         if self.holds_numbers(name):
             return says(name, "period", "quarter") and self.share(name, lambda text: len(text) <= 2) == 1
         # The months' names in every language take long to load.
-        language = None if says(name, "period", "quarter") or len(self.labels(name)) in (12, 13) else "en"
         sample = spread(self.labels(name), 14)
+        is_likely = len(self.labels(name)) in (12, 13) or all(map(_RUN_OF_MONTHS.fullmatch, sample))
+        language = None if is_likely or mentions(name, "period", "quarter") else "en"
         return sum(is_part_of_year(text, language) for text in sample) > 0.85 * len(sample)
 
     def holds_ages(self, name: str) -> bool:

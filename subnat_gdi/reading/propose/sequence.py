@@ -12,6 +12,7 @@ from subnat_gdi.reading.propose import (
     names,
     nation,
     numbers,
+    parent_columns,
     parents,
     place_cells,
     places,
@@ -21,6 +22,7 @@ from subnat_gdi.reading.propose import (
     survey_rows,
     text,
     totals,
+    zeros,
 )
 from subnat_gdi.reading.propose.view import View
 
@@ -47,7 +49,8 @@ OF_ITS_CELLS: tuple[Proposal, ...] = (
     sexes.propose_labels_of_sexes,
     keys.propose_time,
     places.propose_unit,
-    places.propose_name_and_parents,
+    places.propose_name,
+    parent_columns.propose_parent_columns,
     place_cells.propose_place_cells,
     keys.propose_other_keys,
     keys.propose_attributes,
@@ -61,6 +64,7 @@ OF_ITS_CELLS: tuple[Proposal, ...] = (
     numbers.propose_brackets,
     numbers.propose_decimal,
     numbers.propose_signed,
+    zeros.propose_zeros,
     # Which rows are totals, parents, or no places.
     totals.propose_everyone,
     leftovers.propose_statistics,
@@ -77,4 +81,5 @@ OF_ITS_CELLS: tuple[Proposal, ...] = (
     leftovers.propose_rows_below_the_nation,
     leftovers.propose_remainders,
     totals.propose_uncoded_places,
+    parent_columns.propose_sole_parent,
 )

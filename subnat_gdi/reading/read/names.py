@@ -131,7 +131,10 @@ class PlaceNames:
                     own = np.intersect1d(own, outer.rows(key))
             found.append(own[self.depth[own] == depth] if level is None else own)
         if not any(map(len, found)) and level in (None, self.levels[-1]):
-            found.append(index[-1].rows(form(label)))
+            # A state with no code is known by its name, and its capital of that name by its code.
+            named = index[-1].rows(form(label))
+            uncoded = named[self.typed[named, -2] == ""]
+            found.append(uncoded if len(uncoded) else named)
         return np.concatenate(found)
 
     def naming(

@@ -16,6 +16,7 @@ from subnat_gdi.reading.verify.roll import field_of
 _SUM_TOLERANCE, _ROUNDING = 0.05, 10
 # A mark that is misread moves a figure a thousandfold.
 _MISREAD_FACTOR = 300
+FEW_EVENTS, _SMALL_COUNT, _STRAYS = 10, 100, 0.02
 _NINES = frozenset(10**digits - last for digits in range(3, 10) for last in (1, 0.1))
 
 
@@ -28,15 +29,36 @@ def not_their_sum(female: Array, male: Array, total: Array, step: Array, *, loos
     return np.abs(female + male - total) - _SUM_TOLERANCE * total > 2 * step + _ROUNDING * loosely
 
 
+def zeros_stand_apart(values: Array, step: float) -> bool:
+    """Real zeros have small figures beside them; zeros that stand for no data have none, but for a stray."""
+    rest = values[values > 0]
+    if not (values == 0).any() or len(rest) < 3 or not np.ptp(rest):
+        return False
+    # Small whole numbers may count events, which scatter widely.
+    is_small_count = step >= 1 and rest.max() < _SMALL_COUNT
+    least = np.quantile(rest, _STRAYS, method="lower")
+    return bool(least > max(np.median(rest) / 4, FEW_EVENTS * step, 2 * np.ptp(rest) * is_small_count))
+
+
 def codes_for_no_data(placed: Placed, recipe: Recipe) -> Iterator[Message]:
-    """A row of nines, far above all of an indicator's other figures, may stand for none."""
+    """A place's row of nines, far above all of an indicator's other figures, may stand for none.
+
+    It is a true figure if it is a total, or if the place's own total takes it in.
+    """
     observations, listing = placed.observations, placed.listing
     for (name, side), frame in observations.figures.items() if "nines" not in recipe.accept else ():
         values = frame["value"].to_numpy() if "value" in frame and side in SEXES else np.zeros(1)
         highest = np.nanmax(values, initial=0)
         rest = values[values < highest] if highest in _NINES else values[:0]
         if rest.size and rest.max() < highest / 3:
-            at = int(np.argmax(values == highest))
+            female, male, total = (
+                field_of(observations, name, one)[frame.index] for one in (*SEXES, "total")
+            )
+            is_unit = placed.arrangement.is_unit[listing.place_of[placed.kept[frame.index]]]
+            is_suspect = (values == highest) & is_unit & ~np.isclose(female + male, total)
+            if not is_suspect.any():
+                continue
+            at = int(np.argmax(is_suspect))
             place = listing.names.shown[listing.place_of[placed.kept[frame.index[at]]]]
             spellings = list(
                 dict.fromkeys(f"{highest:.{digits}f}" for digits in range(int(highest % 1 > 0), 3))

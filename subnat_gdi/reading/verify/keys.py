@@ -98,7 +98,8 @@ def _duplicate(sheet: Sheet, recipe: Recipe, first: int, second: int) -> Message
     differing = [
         x
         for x in sheet.columns
-        if fold(one[x]) != fold(other[x]) and (x in sheet.labels or not has_value(one[x]))
+        if fold(one[x]) != fold(other[x])
+        and (x in sheet.labels or not any(map(has_value, (one[x], other[x]))))
     ]
     if blank := [key for key in keys[:1] if not one[key]]:
         advice, ways = Message("layout.duplicate_blank"), [_as_above(blank[0], recipe)]
@@ -143,7 +144,8 @@ def _ways_to_leave_out(
     repeated = sheet.cells[keys][sheet.has_figures].duplicated()
     if sheet.cells[column][sheet.has_figures][repeated.to_numpy()].nunique() <= _MOST_OFFERED:
         dropped = [*recipe.drop.get(column, ()), label]
-        yield remedy(Message("layout.leave_out", label=label), drop=recipe.drop | {column: dropped})
+        text = Message("layout.leave_out", label=label) if label else Message("reading.leave_out_nameless")
+        yield remedy(text, drop=recipe.drop | {column: dropped})
     if rows.is_unique:
         for row in map(int, rows[[second, first]]) if repeated.sum() <= _MOST_OFFERED else ():
             yield remedy(

@@ -58,7 +58,8 @@ def false_places(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Message
         yield from _nameless_and_small(placed, roll, recipe)
     has_only_names = placed.arrangement.paths.shape[1] == 1 and not roll.has_sizes
     rows = zones_among(roll, units.tolist()) if has_only_names else []
-    if rows := _closing_regions(placed, roll, units) or rows or _groups_among_countries(roll, units.tolist()):
+    rows = _closing_regions(placed, roll, units) or rows or _groups_among_countries(roll, units.tolist())
+    if rows and not make_up_the_nation(placed, roll):
         yield Message(
             "reading.are_these_zones", at=at, names=roll.labels(rows), remedies=_ways(placed, rows, recipe)
         )
@@ -94,11 +95,23 @@ def place_warnings(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Messa
             yield Message("layout.named_like_parents", at=at, names=names.shown[alike], remedies=[totals])
 
 
-def _excess(placed: Placed, roll: Roll) -> Message | None:
+def _nation(placed: Placed, roll: Roll) -> int | None:
+    """The largest of the nation's rows, if there are sizes to compare it by."""
     nations = np.flatnonzero(placed.arrangement.is_nation)
-    if not roll.has_sizes or not len(nations):
+    if not roll.counts.shape[1] or not len(nations):
         return None
-    whole = nations[np.argmax(np.nan_to_num(roll.counts[nations, 0]))]
+    return int(nations[np.argmax(np.nan_to_num(roll.counts[nations, 0]))])
+
+
+def make_up_the_nation(placed: Placed, roll: Roll) -> bool:
+    """Whether the places add up to the nation's row, which proves that each belongs and none overlaps."""
+    whole = _nation(placed, roll)
+    return whole is not None and roll.is_sum(whole, placed.arrangement.roots)
+
+
+def _excess(placed: Placed, roll: Roll) -> Message | None:
+    if (whole := _nation(placed, roll)) is None or not roll.has_sizes:
+        return None
     share, at = roll.share(placed.arrangement.roots, whole), placed.listing.table.rows.at()
     return Message("nesting.more_than_whole", at=at, name=roll.names[whole], share=share)
 
@@ -211,7 +224,7 @@ def _closing_regions(placed: Placed, roll: Roll, units: np.ndarray) -> list[int]
     rows = placed.listing.table.rows.cells.index.to_numpy()[roll.rows[units]]
     steps = np.diff(rows, prepend=rows[0])
     is_new = steps > np.median(steps)
-    if roll.codes:
+    if placed.listing.listed.name_column:
         lengths = np.array([len(roll.codes[row]) for row in units])
         is_new = np.abs(lengths - np.median(lengths)) > 1
     start = int(np.argmax(is_new))

@@ -49,13 +49,13 @@ def sizes_and_rates(listed: Observations) -> tuple[list[Array], list[Array], lis
         for field in (field for field in ("population", "count") if field in listed.figures[name, sides[0]]):
             sizes += [field_of(listed, name, side, field) for side in sides]
         values = [field_of(listed, name, side) for side in sides]
-        counts_people = _counts_people(name, values, field_of(listed, name, "total"))
-        (sizes if counts_people else rates).extend(values)
-        maybe += values if counts_people is None else []
+        are_sizes = counts_people(name, values, field_of(listed, name, "total"))
+        (sizes if are_sizes else rates).extend(values)
+        maybe += values if are_sizes is None else []
     return sizes, maybe, rates
 
 
-def _counts_people(name: str, sexes: list[Array], total: Array) -> bool | None:
+def counts_people(name: str, sexes: list[Array], total: Array) -> bool | None:
     """None for whole numbers of which nothing shows whether they do."""
     known = np.isfinite(np.sum(sexes, axis=0) + total) & (np.min(sexes, axis=0) > 0)
     if len(sexes) == 2 and known.any() and np.ptp(total[known]) > 0:

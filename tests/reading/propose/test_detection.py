@@ -265,7 +265,9 @@ def test_the_places_are_the_places(case, places):
 
 @pytest.mark.parametrize("label", ["Combined", "Zorg"])
 def test_a_group_that_is_the_sum_of_the_others_is_everyone(read, label):
-    found = read((READING / "combined_group.csv").read_text().replace("Combined", label), groups="area").gpi
+    found = read(
+        (READING / "combined_group.csv").read_text("utf-8").replace("Combined", label), groups="area"
+    ).gpi
     assert set(found.group) == {"", "Rural", "Urban"} and one(found, unit="A", group="").female == 45
 
 

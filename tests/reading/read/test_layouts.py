@@ -207,7 +207,10 @@ def test_further_categories_are_reported(read):
         ("unit,x_female,x_male\n", "no rows"),
         ("age,x_female,x_male\n0-4,1,2\n5-9,1,2\n", 'no column "unit"'),
         ("unit,x_female\nA,1\n", "no figures by sex"),
-        ("unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n", 'rows 2 and 4: duplicate unit (unit "A")'),
+        (
+            "unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n",
+            'rows 2 and 4 give figures for the same place (unit "A")',
+        ),
         ("unit,x_female,x_male\nAssam,1,2\nASSAM,3,4\n", "Duplicate unit"),
         ("unit,note,x_female,x_male\nA,old,1,2\nA,new,3,4\n", 'They differ in "note"'),
         (
