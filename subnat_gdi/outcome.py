@@ -158,4 +158,17 @@ class Outcome:
         return any(name != GDI for name in self.comparisons)
 
     def label(self, name: str) -> Words:
-        return self.evidence.label(name)
+        """What a reader calls a measure. A bare code gives way to the words for its concept.
+
+        The code stays beside those words where another indicator has the same concept.
+        """
+        label, comparison = self.evidence.label(name), self.comparisons.get(name)
+        is_code = label == name and name.isascii() and name.isupper() and " " not in name
+        if not (is_code and comparison and comparison.indicator.names_sides):
+            return label
+        meaning = comparison.indicator.meaning
+        if not meaning.concept or meaning.form == "ratio" or self.study.settings_for(name).label:
+            return label
+        words = Message("name.capital", words=Message(f"concept.{meaning.concept}"))
+        alike = sum(one.indicator.meaning.concept == meaning.concept for one in self.comparisons.values())
+        return words if alike == 1 else Message("name.dated", what=words, details=[name])

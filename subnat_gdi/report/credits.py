@@ -43,8 +43,15 @@ def beside_index(outcome: Outcome, name: str) -> list[Words]:
     comparison = outcome.comparisons.get(name)
     if comparison is None:
         return []
-    departures = [caveat for caveat in comparison.caveats if "input" not in caveat.values]
+    departures = [_in_brief(caveat) for caveat in comparison.caveats if "input" not in caveat.values]
     return [*departures, Message("credit.modelled") if len(departures) < len(comparison.caveats) else ""]
+
+
+def _in_brief(caveat: Message) -> Message:
+    """A caveat without its list of goalposts, which is for the method."""
+    if caveat.code == "goalposts.of_method":
+        return Message("credit.goalposts_of", method=caveat.values["method"])
+    return Message("credit.own_goalposts") if caveat.code == "goalposts.of_study" else caveat
 
 
 def assumptions(outcome: Outcome) -> list[Words]:

@@ -98,7 +98,7 @@ def funded_map(outcome: Outcome, subject: Subject, height: float) -> list[Part]:
     from subnat_gdi.report.figures.pictures import funded_picture
 
     png = funded_picture(outcome, height, subject.place)
-    label = naming.dated(outcome, outcome.plan.label, subject.cell)
+    label = naming.dated(outcome, naming.plan_label(outcome, outcome.plan), subject.cell)
     return [Picture(png, Message("document.map_of_chosen", label=label))] if png else []
 
 

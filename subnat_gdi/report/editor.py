@@ -46,9 +46,8 @@ def _edit(outcome: Outcome, place: int) -> Story:
     if untold and untold[0].name == name and not lead.finding_leads:
         local.append(untold.pop(0).claim)
     fresh = [other for other in others[:_MOST_OTHERS] if not _repeats_the_gdi(outcome, name, other)]
-    claims = [claim for other in fresh if (claim := other_claim(outcome, subject, other))]
-    has_example = bool(claims) and _is_an_example(outcome, subject, fresh[0])
-    example = Message("story.widest_other", claim=claims.pop(0)) if has_example else ""
+    example = _example(outcome, subject, fresh[0]) if fresh else ""
+    claims = [claim for other in fresh[bool(example) :] if (claim := other_claim(outcome, subject, other))]
     has_doubts = lead.count is not None and lead.count.is_in_doubt
     topics: dict[str, list[Words]] = {
         "plan": plan_lines(outcome, plan, place) if plan else [],
@@ -146,9 +145,15 @@ def other_claim(outcome: Outcome, subject: Subject, name: str) -> Words:
     if is_median and not len(other.units):
         return ""
     claim = gaps.claim(outcome, name, gaps.median_unit(outcome, other) if is_median else other.cell)
+    return _with_what_differs(outcome, claim, other, subject, is_median=is_median)
+
+
+def _with_what_differs(
+    outcome: Outcome, words: Words, other: Subject, subject: Subject, *, is_median: bool = False
+) -> Words:
     known = gaps.dateline(outcome, subject)
     details = [part for part in gaps.dateline(outcome, other, is_median=is_median) if part not in known]
-    return Message("name.dated", what=claim, details=details) if details else claim
+    return Message("name.dated", what=words, details=details) if details else words
 
 
 def _repeats_the_gdi(outcome: Outcome, subject: str, name: str) -> bool:
@@ -158,10 +163,15 @@ def _repeats_the_gdi(outcome: Outcome, subject: str, name: str) -> bool:
     return is_hdi and subject == GDI and found[GDI].development is None
 
 
-def _is_an_example(outcome: Outcome, subject: Subject, name: str) -> bool:
+def _example(outcome: Outcome, subject: Subject, name: str) -> Words:
     """The GDI is abstract, so the nation's lead ends with its widest gap, if that has everyday words."""
     if subject.name != GDI or subject.place or name not in outcome.comparisons:
-        return False
-    cell = subject_of(outcome, name, 0).cell
-    is_behind = pd.notna(outcome.comparisons[name].behind[cell])
-    return bool(is_behind) and not gaps.names_its_measure(gaps.claim(outcome, name, cell))
+        return ""
+    comparison, other = outcome.comparisons[name], subject_of(outcome, name, 0)
+    if pd.isna(comparison.behind[other.cell]) or gaps.names_its_measure(
+        gaps.claim(outcome, name, other.cell)
+    ):
+        return ""
+    pair = _with_what_differs(outcome, gaps.pair_of_figures(outcome, comparison, other.cell), other, subject)
+    concept = Message(f"concept.{comparison.indicator.meaning.concept}")
+    return Message("story.widest_gap", concept=concept, pair=pair)

@@ -87,7 +87,7 @@ class Lead:
         comparison, tally = self.outcome.comparisons[subject.name], count.tally
         more_above = (count.worth_naming(1), tally.above) > (count.worth_naming(-1), tally.below)
         way = int(np.nan_to_num(comparison.band_position[self._cell])) or (1 if more_above else -1)
-        if self._goes_by_level:
+        if naming.ranked_on(self.outcome, subject.name) == "level":
             return [(way, most)]
         sizes, indicator = naming.gap_size(comparison, subject.units), comparison.indicator
         is_wider = (-way * sizes).max() > (way * sizes).max()
@@ -133,12 +133,6 @@ class Lead:
         tally = self.count and self.count.tally
         has_gaps = bool(tally and (tally.below or tally.above))
         return has_gaps and not comparison.precise[self.subject.units].any()
-
-    @property
-    def _goes_by_level(self) -> bool:
-        name, plan = self.subject.name, self.outcome.plan
-        usual = self.outcome.comparisons[name].indicator.ranked_on
-        return (plan.on if plan and plan.name == name else usual) == "level"
 
     @cached_property
     def count(self) -> Count | None:

@@ -10,7 +10,7 @@ from subnat_gdi.report import document, naming, printed_tables
 from subnat_gdi.report.credits import assumptions, credits, method_lines
 from subnat_gdi.report.document import Paragraph, Part, headed, paragraph, section
 from subnat_gdi.report.editor import story_of
-from subnat_gdi.report.sentences.plan import chosen_places
+from subnat_gdi.report.sentences.plan import chosen_places, largest_sums
 from subnat_gdi.report.story import Section, Story
 from subnat_gdi.report.word import WordFile
 from subnat_gdi.version import __version__
@@ -52,7 +52,7 @@ def _decision(outcome: Outcome, story: Story, plan: Plan) -> list[Part]:
     noun = outcome.panel.nouns[min(outcome.panel.places["depth"][plan.within] + 1, subject.depth)]
     return [
         Paragraph(recommendation, "lead"),
-        *paragraph(*how),
+        *paragraph(*how, *largest_sums(outcome, plan)),
         *paragraph(story.opening, *story.support, *story.lines("drivers"), story.example),
         *document.funded_map(outcome, subject, _MAP_HEIGHT),
         *headed(
@@ -99,23 +99,19 @@ def _chart(outcome: Outcome, story: Story) -> list[Part]:
 def _audit(outcome: Outcome, story: Story) -> list[Part]:
     subject, names = story.subject, list(story.other_names)
     answer, *spread = story.lines("parts") or [""]
-    over_time = [
-        *paragraph(*story.lines("time"), *story.lines("change")),
-        printed_tables.years_table(outcome, subject, _PERIODS),
-    ]
+    picture = document.map_of(outcome, subject, _MAP_HEIGHT) or _chart(outcome, story)
+    off_the_map = paragraph(_not_on_map(outcome, subject.units.tolist()), style="note")
+    places = [*paragraph(*([] if answer else story.local), *spread), *picture, *off_the_map]
     figures = printed_tables.indicator_table(outcome, subject, names[:_INDICATORS])
     more = Message("document.more_indicators", number=len(names) - _INDICATORS) if names[_INDICATORS:] else ""
     others = [figures, *paragraph(more, style="note")] if figures else paragraph(*story.lines("others"))
     return [
         Paragraph(story.headline, "lead"),
         *paragraph(*story.lines("plan"), *story.support, *story.lines("drivers"), story.example),
-        *headed(
-            Section("parts" if answer else "places", ()).heading,
-            [*paragraph(answer, *story.local), *paragraph(*spread)],
-        ),
-        *headed(Section("time", ()).heading, over_time),
-        *(document.map_of(outcome, subject, _MAP_HEIGHT) or _chart(outcome, story)),
-        *paragraph(_not_on_map(outcome, subject.units.tolist()), style="note"),
+        *headed(Section("parts", ()).heading, paragraph(answer, *story.local) if answer else []),
+        *headed(Section("time", ()).heading, paragraph(*story.lines("time"), *story.lines("change"))),
+        *headed(Section("places", ()).heading, places),
+        *headed(Message("memo.by_period"), [printed_tables.years_table(outcome, subject, _PERIODS)]),
         *headed(Section("others", ()).heading, others),
         *headed(Section("hidden", ()).heading, [Paragraph(line) for line in story.lines("hidden")]),
         *section(story, "sureness"),

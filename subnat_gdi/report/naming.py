@@ -3,8 +3,10 @@
 import numpy as np
 
 from subnat_gdi.arrays import Array
+from subnat_gdi.concepts.catalogue import RankedOn
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.findings.digits import ratio_words, rounded
+from subnat_gdi.findings.planning.plan import Plan
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.places.gazetteer import country_name
@@ -198,6 +200,26 @@ def gap_unit(comparison: Comparison) -> str:
     return "years" if form == "years" else "percent"
 
 
+def ranked_on(outcome: Outcome, name: str) -> RankedOn:
+    """What puts places in order, in the story, on its map and in its tables alike."""
+    plan, comparison = outcome.plan, outcome.comparisons[name]
+    if plan and plan.name == name and plan.on != "score":
+        return plan.on
+    if comparison.indicator.has_direction:
+        return comparison.indicator.ranked_on
+    return "gap" if gap_unit(comparison) in ("points", "years") else "ratio"
+
+
+def is_difference(comparison: Comparison, on: str) -> bool:
+    """Whether a ranking goes by the difference in the figures. That of two counts says only their size."""
+    indicator = comparison.indicator
+    return on == "gap" and indicator.kind != "count" and indicator.meaning.form != "ratio"
+
+
+def plan_label(outcome: Outcome, plan: Plan) -> Words:
+    return outcome.label(plan.name) if len(plan.weights) == 1 else plan.label
+
+
 def gap_scale(comparison: Comparison) -> int:
     """What turns a gap in an indicator's own units into points or years."""
     return 100 if gap_unit(comparison) == "points" and comparison.indicator.unit != "%" else 1
@@ -239,6 +261,11 @@ def gap_label(outcome: Outcome, name: str, cell: int) -> Message:
     if is_multiple(comparison, cell):
         return Message("size.times", times=comparison.relative[cell])
     return size_words(unit, size + 50 if unit == "share" else size)
+
+
+def signed(size: float, words: Words) -> Words:
+    """The words for a size, with its sign."""
+    return Message("figure.signed", sign="–" if size < 0 else "+", gap=words) if size else words
 
 
 def sentences(*said: Words) -> Message:

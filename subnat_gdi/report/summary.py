@@ -23,7 +23,7 @@ def summary(outcome: Outcome) -> str:
 
 
 def findings_text(outcome: Outcome) -> str:
-    """The story alone, with no word of files or flags."""
+    """The story alone, with no word of files or flags: its headline, any sections, and its paragraph."""
     language, story = outcome.language, story_of(outcome)
     others = shortened(story.lines("others"), _OTHERS_SHOWN, story.more_others)
     if outcome.plan:
@@ -35,7 +35,8 @@ def findings_text(outcome: Outcome) -> str:
             Section("change", _as_one(story.lines("change"))),
         ]
     blocks = [text_block(language, section.heading, section.lines) for section in sections if section.lines]
-    return "\n\n".join([*blocks, language.say(story.paragraph)])
+    headline = [language.say(story.headline)] if blocks else []
+    return "\n\n".join([*headline, *blocks, language.say(story.paragraph)])
 
 
 def text_block(language: Language, heading: Words, lines: Iterable[Words]) -> str:

@@ -39,6 +39,8 @@ _LETTER, _WIDE_LETTER, _CELL_MARGINS, _INDENT = 1.6, 1.8, 2.6, 2
 _BOLD, _FEWEST_LETTERS, _MOST_LETTERS = 1.15, 4, 40
 # The most rows that stay on one page.
 _WHOLE_TABLE = 12
+# In points.
+_ABOVE_A_PICTURE = 10
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LONGEST_PROPERTY = 255
 
@@ -144,6 +146,7 @@ class WordFile:
     def _add_picture(self, picture: Picture) -> None:
         shape = self._document.add_picture(io.BytesIO(picture.png), width=Mm(_TEXT_WIDTH))
         self._keep_with_next(self._document.paragraphs[-1:])
+        self._document.paragraphs[-1].paragraph_format.space_before = Pt(_ABOVE_A_PICTURE)
         shape._inline.docPr.set("descr", self._text(picture.description))
         self.add(Paragraph(picture.description, "note"))
 

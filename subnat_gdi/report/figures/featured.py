@@ -4,19 +4,14 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.estimates.comparison import GDI
-from subnat_gdi.indices.parity import SEXES
-from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages import Words
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.figures.topic import Topic, firm_units
 from subnat_gdi.report.scales import opening_view
-from subnat_gdi.report.scales.labelled import chosen_places
+from subnat_gdi.report.scales.labelled import chosen_places, figure_in_view
 from subnat_gdi.report.scales.plan import LEFT_OUT, PLAN
 
-# The views that show the gap of which a story speaks.
-GAP_VIEWS = ("ratio", "gap", "share")
 _AT_EACH_END, _MOST_FUNDED_NAMED = 3, 10
 
 
@@ -39,8 +34,7 @@ def featured_places(outcome: Outcome, topic: Topic) -> list[int]:
 
 def shows_the_gap(outcome: Outcome, topic: Topic) -> bool:
     """Whether the view is the one that a sentence on the indicator describes."""
-    opening = opening_view(outcome, topic.name)
-    return topic.scale.key == opening or (topic.scale.key in GAP_VIEWS and opening in GAP_VIEWS)
+    return topic.scale.key == opening_view(outcome, topic.name)
 
 
 def tells_the_story(outcome: Outcome, topic: Topic) -> bool:
@@ -50,25 +44,8 @@ def tells_the_story(outcome: Outcome, topic: Topic) -> bool:
 
 def detail(outcome: Outcome, topic: Topic, cell: int) -> Words:
     """A place's own figure, in the terms of the view; nothing where the classes are categories."""
-    key, name = topic.scale.key, topic.name
-    if cell < 0 or topic.scale.codes[cell] < 0:
-        return ""
-    if key in SEXES:
-        return naming.level_words(outcome, outcome.comparisons[name], key, cell)
-    if key == "level":
-        return naming.value_words(outcome, name, cell)
-    return _signed_gap(outcome, name, cell) if key in GAP_VIEWS else ""
-
-
-def _signed_gap(outcome: Outcome, name: str, cell: int) -> Words:
-    """A difference takes a sign, since a map can have gaps both ways. An index or a share takes none."""
-    comparison, label = outcome.comparisons[name], naming.gap_label(outcome, name, cell)
-    if name == GDI or comparison.indicator.meaning.form in ("ratio", "share_of_total"):
-        return label
-    size = naming.gap_size(comparison, cell)
-    if not np.isfinite(size):
-        return ""
-    return Message("figure.signed", sign="–" if size < 0 else "+", gap=label) if size else label
+    is_painted = cell >= 0 and topic.scale.codes[cell] >= 0
+    return figure_in_view(outcome, topic.name, topic.scale.key, cell) if is_painted else ""
 
 
 def _first_chosen(outcome: Outcome, topic: Topic) -> Array:
@@ -83,14 +60,11 @@ def _first_chosen(outcome: Outcome, topic: Topic) -> Array:
 
 
 def _extremes(outcome: Outcome, topic: Topic) -> Array:
-    """The firm cells at each end, outside the band. A proportion's ends are its widest gaps in points."""
+    """The firm cells at each end, outside the band."""
     scale, cells = topic.scale, firm_units(outcome, topic)
     if scale.values is None:
         return cells[:0]
-    values = scale.values
-    if scale.key == "ratio" and outcome.comparisons[topic.name].indicator.ranked_on == "gap":
-        values = outcome.comparisons[topic.name].gap
-    cells = cells[np.argsort(values[cells], kind="stable")]
+    cells = cells[np.argsort(scale.values[cells], kind="stable")]
     lowest, highest = cells, cells[::-1]
     if scale.ways:
         ways = np.take(scale.ways, scale.codes[cells])

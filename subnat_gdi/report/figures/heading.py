@@ -24,7 +24,8 @@ def with_commas(*parts: Words) -> Message:
 
 def subject_line(outcome: Outcome, topic: Topic, when: list[str]) -> Words:
     """The indicator, the place and the period."""
-    label = outcome.plan.label if outcome.plan and topic.scale.key == PLAN else outcome.label(topic.name)
+    plan = outcome.plan if topic.scale.key == PLAN else None
+    label = naming.plan_label(outcome, plan) if plan else outcome.label(topic.name)
     place = (
         "" if naming.is_unnamed_nation(outcome, topic.within) else naming.place_name(outcome, topic.within)
     )

@@ -1,5 +1,6 @@
 """Names on a map. Each is inside its own place or off the land, and none touches another."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.colors import to_rgba_array
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.messages import Language
+from subnat_gdi.report.figures.leaders import Spots, choose_spots, touch
 from subnat_gdi.report.figures.paper import INK, MUTED, TextStyle, directed, drawable, text_width, wrap
 
 PLAIN, BOLD = TextStyle(6.2), TextStyle(7, weight="bold")
@@ -16,6 +18,18 @@ _LONGEST_LABEL = 1.2
 # How far from its place a name may stand, in inches, and in how many directions.
 _DISTANCES, _DIRECTIONS = 0.1 * 1.2 ** np.arange(20), 40
 _DARK_FILL = 0.52
+# The room kept around a dot, in inches.
+_DOT = 0.045
+
+
+@dataclass(frozen=True)
+class Label:
+    """A name, any figure under it, and the point of its place that a line leads to."""
+
+    name: str
+    detail: str
+    point: Array
+    style: TextStyle
 
 
 class Labeller:
@@ -39,7 +53,7 @@ class Labeller:
 
     def keep_clear(self, points: Array) -> None:
         """No name will cover these points."""
-        self._taken += list(shapely.buffer(shapely.points(points), 0.045 * self._inch))
+        self._taken += list(shapely.buffer(shapely.points(points), _DOT * self._inch))
 
     def keep_out(self, bounds: Array) -> None:
         """A name stands in this box only inside its place, and no line crosses it from outside."""
@@ -61,28 +75,46 @@ class Labeller:
                 return True
         return False
 
-    def beside(self, name: str, detail: str, point: Array, style: TextStyle) -> bool:
-        """Write a name at the nearest free spot off the land, with a line to its place."""
-        lines = [*wrap(name, style, _LONGEST_LABEL)[:3], *filter(None, [detail])]
+    def beside(self, labels: list[Label]) -> list[bool]:
+        """Write names off the land, each with a line to its place. Returns which of them found room."""
+        texts = [
+            [*wrap(one.name, one.style, _LONGEST_LABEL)[:3], *filter(None, [one.detail])] for one in labels
+        ]
+        dots = shapely.buffer(
+            shapely.points(np.reshape([one.point for one in labels], (-1, 2))), _DOT * self._inch
+        )
+        spots = [
+            self._spots(one, lines, list(np.delete(dots, own)))
+            for own, (one, lines) in enumerate(zip(labels, texts, strict=True))
+        ]
+        chosen = choose_spots(spots)
+        for label, lines, own, spot in zip(labels, texts, spots, chosen, strict=True):
+            if spot is not None:
+                self._lead(label.point, shapely.get_coordinates(own.leaders[spot])[-1])
+                self._write(
+                    lines, shapely.get_coordinates(own.boxes[spot].centroid)[0], label.style, own.boxes[spot]
+                )
+                self._taken.append(own.leaders[spot])
+        return [spot is not None for spot in chosen]
+
+    def _spots(self, label: Label, lines: list[str], other_dots: list[shapely.Geometry]) -> Spots:
+        """A long line costs much more than a short one, and one that passes another's dot is confusing."""
         if not lines:
-            return False
+            return Spots(*np.empty((3, 0)))
         angles = np.linspace(0, 2 * np.pi, _DIRECTIONS, endpoint=False)
         ways = np.tile(np.column_stack([np.cos(angles), np.sin(angles)]), (len(_DISTANCES), 1))
-        ends = point + ways * np.repeat(_DISTANCES, _DIRECTIONS)[:, None] * self._inch
-        centres = ends + ways / np.abs(ways).max(1, keepdims=True) * self._half_size(lines, style)
-        boxes = self._boxes(centres, lines, style)
+        lengths, point = np.repeat(_DISTANCES, _DIRECTIONS), label.point
+        ends = point + ways * lengths[:, None] * self._inch
+        centres = ends + ways / np.abs(ways).max(1, keepdims=True) * self._half_size(lines, label.style)
+        boxes = self._boxes(centres, lines, label.style)
         leaders = shapely.linestrings(np.stack([point + ways * 0.06 * self._inch, ends], axis=1))
         others = [frame for frame in self._frames if not shapely.intersects_xy(frame, *point)]
-        is_fit = self._are_free(boxes) & self._are_free(leaders) & ~_touch(leaders, others)
-        spots = np.flatnonzero(is_fit & ~_touch(boxes, self._frames))
-        # The nearest come first.
-        best = next((spot for spot in spots if not self._is_on_land(boxes[spot])), None)
-        if best is None:
-            return False
-        self._lead(point, ends[best])
-        self._write(lines, centres[best], style, boxes[best])
-        self._taken.append(leaders[best])
-        return True
+        is_fit = self._are_free(boxes) & self._are_free(leaders) & ~touch(leaders, others)
+        fit = np.flatnonzero(is_fit & ~touch(boxes, list(shapely.buffer(self._frames, _DOT * self._inch))))
+        fit = np.delete(fit, self._land.query(boxes[fit], "intersects")[0])
+        costs = lengths[fit] ** 2 + touch(leaders[fit], other_dots)
+        order = np.argsort(costs, kind="stable")
+        return Spots(boxes[fit[order]], leaders[fit[order]], costs[order])
 
     def caption(self, text: str, frame: Array) -> None:
         """Write an inset's name along its box, wherever it lies on no land and no other box."""
@@ -97,7 +129,7 @@ class Labeller:
             within = [(x, y) for y in (top - up, bottom + up) for x in xs]
             centres = np.array([*((x, y) for y in ys for x in xs), *sideways, *within])
             boxes = self._boxes(centres, lines, style)
-            for spot in np.flatnonzero(self._are_free(boxes) & ~_touch(boxes, others)):
+            for spot in np.flatnonzero(self._are_free(boxes) & ~touch(boxes, others)):
                 if not self._is_on_land(shapely.buffer(boxes[spot], -0.01 * self._inch)):
                     return self._write(lines, centres[spot], style, boxes[spot])
 
@@ -120,7 +152,7 @@ class Labeller:
         return shapely.box(*(centres - half).T, *(centres + half).T)
 
     def _are_free(self, shapes: Array) -> Array:
-        return shapely.covers(self._frame, shapes) & ~_touch(shapes, self._taken)
+        return shapely.covers(self._frame, shapes) & ~touch(shapes, self._taken)
 
     def _write(self, lines: list[str], centre: Array, style: TextStyle, box: shapely.Geometry) -> None:
         text, (x, y) = "\n".join(directed(line, self._language) for line in lines), centre
@@ -128,10 +160,6 @@ class Labeller:
             x, y, text, ha="center", va="center", linespacing=1.1, zorder=5, **style.options(text)
         )
         self._taken.append(box)
-
-
-def _touch(shapes: Array, others: list[shapely.Geometry]) -> Array:
-    return shapely.intersects(shapes[:, None], np.array(others, dtype=object)).any(1)
 
 
 def centre_of(shape: shapely.Geometry) -> Array:

@@ -12,7 +12,7 @@ from subnat_gdi.report import naming
 from subnat_gdi.report.figures import featured
 from subnat_gdi.report.figures.canvas import NO_PLACE, Canvas, InsetBox
 from subnat_gdi.report.figures.heading import with_commas
-from subnat_gdi.report.figures.labels import BOLD, PLAIN, Labeller, centre_of
+from subnat_gdi.report.figures.labels import BOLD, PLAIN, Label, Labeller, centre_of
 from subnat_gdi.report.figures.paper import TextStyle
 from subnat_gdi.report.figures.topic import Topic
 
@@ -42,27 +42,29 @@ class MapNames:
         outcome, areas = self.outcome, self.canvas.areas(self.topic.depth)
         insets, is_chosen = self.canvas.insets(self.topic.depth), bool(outcome.study.output.labels)
         first = [place for place in featured.featured_places(outcome, self.topic) if place in areas.places]
-        for place in first:
-            cell = outcome.panel.find(np.array([place]), np.array([self.topic.layer]))[0]
-            detail = outcome.language.say(featured.detail(outcome, self.topic, cell))
-            if not self._name(place, detail, BOLD, may_stand_beside=True) and is_chosen:
+        for place in self._name(first, BOLD, may_stand_beside=True):
+            if is_chosen:
                 outcome.notes.warn(Message("figure.no_room", place=outcome.panel.places["name"][place]))
         places = np.unique(areas.places[areas.places != NO_PLACE])
         if is_chosen or len(places) > _MOST_NAMED_INSIDE:
             return
         captioned = [inset.places[0] for inset in insets if len(set(inset.places)) == 1]
-        for place in np.setdiff1d(places, [*first, *captioned]):
-            self._name(place, "", PLAIN, may_stand_beside=len(places) <= _MOST_ALL_NAMED)
+        others = np.setdiff1d(places, [*first, *captioned]).tolist()
+        self._name(others, PLAIN, may_stand_beside=len(places) <= _MOST_ALL_NAMED)
 
-    def _name(self, place: int, detail: str, style: TextStyle, *, may_stand_beside: bool) -> bool:
-        """A place that an inset enlarges is named there."""
-        areas = self.canvas.areas(self.topic.depth)
-        is_enlarged = any(place in inset.places for inset in self.canvas.insets(self.topic.depth))
-        row = np.flatnonzero(areas.places == place)[-1 if is_enlarged else 0]
-        name, shape = self.outcome.language.say(naming.full_name(self.outcome, place)), areas.geometry[row]
-        if self.labeller.inside(name, detail, shape, self.fills[row], style):
-            return True
-        return may_stand_beside and self.labeller.beside(name, detail, centre_of(shape), style)
+    def _name(self, places: list[int], style: TextStyle, *, may_stand_beside: bool) -> list[int]:
+        """Returns the places for which there is no room. One that an inset enlarges is named there."""
+        outcome, areas, outside = self.outcome, self.canvas.areas(self.topic.depth), {}
+        for place in places:
+            is_enlarged = any(place in inset.places for inset in self.canvas.insets(self.topic.depth))
+            row = np.flatnonzero(areas.places == place)[-1 if is_enlarged else 0]
+            cell = outcome.panel.find(np.array([place]), np.array([self.topic.layer]))[0]
+            name, shape = outcome.language.say(naming.full_name(outcome, place)), areas.geometry[row]
+            detail = outcome.language.say(featured.detail(outcome, self.topic, cell)) if style == BOLD else ""
+            if not self.labeller.inside(name, detail, shape, self.fills[row], style) and may_stand_beside:
+                outside[place] = Label(name, detail, centre_of(shape), style)
+        found = self.labeller.beside(list(outside.values()))
+        return [place for place, has_room in zip(outside, found, strict=True) if not has_room]
 
     def _inset_name(self, inset: InsetBox) -> Words:
         if inset.source is not None:

@@ -18,10 +18,12 @@ from subnat_gdi.report.figures.legends import Legend
 from subnat_gdi.report.figures.paper import INK, RULE, Paper, drawable, text_width, wrap
 from subnat_gdi.report.figures.topic import Topic, firm_units
 from subnat_gdi.report.scales import PARITY
+from subnat_gdi.report.scales.opening import is_in_percent
+from subnat_gdi.report.scales.schemes import percent_words
 
-MOST_PLACES = 24
+MOST_PLACES = 30
 # In inches.
-_ROW, _WIDEST_NAME = 0.18, 2.4
+_ROW, _WIDEST_NAME = 0.16, 2.4
 
 
 def ranks_of(outcome: Outcome, topic: Topic) -> pd.DataFrame | None:
@@ -83,7 +85,11 @@ class RowChart:
             axes.hlines(rows, low, high, color=RULE, linewidth=1)
         else:
             axes.axvline(50 if scale.key == "share" else 0, color=RULE, linewidth=0.6)
-        return self._finish(axes, len(cells), top)
+        bottom = self._finish(axes, len(cells), top)
+        if scale.key == "ratio" and is_in_percent(self.outcome, self.topic.name):
+            say = self.paper.language.say
+            axes.xaxis.set_major_formatter(lambda ratio, _: say(percent_words(round(ratio, 6))))
+        return bottom
 
     def sides(self, top: float) -> float:
         """Two joined dots for each place, after those of the whole."""

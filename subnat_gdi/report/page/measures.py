@@ -29,6 +29,7 @@ from subnat_gdi.report.scales import (
 )
 from subnat_gdi.report.scales.arms import has_own_benchmark
 from subnat_gdi.report.scales.measures import female_share
+from subnat_gdi.report.scales.opening import is_in_percent
 
 _LEGEND_FIELDS = ("name", "title", "colours", "labels", "edges", "ways", "arms", "benchmark", "note")
 _RANKS = ("rank", "rank_low", "rank_high", "ranked_among", "ranked_for")
@@ -53,7 +54,8 @@ def measure_block(outcome: Outcome, name: str) -> str:
         _add_index(block, figures, name, outcome.language)
     else:
         figures = outcome.comparisons[name]
-        block.describe(lead=_lead(outcome, figures, next(iter(scales))))
+        opening = next(iter(scales))
+        block.describe(lead="percent" if opening == "ratio" and is_in_percent(outcome, name) else opening)
         _add_comparison(block, outcome, figures)
         _add_ranks_and_flags(block, outcome, name)
         add_history(block, outcome, figures, scales)
@@ -82,14 +84,6 @@ def _add_index(block: Block, index: IndexFigures, name: str, language: Language)
         block.add(column, values, USUAL_DECIMALS)
     block.add("stand_in", index.stand_in)
     _add_shown(block, np.isfinite(index.value), index.given)
-
-
-def _lead(outcome: Outcome, comparison: Comparison, opening_view: str) -> str:
-    """The figure that labels a place: that which its map opens on, or the gap if need is measured by it."""
-    plan, indicator = outcome.plan, comparison.indicator
-    ranked_on = plan.on if plan and plan.name == comparison.name else indicator.ranked_on
-    has_gap = ranked_on == "gap" and indicator.meaning.form != "ratio"
-    return "gap" if opening_view == "ratio" and has_gap else opening_view
 
 
 def arms(outcome: Outcome, comparison: Comparison) -> list[dict[str, str]]:

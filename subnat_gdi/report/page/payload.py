@@ -17,8 +17,8 @@ from subnat_gdi.report.page.chart_data import add_findings, overall
 from subnat_gdi.report.page.measures import measure_block
 from subnat_gdi.report.page.packing import Block
 from subnat_gdi.report.page.spelling import spelling_rules
-from subnat_gdi.report.scales import NO_DATA
-from subnat_gdi.report.scales.labelled import chosen_places
+from subnat_gdi.report.scales import NO_DATA, opening_view
+from subnat_gdi.report.scales.labelled import chosen_places, figure_in_view
 from subnat_gdi.stages import kept
 
 
@@ -94,8 +94,20 @@ def _places(outcome: Outcome) -> pd.DataFrame:
     return places
 
 
+def _figures_of(outcome: Outcome, places: list[int]) -> list[str]:
+    """What is written under each of these places' names, on the map that the story is about."""
+    panel, subject = outcome.panel, story_of(outcome).subject
+    cells = panel.find(np.array(places, dtype=int), np.full(len(places), panel.layer[subject.cell]))
+    view = opening_view(outcome, subject.name)
+    figures = (
+        figure_in_view(outcome, subject.name, view, cell) if cell in subject.units else "" for cell in cells
+    )
+    return list(map(outcome.language.say, figures))
+
+
 def _places_block(outcome: Outcome, places: pd.DataFrame, entry: str, start: dict[str, Any]) -> Block:
     panel, sides, language, story = outcome.panel, outcome.study.sides, outcome.language, story_of(outcome)
+    named = list(map(int, chosen_places(outcome) if outcome.study.output.labels else story.places))
     counted_codes = [f"counted.{noun}" for noun in panel.nouns]
     block = Block(
         language=scripts.language_for(language, scripts.modules(entry).values(), counted_codes),
@@ -104,7 +116,8 @@ def _places_block(outcome: Outcome, places: pd.DataFrame, entry: str, start: dic
         subject=opening_state(outcome),
         start=start,
         root=int(story.subject.place),
-        named=list(map(int, chosen_places(outcome) if outcome.study.output.labels else story.places)),
+        named=named,
+        namedFigures=_figures_of(outcome, named),
         namesOnlyThese=bool(outcome.study.output.labels),
         levels=panel.levels,
         nouns=[language.phrase(f"plural.{noun}") for noun in panel.nouns],

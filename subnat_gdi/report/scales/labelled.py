@@ -1,10 +1,13 @@
-"""The places that the user chooses to name on maps."""
+"""The places that the user chooses to name on maps, and the figure that goes under a name."""
 
 import numpy as np
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages import Message
+from subnat_gdi.indices.parity import SEXES
+from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.report import naming
+from subnat_gdi.report.scales.opening import is_in_percent
 from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import plain
 
@@ -31,3 +34,25 @@ def chosen_places(outcome: Outcome) -> list[int]:
             raise InputError(Message("figure.no_such_label", wanted=label, hint=hint))
         rows += np.flatnonzero(is_meant).tolist()
     return list(dict.fromkeys(rows))
+
+
+def figure_in_view(outcome: Outcome, name: str, view: str, cell: int) -> Words:
+    """A cell's figure in the terms of a view's legend; nothing where its classes are categories.
+
+    A difference takes a sign, since a map can have gaps both ways.
+    """
+    if view == "level" or (view == "ratio" and not is_in_percent(outcome, name)):
+        has_value = np.isfinite(naming.values_of(outcome, name)[cell])
+        return naming.value_words(outcome, name, cell) if has_value else ""
+    if view not in (*SEXES, "ratio", "gap", "share"):
+        return ""
+    comparison = outcome.comparisons[name]
+    if view in SEXES:
+        return naming.level_words(outcome, comparison, view, cell)
+    if view == "gap" and naming.gap_unit(comparison) not in ("points", "years"):
+        gap = comparison.gap[cell]
+        return naming.signed(gap, naming.figure_words(outcome, comparison, abs(gap)))
+    size, label = float(naming.gap_size(comparison, cell)), naming.gap_label(outcome, name, cell)
+    if not np.isfinite(size):
+        return ""
+    return label if view == "share" or naming.is_multiple(comparison, cell) else naming.signed(size, label)

@@ -1,6 +1,6 @@
 """Ways to put values into classes, one small class for each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.indices.parity import Band
 from subnat_gdi.messages import Message, Words
+from subnat_gdi.report.naming import signed
 from subnat_gdi.report.scales.colours import PARITY, along
 
 _FEWEST_SHADES = 3
@@ -61,15 +62,15 @@ class Diverging:
     ramps: tuple[list[str], list[str]]
     is_ratio: bool = False
 
-    def classify(self, values: Array, ways: Array) -> Classes:
-        """`ways` is each value's side of the band."""
+    def classify(self, values: Array, ways: Array, worded: Callable[[float], Words] | None = None) -> Classes:
+        """`ways` is each value's side of the band, and `worded` gives a break's words if not its digits."""
         below = [edge for edge in self.breaks if edge < self.band[0]]
         above = [edge for edge in self.breaks if edge > self.band[1]]
         known, middle = np.round(fill(values, 0), 12), len(below) + 1
         low_codes = np.searchsorted(np.round(below, 12), known, side="right")
         high_codes = middle + 1 + np.searchsorted(np.round(above, 12), known, side="left")
         codes = np.select([ways < 0, ways == 0, ways > 0], [low_codes, middle, high_codes], -1)
-        edges: list[Words] = [edge_words(edge) for edge in (*below, *self.band, *above)]
+        edges: list[Words] = [(worded or edge_words)(edge) for edge in (*below, *self.band, *above)]
         labels = ranges(edges)
         if self.band[0] == self.band[1]:
             labels[middle] = edges[middle - 1] = edges[middle] = ""
@@ -113,6 +114,18 @@ def edge_words(value: float) -> Message:
     if abs(value) >= 1e4:
         return Message("scale.thousands", value=value / 1e3)
     return Message("scale.number", value=value)
+
+
+def percent_words(ratio: float) -> Words:
+    """A ratio as a story gives it.
+
+    >>> [str(percent_words(ratio)) for ratio in (0.825, 1.25, 2.5)]
+    ['–17.5%', '+25%', '2.5 times']
+    """
+    if ratio >= 2:
+        return Message("size.times", times=ratio)
+    size = Message("size.number", value=round(100 * abs(ratio - 1), 6))
+    return signed(ratio - 1, Message("number.percent", number=size))
 
 
 def ranges(edges: Sequence[Words]) -> list[Words]:

@@ -17,9 +17,9 @@ from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.naming import capital
 from subnat_gdi.report.scales import arms, breaks, colours, measures
-from subnat_gdi.report.scales.opening import opening_view
+from subnat_gdi.report.scales.opening import is_in_percent, opening_view
 from subnat_gdi.report.scales.scale import Scale, View
-from subnat_gdi.report.scales.schemes import Categories, Classes, Diverging, Ramp
+from subnat_gdi.report.scales.schemes import Categories, Classes, Diverging, Ramp, percent_words
 from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import indicator_key
 
@@ -71,7 +71,10 @@ class _ComparisonViews:
         self._outcome, self._name, self._comparison = outcome, name, outcome.comparisons[name]
         self._indicator, self._sides = self._comparison.indicator, outcome.study.sides
         self._top, self._bottom = self._sides.label("female"), self._sides.label("male")
-        self._ramps, self._note = arms.arm_colours(self._indicator), naming.direction(outcome, name)
+        self._ramps, meaning = arms.arm_colours(self._indicator), self._indicator.meaning
+        # That more pay or schooling is better goes without saying.
+        is_evident = meaning.concept and meaning.better == "higher" and meaning.benchmark == EQUALITY
+        self._note: Words = "" if is_evident and name != GDI else naming.direction(outcome, name)
         has_figure = np.isfinite(self._comparison.ratio) | np.isfinite(self._comparison.female.value)
         self._sample = measures.sample_of(outcome, has_figure, self._comparison.usable)
 
@@ -95,19 +98,27 @@ class _ComparisonViews:
             key, name, title, classes, self._note, arms.arms_of(self._indicator, self._sides), benchmark
         )
 
-    def _ratio_classes(self, ratio: Array) -> Classes:
+    def _ratio_classes(self, ratio: Array, worded: Callable[[float], Words] | None = None) -> Classes:
         band = self._comparison.band
         edges = self._own_breaks("ratio") or breaks.ratio_breaks(ratio, band, self._sample)
-        return Diverging(edges, band, self._ramps, is_ratio=True).classify(ratio, band_side(ratio, band))
+        return Diverging(edges, band, self._ramps, is_ratio=True).classify(
+            ratio, band_side(ratio, band), worded
+        )
 
     def _ratio(self) -> View:
+        ratios = measures.unbounded_ratio(self._comparison)
+        if is_in_percent(self._outcome, self._name):
+            code = "from_benchmark" if arms.has_own_benchmark(self._indicator) else "percent"
+            people, others = (naming.people(self._outcome, self._name, side) for side in SEXES)
+            title = Message(f"scale.title.gap.{code}", people=people, others=others)
+            classes = self._ratio_classes(ratios, percent_words)
+            return self._diverging("ratio", Message("scale.name.gap.percent"), title, classes)
         title = capital(self._indicator.ratio_name(self._sides))
         if self._name == GDI:
             title = Message("scale.title.gdi", top=self._top, bottom=self._bottom)
         elif arms.has_own_benchmark(self._indicator):
             title = Message("scale.title.over_benchmark", ratio=self._sides.ratio)
-        classes = self._ratio_classes(measures.unbounded_ratio(self._comparison))
-        return self._diverging("ratio", Message("scale.name.ratio"), title, classes)
+        return self._diverging("ratio", Message("scale.name.ratio"), title, self._ratio_classes(ratios))
 
     def _gap(self) -> View:
         """The middle class is the band, so that this map and the ratio's put a place on the same side."""

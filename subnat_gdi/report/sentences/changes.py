@@ -121,8 +121,15 @@ def _series(outcome: Outcome, subject: Subject) -> list[Any]:
 
 
 def _persistence(outcome: Outcome, subject: Subject) -> list[Words]:
-    indicator, sides = outcome.comparisons[subject.name].indicator, outcome.study.sides
-    return [persistence_words(row, indicator, sides) for row in _series(outcome, subject)]
+    return [_how_lasting(outcome, subject.name, row) for row in _series(outcome, subject)]
+
+
+def _how_lasting(outcome: Outcome, name: str, row: Any) -> Words:
+    indicator = outcome.comparisons[name].indicator
+    if row.disadvantaged in SEXES and row.n_behind == row.n_periods:
+        people = naming.people(outcome, name, row.disadvantaged)
+        return Message("moved.always_behind", people=people, start=row.first_year, end=row.last_year)
+    return persistence_words(row, indicator, outcome.study.sides)
 
 
 def whether_it_lasts(outcome: Outcome, subject: Subject) -> Words:

@@ -72,7 +72,7 @@ class Count:
             share = "none" if not lasting else "all" if lasting == seen else "some"
             return [*count, Message(f"tally.lasting.{share}", number=lasting)]
         if confirmed := sum(map(self._confirmed, self._ways)):
-            return [*count, Message("tally.confirmed.some", number=confirmed, band=band)]
+            return [*count, Message("tally.confirmed.in", number=confirmed)]
         if self.leaning or not with_count:
             return [*count, Message("tally.confirmed.none", band=band)]
         return [Message("tally.only_seen.tested", where=among(self.tally, seen), band=band)]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.estimates.comparison import GDI, Comparison
+from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.findings.planning.modelled import reliance
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted_after, plural
@@ -42,13 +42,16 @@ def tally_clause(outcome: Outcome, name: str, tally: Tally) -> Message:
         ways = [way for way in ways if indicator.side_behind(way)]
     if not ways:
         return Message("tally.neither" if indicator.names_sides else "tally.equal", where=among(tally))
-    if not indicator.names_sides:
-        ways.sort()
     where = _with_names(among(tally, tally.on(ways[0])), tally, ways[0])
     rest = _with_names(Message("tally.in", count=tally.on(ways[-1])), tally, ways[-1])
     if not indicator.names_sides:
-        code = "both_ways" if len(ways) == 2 else "lower" if ways[0] < 0 else "higher"
-        return Message(f"tally.figure.{code}", figure=naming.figure_of(outcome, name), where=where, rest=rest)
+        code = ("lower", "both_ways") if ways[0] < 0 else ("higher", "higher_and_lower")
+        return Message(
+            f"tally.figure.{code[len(ways) - 1]}",
+            figure=naming.figure_of(outcome, name),
+            where=where,
+            rest=rest,
+        )
     people = [naming.people(outcome, name, indicator.side_behind(way) or "") for way in ways]
     if len(ways) == 1:
         return Message("tally.behind", people=people[0], where=where)
@@ -99,28 +102,19 @@ def worst_places(outcome: Outcome, subject: Subject, way: int, most: int) -> Wor
         return Worst(units[np.argsort(values, kind="stable")[:most]], "level")
     comparison = outcome.comparisons[name]
     indicator, is_planned = comparison.indicator, plan is not None and plan.name == name
-    on = plan.on if plan and is_planned else indicator.ranked_on
-    if not indicator.has_direction and not is_planned:
-        on = "gap" if naming.gap_unit(comparison) in ("points", "years") else "ratio"
+    on = naming.ranked_on(outcome, name)
     side = plan.side if plan and is_planned and plan.side else "female"
     if on == "level":
         need = comparison.of(side).value * (1 if indicator.lower_is_better else -1)
     else:
         units, side = units[comparison.band_position[units] == way], indicator.side_behind(way) or ""
-        need = way * (comparison.gap if _is_difference(comparison, on) else comparison.relative)
+        need = way * (comparison.gap if naming.is_difference(comparison, on) else comparison.relative)
     by_figures = units[np.argsort(-need[units], kind="stable")[:most]]
     ranked = _ranked(outcome, name, side)
     ranked = ranked[np.isin(ranked, units)][:most]
     if len(ranked) < len(by_figures) or np.allclose(need[ranked], need[by_figures]):
         return Worst(by_figures, on, side)
     return Worst(ranked, on, side, steadied=bool(comparison.precise[ranked].any()))
-
-
-def _is_difference(comparison: Comparison, on: str) -> bool:
-    """Whether a ranking goes by the difference in the figures. That of two counts says only their size."""
-    return (
-        on == "gap" and comparison.indicator.kind != "count" and comparison.indicator.meaning.form != "ratio"
-    )
 
 
 def _ranked(outcome: Outcome, name: str, side: str) -> Array:
@@ -140,7 +134,7 @@ def worst_label(outcome: Outcome, name: str, worst: Worst, cell: int) -> Words:
         return naming.level_words(outcome, comparison, worst.side, cell)
     if comparison and worst.on == "ratio" and naming.gap_unit(comparison) in ("points", "years"):
         return naming.value_words(outcome, name, cell)
-    if comparison and _is_difference(comparison, worst.on) and naming.gap_unit(comparison) == "percent":
+    if comparison and naming.is_difference(comparison, worst.on) and naming.gap_unit(comparison) == "percent":
         return Message(
             "worst.gap_of", gap=naming.figure_words(outcome, comparison, abs(comparison.gap[cell]))
         )

@@ -73,7 +73,11 @@ def _which(outcome: Outcome, plan: Plan, chosen: pd.DataFrame) -> Message:
         places = Message(code, places=places, people=naming.people(outcome, plan.name, plan.side))
     elif _are_the_worst(plan, chosen):
         places = Message("funding.in_greatest_need", places=places)
-    return Message("name.dated", what=places, details=filter(None, [plan.label, plan.year, plan.group]))
+    return Message(
+        "name.dated",
+        what=places,
+        details=filter(None, [naming.plan_label(outcome, plan), plan.year, plan.group]),
+    )
 
 
 def reach_lines(outcome: Outcome, plan: Plan, people_reached: float, need_covered: float) -> list[Words]:
@@ -97,7 +101,8 @@ def reach_lines(outcome: Outcome, plan: Plan, people_reached: float, need_covere
             said.append(Message(f"funding.people.{how}", number=number))
     if need_covered > 0 and (allocation.has_cost or round(need_covered, 9) < 1):
         share = naming.size_words("percent", 100 * need_covered)
-        said.append(Message("funding.covers" if allocation.has_cost else "funding.holds", share=share))
+        code = "covers" if allocation.has_cost else "they_hold" if said else "holds"
+        said.append(Message(f"funding.{code}", share=share))
     return said
 
 
@@ -113,6 +118,26 @@ def _share(outcome: Outcome, plan: Plan, place: int) -> Message:
         return Message("funding.gets_none", budget=money(plan.allocation.amount))
     share = naming.size_words("percent", 100 * received / plan.allocation.amount)
     return Message("funding.gets", sum=money(received), share=share, budget=money(plan.allocation.amount))
+
+
+def largest_sums(outcome: Outcome, plan: Plan) -> list[Words]:
+    """The range of the sums, and the larger area that gets most, where either says something."""
+    chosen, panel = chosen_places(outcome, plan), outcome.panel
+    if plan.allocation is None or len(chosen) <= 2:
+        return []
+    sums, places = chosen["allocated"].to_numpy(), panel.place[chosen["cell"].to_numpy(dtype=int)]
+    money, said = partial(plan.allocation.money, in_words=True), []
+    if (sums == sums.max()).sum() == 1:
+        most = naming.full_name(outcome, places[sums.argmax()])
+        said.append(Message("funding.range", low=money(sums.min()), high=money(sums.max()), place=most))
+    parents = panel.ancestors(panel.places["depth"][plan.within] + 1)[places]
+    totals = np.bincount(parents, sums)
+    top, number = totals.argmax(), int((parents == totals.argmax()).sum())
+    if 1 < number < len(chosen) and (totals == totals[top]).sum() == 1:
+        own = counted_after(number, plan_noun(outcome, plan))
+        place = naming.full_name(outcome, top)
+        said.append(Message("funding.most_to", place=place, sum=money(totals[top]), places=own))
+    return list(said)
 
 
 def chosen_line(outcome: Outcome, plan: Plan) -> Words:

@@ -10,7 +10,7 @@ from subnat_gdi.findings import verdicts
 from subnat_gdi.findings.digits import ratio_words
 from subnat_gdi.findings.reconciliation import PUBLISHED_RATIO
 from subnat_gdi.messages import Message, Words
-from subnat_gdi.messages.terms import counted, counted_after
+from subnat_gdi.messages.terms import band_text, counted, counted_after
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report.opening import cells_within
 from subnat_gdi.report.sentences.hidden import was_audited
@@ -54,7 +54,11 @@ def _precision(outcome: Outcome, subject: Subject, row: Any) -> list[Words]:
         low, high = ratio_words(comparison.low[cell]), ratio_words(comparison.high[cell])
         said.append(Message("sure.interval", low=low, high=high))
     if was_audited(row) and row.evidence == verdicts.TESTED:
-        said.append(Message("sure.tested", false_alarm=outcome.study.thresholds.false_alarm))
+        said.append(
+            Message(
+                "sure.test", band=band_text(comparison.band), false_alarm=outcome.study.thresholds.false_alarm
+            )
+        )
     elif was_audited(row) and row.evidence == verdicts.SERIES:
         said.append(Message("sure.series"))
     elif not (has_one_cluster or comparison.precise[[cell, *subject.parts]].any()):

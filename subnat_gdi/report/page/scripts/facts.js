@@ -1,7 +1,18 @@
 // One cell's figures in words, for the tooltip, the panel, the charts and the table.
 
 import { NATION } from "./data/atlas.js";
-import { armOf, changeFigures, gapFigure, isUnstable, quoted, ratioFigure, sideFigure, SIDES } from "./data/figures.js";
+import {
+  armOf,
+  changeFigures,
+  gapFigure,
+  isUnstable,
+  leadFigure,
+  quoted,
+  ratioFigure,
+  sideFigure,
+  SIDES,
+  withUnit,
+} from "./data/figures.js";
 import { el, isolated } from "./dom.js";
 import { capitalised, NO_FIGURE } from "./words.js";
 /** @import {Atlas} from "./data/atlas.js" */
@@ -115,14 +126,15 @@ export function placeHeading(atlas, place, tag) {
   return el(tag, { class: "place" }, isolated(atlas.name(place)), within);
 }
 
-/** The side of the band, and for a percentage the size of the gap. @param {View} view @param {number} cell */
+/** The side of the band, and the size of the gap as a story gives it. @param {View} view @param {number} cell */
 function gapText(view, cell) {
   const { measure, words } = view;
   const side = sideText(view, cell);
-  if (!side || measure.about.lead !== "gap" || measure.about.hasBenchmark) return side;
-  const { decimals, unit } = measure.about;
-  const number = words.number(Math.abs(gapFigure(view).value(cell)), decimals);
+  const { decimals, hasBenchmark, lead, unit } = measure.about;
+  if (!side || !["gap", "percent"].includes(lead) || hasBenchmark) return side;
+  const number = words.number(Math.abs(leadFigure(view).value(cell)), lead === "gap" ? decimals : 1);
   if (number === NO_FIGURE) return side;
+  if (lead === "percent") return words.say("page.gap_of", { side, number: withUnit(words, number, "%") });
   return words.say(unit === "%" ? "page.gap_in_points" : "page.gap_of", { side, number });
 }
 

@@ -95,7 +95,7 @@ function timeChart(view, place, series, isGap = false) {
 
 /** The course of the figure by which a place is judged. @param {View} view @param {number} place */
 export const leadTrend = (view, place) =>
-  timeChart(view, place, [{ ...leadFigure(view), colour: INK }], view.measure.about.lead === "gap");
+  timeChart(view, place, [{ ...leadFigure(view), colour: INK }], ["gap", "percent"].includes(view.measure.about.lead));
 
 /** @param {View} view @param {number} place */
 export function sidesTrend(view, place) {

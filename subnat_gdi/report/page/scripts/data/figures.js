@@ -84,10 +84,24 @@ export function ratioFigure({ words, measure }) {
   };
 }
 
+/** By how many percent the female figure is above its benchmark. @param {Source} source @returns {Figure} */
+function percentFigure({ words, measure }) {
+  const inPercent = (/** @type {number} */ relative) => Number((100 * (relative - 1)).toFixed(1));
+  const value = (/** @type {number} */ cell) => inPercent(relativeRatio(measure, cell));
+  return {
+    name: measure.about.views.ratio.name,
+    value,
+    text: (cell) => withUnit(words, words.signed(value(cell), 1), "%"),
+    band: () => measure.about.band.map(inPercent),
+    limits: (cell) => ["low", "high"].map((end) => inPercent(measure.value(end, cell) / centreOf(measure, cell))),
+  };
+}
+
 /** The figure in which need is measured. @param {Source} source */
 export function leadFigure(source) {
   const { lead } = source.measure.about;
   if (lead === "gap") return gapFigure(source);
+  if (lead === "percent") return percentFigure(source);
   return lead === "female" || lead === "male" ? sideFigure(source, lead) : ratioFigure(source);
 }
 

@@ -62,6 +62,7 @@ export interface PlacesAbout {
   root: number;
   /** The places that the story names, or those that the user chose as the only labels. */
   named: number[];
+  namedFigures: string[];
   namesOnlyThese: boolean;
   start: Partial<State> & { indicator: string };
   levels: string[];
@@ -99,7 +100,7 @@ export interface Scale {
 export type Measure = Block<{
   kind: "gpi" | "gdi" | "index";
   /** The figure by which a place is labelled. */
-  lead: "ratio" | "gap" | "share" | "index" | Side;
+  lead: "ratio" | "percent" | "gap" | "share" | "index" | Side;
   views: Record<string, Scale>;
   band: number[];
   unit: string;

@@ -2,8 +2,8 @@
 
 import { svg } from "../dom.js";
 import { hexOf, INK, MUTED } from "./colours.js";
-import { FONT, names, textWidth } from "./names.js";
-import { lineBetween, Room } from "./room.js";
+import { FONT, names, settingsOf, textWidth } from "./names.js";
+import { lineBetween, nearestIn, Room } from "./room.js";
 /** @import {Atlas} from "../data/atlas.js" */
 /** @import {Box, Inset, Shapes} from "../data/payload.js" */
 /** @import {Raster} from "./raster.js" */
@@ -11,7 +11,7 @@ import { lineBetween, Room } from "./room.js";
 
 const FRAME = "#9aa0ab";
 // In the page's pixels.
-const [DOT_RADIUS, SMALLEST_PLAIN_PLACE, TYPE_SIZE, SHORTEST_LINE] = [4.5, 14, 10, 84];
+const [DOT_RADIUS, SMALLEST_PLAIN_PLACE, TYPE_SIZE] = [4.5, 14, 10];
 
 /** A box of the grid, in the page's pixels. @param {Raster} raster @param {ArrayLike<number>} box */
 function onPage({ scale, dx, dy, density }, box) {
@@ -22,46 +22,44 @@ function onPage({ scale, dx, dy, density }, box) {
 const outline = ([x, y, right, bottom], look) =>
   svg("rect", { x, y, width: right - x, height: bottom - y, rx: 2, fill: "none", ...look });
 
-/** A name in lines that fit a width, as far as its words allow. @param {string} name @param {number} width */
-function linesOf(name, width) {
-  const lines = [""];
-  for (const word of name.split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`.trim();
-    if (lines.at(-1) && textWidth(longer, TYPE_SIZE) > width) lines.push(word);
-    else lines[lines.length - 1] = longer;
-  }
-  return lines;
+/** Where a name of this size could stand against a frame or in it, the best first. @param {Box} frame @param {number} width @param {number} height */
+function spotsAt([left, top, right, bottom], width, height) {
+  const xs = [(left + right - width) / 2, left, right - width];
+  const ys = [(top + bottom - height) / 2, top, bottom - height];
+  const corners = [
+    ...xs.flatMap((x) => [top - height - 1, bottom + 1].map((y) => [x, y])),
+    ...ys.flatMap((y) => [left - width - 2, right + 2].map((x) => [x, y])),
+    ...ys.flatMap((y) => [xs[0], xs[2], xs[1]].map((x) => [x, y])),
+  ];
+  return corners.map(([x, y]) => [x, y, x + width, y + height]);
 }
 
-/** An inset's name: inside its frame, over it, under it, or else in the nearest empty space. @param {Room} room @param {Inset} inset @param {Box[]} frames Those of all the insets. */
-function insetName(room, { frame, name }, frames) {
+/** An inset's name: against its frame, or else in the nearest empty space. @param {Room} room @param {Inset} inset @param {Box[]} others The frames of the other insets. */
+function insetName(room, { frame, name }, others) {
   const { raster } = room;
-  const [left, top, right, bottom] = onPage(raster, frame);
+  const own = onPage(raster, frame);
+  const [left, top, right, bottom] = own;
   const [across, down] = [raster.width / raster.density, raster.height / raster.density];
   if (!name || right < 0 || left > across || bottom < 0 || top > down) return null;
-  const lines = linesOf(name, Math.max(right - left, SHORTEST_LINE));
-  const [width, height] = [
-    Math.max(...lines.map((line) => textWidth(line, TYPE_SIZE))) + 2,
-    lines.length * TYPE_SIZE + 2,
-  ];
-  const x = Math.max(0, Math.min(across - width - 1, (left + right - width) / 2));
-  const [inside, ...outside] = [top + 1, top - height - 1, bottom + 1].map((y) => [x, y, x + width, y + height]);
-  const middle = { x: (left + right) / 2, y: (top + bottom) / 2 };
-  const around = Object.assign(new Room(raster), { taken: [...room.taken, ...frames] });
-  const near = width < right - left && room.fits(inside) ? inside : outside.find((tried) => around.fits(tried));
-  const far = near ? null : around.emptyNear(middle, width, height);
-  const box = near ?? far ?? inside;
-  room.taken.push(box);
+  const settings = settingsOf(name, TYPE_SIZE);
+  const sizes = settings.map((lines) => ({
+    width: Math.max(...lines.map((line) => textWidth(line, TYPE_SIZE))) + 2,
+    height: lines.length * TYPE_SIZE + 2,
+  }));
+  const around = Object.assign(new Room(raster), { taken: [...room.taken, ...others] });
+  const spots = sizes.map(({ width, height }) => spotsAt(own, width, height));
+  const tried = spots[0].flatMap((_, spot) => spots.map((boxes, size) => ({ box: boxes[spot], size })));
+  const near = tried.find(({ box }) => around.fits(box));
+  const far = near ? null : around.emptyNear({ x: (left + right) / 2, y: (top + bottom) / 2 }, sizes);
+  const { box, size } = near ?? far ?? tried[0];
+  const edge = nearestIn({ x: (box[0] + box[2]) / 2, y: (box[1] + box[3]) / 2 }, own);
+  room.take(edge, box);
   const type = { "font-family": FONT, "font-size": TYPE_SIZE, "text-anchor": "middle", fill: MUTED };
   const halo = { stroke: "#fff", "stroke-width": 2.5, "stroke-linejoin": "round", "paint-order": "stroke" };
-  const spans = lines.map((line, i) =>
-    svg("tspan", { x: box[0] + width / 2, y: box[1] + (i + 1) * TYPE_SIZE - 1 }, i > 0 && " ", line),
+  const spans = settings[size].map((line, i) =>
+    svg("tspan", { x: (box[0] + box[2]) / 2, y: box[1] + (i + 1) * TYPE_SIZE - 1 }, i > 0 && " ", line),
   );
-  const edge = {
-    x: Math.max(left, Math.min(right, box[0] + width / 2)),
-    y: Math.max(top, Math.min(bottom, box[1] + height / 2)),
-  };
-  return svg("g", {}, far && lineBetween(edge, far), svg("text", { class: "inset-name", ...type, ...halo }, spans));
+  return svg("g", {}, far && lineBetween(edge, box), svg("text", { class: "inset-name", ...type, ...halo }, spans));
 }
 
 /** Each inset's frame and name; and for an enlargement, the box that it enlarges. @param {Shapes} shapes @param {Room} room */
@@ -70,7 +68,11 @@ function insetsOf({ insets }, room) {
   return insets.flatMap((inset, i) => [
     outline(frames[i], { class: "inset", stroke: inset.source ? INK : FRAME, "stroke-width": 0.8 }),
     inset.source && outline(onPage(room.raster, inset.source), { class: "enlarged", stroke: INK, "stroke-width": 0.8 }),
-    insetName(room, inset, frames),
+    insetName(
+      room,
+      inset,
+      frames.filter((_, other) => other !== i),
+    ),
   ]);
 }
 

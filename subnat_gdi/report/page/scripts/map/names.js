@@ -10,10 +10,14 @@ import { lineBetween } from "./room.js";
 /** @import {Room} from "./room.js" */
 /** @import {Styles} from "./styles.js" */
 /** The middle of one of a place's rows of pixels, and the room there. @typedef {{place: number, x: number, y: number, room: number, colour: number}} Run */
+/** `runs` are its place's best. @typedef {{name: string, figure: string, weight: number, runs: Run[]}} Label */
 
 export const FONT = 'system-ui, "Segoe UI", Roboto, sans-serif';
 const NAME_SIZE = 11;
-const HALF_LINE = 6;
+const LINE = 12;
+const [PLAIN, BOLD] = [400, 700];
+// A few names that happen to be short would seem to have been chosen.
+const LEAST_SHARE_NAMED = 1 / 3;
 const RUNS_TRIED = 12;
 // A dot at the end of a line would hide a narrower place.
 const SMALLEST_DOTTED = 10;
@@ -56,48 +60,84 @@ function bestRuns(runs) {
   return runs.sort((a, b) => merit(b) - merit(a)).slice(0, RUNS_TRIED);
 }
 
-/** @param {string} name @param {Box} box @param {Record<string, string | number>} look */
-const written = (name, [left, top, right], look) =>
-  svg("text", { x: ((left + right) / 2).toFixed(1), y: (top + HALF_LINE + 4).toFixed(1), ...look }, name);
+/** The ways to set a name, the fewest lines first: whole, and in two even lines. @param {string} name @param {number} size */
+export function settingsOf(name, size) {
+  const words = name.split(" ");
+  const halves = words.slice(1).map((_, i) => [words.slice(0, i + 1).join(" "), words.slice(i + 1).join(" ")]);
+  const width = (/** @type {string[]} */ lines) => Math.max(...lines.map((line) => textWidth(line, size)));
+  return [[name], ...halves.sort((a, b) => width(a) - width(b)).slice(0, 1)];
+}
 
-/** @param {string} name @param {Run[]} runs @param {Room} room @param {Styles} styles @param {number} weight */
-function nameWithin(name, runs, room, { owner }, weight) {
-  const { place, colour } = runs[0];
-  const half = textWidth(name, NAME_SIZE, weight) / 2 + 1;
-  const box = runs
-    .filter((run) => run.room >= 1.6 * half)
-    .map(({ x, y }) => [x - half, y - HALF_LINE, x + half, y + HALF_LINE])
+/** @param {string[]} lines @param {number} weight */
+const sizeOf = (lines, weight) => ({
+  width: Math.max(...lines.map((line) => textWidth(line, NAME_SIZE, weight))) + 2,
+  height: lines.length * LINE,
+});
+
+/** @param {Label} label @param {string[]} lines @param {Box} box @param {Record<string, string | number>} inks */
+function written({ figure, weight }, lines, [left, top, right], inks) {
+  const at = (/** @type {number} */ line) => ({
+    x: ((left + right) / 2).toFixed(1),
+    y: (top + (line + 1) * LINE - 2).toFixed(1),
+  });
+  const spans = lines.map((line, i) => svg("tspan", at(i), i > 0 && " ", line));
+  return svg(
+    "g",
+    { ...inks, "font-weight": weight },
+    svg("text", { class: "name" }, spans),
+    figure && svg("text", { class: "figure", ...at(lines.length) }, figure),
+  );
+}
+
+/** @param {Label} label @param {Room} room @param {Styles} styles */
+function nameWithin(label, room, { owner }) {
+  const { place, colour } = label.runs[0];
+  const { width, height } = sizeOf([label.name, label.figure].filter(Boolean), label.weight);
+  const box = label.runs
+    .filter((run) => run.room >= 0.8 * width)
+    .map(({ x, y }) => [x - width / 2, y - height / 2, x + width / 2, y + height / 2])
     .find((tried) => room.fits(tried, (shape) => owner[shape + 1] === place));
   if (!box) return null;
   room.taken.push(box);
   const inks = isDark(colour)
     ? { fill: "#fff", stroke: hexOf(colour) }
     : { fill: INK, stroke: hexOf(blend(colour, WHITE_PIXEL, 70)) };
-  return written(name, box, { ...inks, "font-weight": weight });
+  return written(label, [label.name], box, inks);
 }
 
-/** @param {string} name @param {Run} run @param {Room} room @param {number} weight */
-function nameBeside(name, run, room, weight) {
-  const box = room.emptyNear(run, textWidth(name, NAME_SIZE, weight) + 6, 2 * HALF_LINE);
-  if (!box) return null;
-  room.taken.push(box);
+/** On one line or two, whichever can stand nearer. @param {Label} label @param {Room} room */
+function nameBeside(label, room) {
+  const [run] = label.runs;
+  const settings = settingsOf(label.name, NAME_SIZE);
+  const sizes = settings.map((lines) => sizeOf([...lines, label.figure].filter(Boolean), label.weight));
+  const found = room.emptyNear(run, sizes);
+  if (!found) return null;
+  room.take(run, found.box);
   const dot = { cx: run.x, cy: run.y, r: 1.5, fill: INK, stroke: "#fff", "stroke-width": 1.6 };
-  const text = written(name, box, { fill: INK, stroke: "#fff", "font-weight": weight });
-  return svg("g", {}, lineBetween(run, box), run.room > SMALLEST_DOTTED && svg("circle", dot), text);
+  const text = written(label, settings[found.size], found.box, { fill: INK, stroke: "#fff" });
+  return svg("g", {}, lineBetween(run, found.box), run.room > SMALLEST_DOTTED && svg("circle", dot), text);
 }
 
 /** @param {Atlas} atlas @param {Shapes} shapes @param {Room} room @param {Styles} styles */
 export function names(atlas, shapes, room, styles) {
-  const all = runsOf(shapes, room.raster, styles).map(bestRuns);
-  room.targets = all.map((runs) => runs[0]).filter(({ place }) => styles.leading.includes(place));
-  const found = all.map((runs) => {
-    const [name, isLeading] = [atlas.name(runs[0].place), styles.leading.includes(runs[0].place)];
-    if (!isLeading && shapes.insets.some((inset) => inset.name === name)) return null;
-    const weight = isLeading ? 700 : 400;
-    const within = nameWithin(name, runs, room, styles, weight);
-    return within ?? ((isLeading || styles.namesAll) && nameBeside(name, runs[0], room, weight));
+  const labels = runsOf(shapes, room.raster, styles).map((runs) => {
+    const { place } = runs[0];
+    const weight = styles.leading.includes(place) ? BOLD : PLAIN;
+    return {
+      name: atlas.name(place),
+      figure: weight === BOLD ? (styles.figures.get(place) ?? "") : "",
+      weight,
+      runs: bestRuns(runs),
+    };
   });
+  const leading = labels.filter(({ weight }) => weight === BOLD);
+  room.targets = leading.map(({ runs }) => runs[0]);
+  const first = leading.map((label) => nameWithin(label, room, styles) ?? nameBeside(label, room));
+  const others = labels
+    .filter(({ name, weight }) => weight === PLAIN && !shapes.insets.some((inset) => inset.name === name))
+    .map((label) => nameWithin(label, room, styles) ?? (styles.namesAll && nameBeside(label, room)));
+  const areEnough = others.filter(Boolean).length >= LEAST_SHARE_NAMED * others.length;
   const type = { "font-family": FONT, "font-size": NAME_SIZE, "text-anchor": "middle" };
   const halo = { "stroke-width": 2.5, "stroke-linejoin": "round", "paint-order": "stroke" };
-  return svg("g", { class: "names", ...type, ...halo }, found);
+  return svg("g", { class: "names", ...type, ...halo }, first, areEnough && others);
 }

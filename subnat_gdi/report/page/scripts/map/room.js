@@ -8,17 +8,30 @@ import { NO_SHAPE } from "./raster.js";
 /** @typedef {{x: number, y: number}} Point */
 
 // In the page's pixels.
-const [NEAREST, FURTHEST, CLEARANCE] = [12, 260, 5];
+const [NEAREST, FURTHEST, CLEARANCE, STEP] = [12, 260, 5, 3];
 const DIRECTIONS = 24;
 
 /** @param {Box} a @param {Box} b */
 const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
 /** The point of a box that is nearest to another. @param {Point} point @param {Box} box */
-const nearestIn = ({ x, y }, [left, top, right, bottom]) => ({
+export const nearestIn = ({ x, y }, [left, top, right, bottom]) => ({
   x: Math.max(left, Math.min(right, x)),
   y: Math.max(top, Math.min(bottom, y)),
 });
+
+/** From -1 to 1: how far a box is set off from the end of a line that runs this way. @param {number} way */
+const outwards = (way) => Math.max(-1, Math.min(1, 2 * way));
+
+/** Small boxes along a line, from just beyond any dot at its start. @param {Point} from @param {Point} to */
+function stepsAlong(from, to) {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  return Array.from({ length: Math.max(0, (length - NEAREST) / STEP) }, (_, i) => {
+    const share = (NEAREST + i * STEP) / length;
+    const [x, y] = [from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)];
+    return [x - STEP / 2, y - STEP / 2, x + STEP / 2, y + STEP / 2];
+  });
+}
 
 /** @param {Point} from @param {Box} box */
 export function lineBetween(from, box) {
@@ -63,17 +76,30 @@ export class Room {
     });
   }
 
-  /** The nearest empty box of this size that a line from a point can reach. @param {Point} from @param {number} width @param {number} height */
-  emptyNear(from, width, height) {
-    for (let reach = NEAREST; reach <= FURTHEST; reach += 8) {
-      for (let turn = 0; turn < DIRECTIONS; turn++) {
-        const [across, down] = [Math.cos, Math.sin].map((part) => part((2 * Math.PI * turn) / DIRECTIONS));
-        const left = from.x + across * reach + (width / 2) * (Math.max(-1, Math.min(1, 2 * across)) - 1);
-        const top = from.y + down * reach - height / 2;
-        const box = [left, top, left + width, top + height];
-        if (this.fits(box) && !this.passesATarget(from, nearestIn(from, box))) return box;
+  /** Keep later words off a box, and off the line that leads to it. @param {Point} from @param {Box} box */
+  take(from, box) {
+    this.taken.push(box, ...stepsAlong(from, nearestIn(from, box)));
+  }
+
+  /** The nearest empty box of any of these sizes that a line from a point can reach, and which size it is. @param {Point} from @param {{width: number, height: number}[]} sizes */
+  emptyNear(from, sizes) {
+    for (let reach = NEAREST; reach <= FURTHEST; reach += 6) {
+      for (const [size, { width, height }] of sizes.entries()) {
+        for (let turn = 0; turn < DIRECTIONS; turn++) {
+          const [across, down] = [Math.cos, Math.sin].map((part) => part((2 * Math.PI * turn) / DIRECTIONS));
+          const left = from.x + across * reach + (width / 2) * (outwards(across) - 1);
+          const top = from.y + down * reach + (height / 2) * (outwards(down) - 1);
+          const box = [left, top, left + width, top + height];
+          if (this.fits(box) && this.isOpen(from, nearestIn(from, box))) return { box, size };
+        }
       }
     }
     return null;
+  }
+
+  /** Whether a line passes no place that another leads to, and crosses no words or other line. @param {Point} from @param {Point} to */
+  isOpen(from, to) {
+    const isCrossed = (/** @type {Box} */ step) => this.taken.some((other) => overlap(step, other));
+    return !this.passesATarget(from, to) && !stepsAlong(from, to).some(isCrossed);
   }
 }

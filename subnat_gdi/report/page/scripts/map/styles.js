@@ -16,6 +16,7 @@ import { blend, pixelOf, WHITE_PIXEL } from "./colours.js";
  * @property {Set<number>} named The places that are to be labelled, if there is room.
  * @property {boolean} namesAll Whether they are so few that each is labelled, beside it if need be.
  * @property {number[]} leading The places that are labelled first, and in bold.
+ * @property {Map<number, string>} figures What is written under their names.
  * @property {Set<number>} dotted The places that get a dot if they are small.
  * @property {{classes: Set<number>, hatches: number, flag: boolean}} used What the legend must explain.
  */
@@ -46,6 +47,7 @@ export function blankStyles(atlas, shapes, depth) {
     named: new Set(),
     namesAll: false,
     leading: [],
+    figures: new Map(),
     dotted: new Set(),
     used: { classes: new Set(), hatches: 0, flag: false },
   };
@@ -83,9 +85,10 @@ export function viewStyles(view, shapes) {
 
 /** The story's places lead on the map that it is about. Of many others, none is named. @param {View} view @param {Styles} styles */
 function chooseNames({ atlas, isOpening, marked }, styles) {
-  const { named, namesOnlyThese } = atlas.about;
+  const { named, namedFigures, namesOnlyThese } = atlas.about;
   if (namesOnlyThese || (isOpening && !marked))
     styles.leading = named.filter((place) => atlas.depth[place] === styles.depth);
+  if (isOpening) styles.figures = new Map(named.map((place, i) => [place, namedFigures[i]]));
   if (namesOnlyThese || styles.named.size > MOST_NAMED) styles.named.clear();
   styles.namesAll = styles.named.size <= FEW_PLACES;
 }

@@ -70,7 +70,7 @@ function leadChart(view, places, colour, choose) {
     return { place, cell, value, band, ends: isGap ? [0, value] : (figure.limits?.(cell) ?? [NaN, NaN]) };
   });
   const extent = points.flatMap(({ value, band, ends }) => [value, ...ends, ...(band ?? [])]);
-  const axis = new Axis(extent, isGap ? -Infinity : 0);
+  const axis = new Axis(extent, isGap || measure.about.lead === "percent" ? -Infinity : 0);
   const rows = points.map(({ place, cell, value, band, ends }) => ({
     ...placeRow(view, place, "lead", choose),
     band,
