@@ -19,7 +19,7 @@ from subnat_gdi.report.sentences.plan import plan_lines
 from subnat_gdi.report.sentences.sureness import sureness_lines
 from subnat_gdi.report.story import Finding, Section, Story, Subject
 
-_MOST_FINDINGS, _FINDINGS_TOLD, _MOST_OTHERS = 150, 2, 8
+_MOST_FINDINGS, _FINDINGS_TOLD, _MOST_OTHERS = 30, 2, 8
 
 
 def story_of(outcome: Outcome, place: int | None = None) -> Story:

@@ -147,6 +147,8 @@ class WordFile:
         shape = self._document.add_picture(io.BytesIO(picture.png), width=Mm(_TEXT_WIDTH))
         self._keep_with_next(self._document.paragraphs[-1:])
         self._document.paragraphs[-1].paragraph_format.space_before = Pt(_ABOVE_A_PICTURE)
+        # Unless told, LibreOffice pushes a picture into the margin.
+        shape._inline.attrib.update({"distL": "0", "distR": "0"})
         shape._inline.docPr.set("descr", self._text(picture.description))
         self.add(Paragraph(picture.description, "note"))
 

@@ -32,7 +32,7 @@ def test_the_demo(tmp_path):
     headline = "Human development is 15% lower for women than for men (Morocco, 2024)"
     assert_one_story(results, tmp_path, ("gdi", "2024"), headline)
     # The census has 16.8% of women in the labour force, and 67.1% of men.
-    assert paragraph(results).endswith("in the labour force is 50 points lower than that of men.")
+    assert paragraph(results).endswith("participation has the widest gap: 16.8% for women and 67.1% for men.")
 
 
 def test_indonesia_s_memo_for_500_billion_rupiah(real, tmp_path, cli):

@@ -35,7 +35,8 @@ def test_the_decision_leads_and_every_funded_place_is_listed(tmp_path):
         r"Share IDR 500 billion among the 25 \w+ where women are furthest behind .*2021\)\.",
         memo.paragraphs[1],
     )
-    assert "1,007 to 26,572" in memo.paragraphs[3] and "2014" not in " ".join(memo.paragraphs[:4])
+    assert "goalposts of its own" in memo.paragraphs[3] and "1,007 to 26,572" in memo.paragraphs[-2]
+    assert "2014" not in " ".join(memo.paragraphs[:4])
     *places, total = memo.tables[0]
     exact = results.table("allocation").set_index("name")["allocated"]
     assert sorted(row["Place"] for row in places) == sorted(exact.index) and len(places) == 25

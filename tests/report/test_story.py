@@ -162,7 +162,7 @@ def test_only_work_that_was_done_is_described(read):
         return [line.code for line in story(results).lines("sureness")]
 
     sample = counts([7200, 7300], [8000] * 2, 10_000)
-    assert sureness(analyse(sample)) == ["sure.interval", "sure.tested"]
+    assert sureness(analyse(sample)) == ["sure.interval", "sure.test"]
     assert sureness(analyse(sample, settings={"indicator": {"x": {"full_count": True}}})) == [
         "sure.full_count"
     ]
@@ -181,7 +181,7 @@ def test_a_long_series_tells_persistence_and_trend_and_marks_a_spike():
     ).assign(literacy_male=90, population=100_000)
     steady = analyse(frame)
     assert (
-        "10 of 10 periods" in steady.summary()
+        "against women in every period from 2012 to 2021" in steady.summary()
         and "narrowed from 27 points in 2012 to 18 points" in steady.summary()
     )
     frame.loc[(frame.district == "D") & (frame.year == 2021), "literacy_female"] = 40
@@ -250,7 +250,7 @@ def test_other_goalposts_are_said_beside_the_index():
     frame = pd.DataFrame([gdi_inputs(unit=name, population=1e6) for name in "AB"])
     assert "goalposts" not in paragraph(analyse(frame))
     results = analyse(frame, settings={"gdi": {"income": [1007, 26572]}})
-    assert "1,007 to 26,572" in paragraph(results) and text_of(results.brief("A")).count("26,572") == 1
+    assert "goalposts of its own" in paragraph(results) and text_of(results.brief("A")).count("26,572") == 1
 
 
 def test_an_adapted_index_is_called_adapted_wherever_it_is_named():

@@ -1,6 +1,6 @@
 """Legends for printed maps."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -25,6 +25,10 @@ _BAR_HEIGHT, _CLASS_WIDTH, _KEY_WIDTH, _KEY_GAP = 0.13, 0.55, 0.2, 0.06
 _Spans = dict[int, tuple[float, float]]
 
 
+def mark_keys(used: Collection[str]) -> list[tuple[Words, dict[str, Any]]]:
+    return [(Message(f"figure.mark.{mark}"), look) for mark, look in MARKS.items() if mark in used]
+
+
 @dataclass(frozen=True)
 class Legend:
     """The strip of a paper that a legend is drawn in. Each method returns where its drawing ends."""
@@ -34,22 +38,18 @@ class Legend:
     width: float
     style: TextStyle
 
-    def classes(self, scale: Scale, used: Array, top: float) -> float:
-        """Those classes of a scale that the maps use."""
+    def classes(self, scale: Scale, used: Array, top: float, marks: Collection[str] = ()) -> float:
+        """Those classes of a scale that the maps use, and then these extra marks."""
         shown = np.unique(used[used >= 0]).tolist()
         if not scale.edges or len(shown) < 2:
-            return self.keys(
-                [(scale.labels[code], {"facecolor": scale.colours[code]}) for code in shown], top
-            )
+            keys = [(scale.labels[code], {"facecolor": scale.colours[code]}) for code in shown]
+            return self.keys([*keys, *mark_keys(marks)], top)
         spans = self._spans(scale, shown)
         top = self._arms(scale, spans, top)
         for code, (left, right) in spans.items():
             self.paper.swatch(left, top, right - left, _BAR_HEIGHT, facecolor=scale.colours[code])
-        return self._edges(scale, spans, top + _BAR_HEIGHT + 0.02)
-
-    def marks(self, used: set[str], top: float) -> float:
-        keys = [(Message(f"figure.mark.{mark}"), look) for mark, look in MARKS.items() if mark in used]
-        return self.keys(keys, top)
+        top = self._edges(scale, spans, top + _BAR_HEIGHT + 0.02)
+        return self.keys(mark_keys(marks), top + 0.04) if marks else top
 
     def _spans(self, scale: Scale, shown: list[int]) -> _Spans:
         """Each arm is as wide as its words, if there is room. A space stands for the classes left out."""

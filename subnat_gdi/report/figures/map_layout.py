@@ -12,7 +12,7 @@ from subnat_gdi.report import naming
 from subnat_gdi.report.figures.canvas import Canvas
 from subnat_gdi.report.figures.drawing import ROOM_FOR_NAMES, MapDrawing
 from subnat_gdi.report.figures.heading import LEGEND, MEASURE, with_commas
-from subnat_gdi.report.figures.legends import Legend
+from subnat_gdi.report.figures.legends import Legend, mark_keys
 from subnat_gdi.report.figures.paper import MUTED, Paper, TextStyle
 from subnat_gdi.report.figures.topic import Topic
 from subnat_gdi.report.scales.plan import LEFT_OUT, PLAN
@@ -75,17 +75,19 @@ class MapSheet:
 
     def _legend(self, drawings: list[MapDrawing], top: float) -> float:
         legend, first = Legend(self.paper, self.margin, self._width, LEGEND), self.topics[0]
-        if self._shares_legend:
-            if first.scale.title and all(topic.scale.title == first.scale.title for topic in self.topics):
-                noun = plural(self.outcome.panel.nouns[first.depth])
-                measure = Message("figure.measure", measure=first.scale.title, noun=noun)
-                top = self.paper.write(measure, self.margin, top, self._width, MEASURE)
-            for words in (first.scale.benchmark, self._chosen_but_not_drawn(first)):
-                top = self.paper.write(words, self.margin, top, self._width, MEASURE)
-            top += 0.07
-            top = legend.classes(first.scale, np.concatenate([one.codes for one in drawings]), top) + 0.04
         marks = {mark for drawing in drawings for mark in drawing.marks}
-        return legend.marks(marks, top) + 0.04
+        if not self._shares_legend:
+            return legend.keys(mark_keys(marks), top) + 0.04
+        if first.scale.title and all(topic.scale.title == first.scale.title for topic in self.topics):
+            noun = plural(self.outcome.panel.nouns[first.depth])
+            measure = Message("figure.measure", measure=first.scale.title, noun=noun)
+            top = self.paper.write(measure, self.margin, top, self._width, MEASURE)
+        for words in (first.scale.benchmark, self._chosen_but_not_drawn(first)):
+            top = self.paper.write(words, self.margin, top, self._width, MEASURE)
+        return (
+            legend.classes(first.scale, np.concatenate([one.codes for one in drawings]), top + 0.07, marks)
+            + 0.06
+        )
 
     def _chosen_but_not_drawn(self, topic: Topic) -> Words:
         """A plan's map must not lose a chosen place in silence, for want of a polygon."""

@@ -8,6 +8,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array, relabelled
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.family import IndexFigures
+from subnat_gdi.findings import verdicts
 from subnat_gdi.findings.digits import USUAL_DECIMALS, rounded, shown_ratios
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Language, Message, Words
@@ -15,7 +16,6 @@ from subnat_gdi.messages.terms import band_text
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.credits import beside_index
-from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.page.development import add_development
 from subnat_gdi.report.page.history import add_history
 from subnat_gdi.report.page.packing import Block
@@ -30,18 +30,36 @@ from subnat_gdi.report.scales import (
 from subnat_gdi.report.scales.arms import has_own_benchmark
 from subnat_gdi.report.scales.measures import female_share
 from subnat_gdi.report.scales.opening import is_in_percent
+from subnat_gdi.stages import kept
 
 _LEGEND_FIELDS = ("name", "title", "colours", "labels", "edges", "ways", "arms", "benchmark", "note")
 _RANKS = ("rank", "rank_low", "rank_high", "ranked_among", "ranked_for")
 # Past this, a rank that has a range is shown by its range alone, which keeps a large page small.
 _LAST_EXACT_RANK = 1000
+_OF_NO_BLOCK = {"title", "sources", "shortlist", "budget", "indicator"}
+_TABLES_SHOWN = {"audit", "change", "series", "spikes", "priorities", "clusters"}
 
 
 def measure_block(outcome: Outcome, name: str) -> str:
+    """In the app, an indicator's block outlives an edit to the title, the plan or another indicator."""
+    study, plan = outcome.study, outcome.plan
+    settings = {key: getattr(study, key) for key in study.model_fields_set - _OF_NO_BLOCK}
+    rows = [frames.get(name) for kind, frames in outcome.findings.tables() if kind in _TABLES_SHOWN]
+    on = study.shortlist and study.shortlist.on
+    planned = (plan.name, plan.on, plan.side, on) if plan and name in plan.weights else None
+    figures = outcome.indices.get(name) or outcome.comparisons[name]
+    inputs = figures, outcome.panel.identity, rows, planned
+    stated = settings, study.settings_for(name)
+    most = 2 * (len(outcome.comparisons) + len(outcome.indices))
+    return kept("measures", (name, inputs, stated), lambda _: _block(outcome, name), most=most)
+
+
+def _block(outcome: Outcome, name: str) -> str:
     say, scales = outcome.language.say, scales_for(outcome, name)
     if "stability" in scales and len(scales["stability"].labels) < 2:
         del scales["stability"]
     block = Block(
+        _out_of_scope(outcome),
         views={key: _legend(scale) for key, scale in scales.items()},
         lowerIsBetter=naming.lower_is_better(outcome, name),
         **{key: [] for key in ("band", "arms", "caveats", "parts", "dimensions", "inputs")},
@@ -160,7 +178,7 @@ def _add_ratios(block: Block, comparison: Comparison) -> None:
     )
     if (np.nan_to_num(comparison.centre, nan=1) != 1).any():
         block.add("centre", comparison.centre, USUAL_DECIMALS)
-    at_edge = np.flatnonzero(decimals > USUAL_DECIMALS).tolist()
+    at_edge = block.rows_where(decimals > USUAL_DECIMALS)
     block.describe(edgeRatios={cell: (values[cell], int(decimals[cell])) for cell in at_edge})
     block.add("ratio", comparison.ratio, USUAL_DECIMALS)
     block.add("low", comparison.low, USUAL_DECIMALS, near="ratio")
@@ -175,10 +193,16 @@ def _add_ranks_and_flags(block: Block, outcome: Outcome, name: str) -> None:
         block.add("rank_high", ranks["rank_high"], near="rank_low")
         block.add("ranked_among", ranks["ranked_among"])
         block.add_labels("ranked_for", ranks["ranked_for"])
-    flags = {
-        finding.cell: outcome.language.say(finding.title)
-        for finding in reversed(story_of(outcome).findings)
-        if finding.name == name and finding.flag
-    }
-    if flags:
-        block.add_labels("flag", pd.Series(flags, dtype="category").reindex(outcome.panel.cells.index))
+    if (audit := outcome.findings.audit.get(name)) is not None and audit["flag"].any():
+        flagged = audit[audit["flag"]].drop_duplicates("cell").set_index("cell")["verdict"]
+        titles = relabelled(pd.Categorical(flagged), lambda one: outcome.language.say(verdicts.title(one)))
+        block.add_labels("flag", pd.Series(titles, flagged.index).reindex(outcome.panel.cells.index))
+
+
+def _out_of_scope(outcome: Outcome) -> Array | None:
+    """The cells that a page about one place must not hold: all but its own, its parts' and its parents'."""
+    panel, within = outcome.panel, outcome.evidence.within
+    if not within:
+        return None
+    parents = [panel.ancestors(depth)[within] for depth in range(panel.places["depth"][within])]
+    return ~outcome.evidence.in_scope & ~np.isin(panel.place, parents)

@@ -19,8 +19,9 @@ _LARGEST = 2.0**46
 
 
 class Block:
-    def __init__(self, **about: Any) -> None:
-        self._about = about
+    def __init__(self, withheld: Array | None = None, /, **about: Any) -> None:
+        """`withheld` marks rows that every column leaves blank. `about` goes in the header."""
+        self._withheld, self._about = withheld, about
         self._planes: list[bytes] = []
         self._columns: list[dict[str, Any]] = []
         self._whole: dict[str, Array] = {}
@@ -29,11 +30,18 @@ class Block:
         """Put more in the header."""
         self._about |= about
 
+    def rows_where(self, is_wanted: Array) -> list[int]:
+        """Those of these rows that the header may speak of."""
+        return np.flatnonzero(is_wanted if self._withheld is None else is_wanted & ~self._withheld).tolist()
+
     def add(
         self, name: str, values: Any, decimals: int = 0, *, near: str | None = None, running: bool = False
     ) -> None:
         """Store a column as its difference from the column that it is `near`, or from the row before."""
-        whole = _whole_numbers(np.asarray(values), decimals)
+        values = np.asarray(values)
+        if self._withheld is not None:
+            values = np.where(self._withheld, {"b": False, "f": np.nan}.get(values.dtype.kind, -1), values)
+        whole = _whole_numbers(values, decimals)
         stored = np.diff(whole, prepend=0) if running else whole
         if near:
             stored = whole - fill(self._whole[near], 0)

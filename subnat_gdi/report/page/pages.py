@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from subnat_gdi.messages import Message
@@ -11,23 +12,31 @@ from subnat_gdi.report.credits import credits
 from subnat_gdi.report.page import payload, scripts
 
 
+@pass_context
+def _said(context: Context, value: Any) -> Any:
+    return context["say"](value) if isinstance(value, Message) else value
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(scripts.FOLDER / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=_said,
+)
+
+
 def whole_page(outcome: Outcome, name: str, data: dict[str, str], styles: list[str], **parts: Any) -> str:
     """The template `name`.html, started by the module `name`.js, with these blocks of data.
 
     A message among the `parts` is said in the study's language, and then escaped.
     """
     language, entry = outcome.language, f"{name}.js"
-    templates = Environment(
-        loader=FileSystemLoader(scripts.FOLDER / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: language.say(value) if isinstance(value, Message) else value,
-    )
-    templates.globals.update(phrase=language.phrase)
-    return templates.get_template(f"{name}.html").render(
+    return _TEMPLATES.get_template(f"{name}.html").render(
         **parts,
+        say=language.say,
+        phrase=language.phrase,
         tag=scripts.language_tag(language),
         direction=language.direction,
         credits=credits(outcome),

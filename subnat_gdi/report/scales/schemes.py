@@ -116,6 +116,10 @@ def edge_words(value: float) -> Message:
     return Message("scale.number", value=value)
 
 
+def difference_words(value: float) -> Words:
+    return signed(value, edge_words(abs(value)))
+
+
 def percent_words(ratio: float) -> Words:
     """A ratio as a story gives it.
 

@@ -19,7 +19,14 @@ from subnat_gdi.report.naming import capital
 from subnat_gdi.report.scales import arms, breaks, colours, measures
 from subnat_gdi.report.scales.opening import is_in_percent, opening_view
 from subnat_gdi.report.scales.scale import Scale, View
-from subnat_gdi.report.scales.schemes import Categories, Classes, Diverging, Ramp, percent_words
+from subnat_gdi.report.scales.schemes import (
+    Categories,
+    Classes,
+    Diverging,
+    Ramp,
+    difference_words,
+    percent_words,
+)
 from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import indicator_key
 
@@ -125,7 +132,7 @@ class _ComparisonViews:
         gaps = self._comparison.gap
         ways = np.where(gaps == 0, 0, measures.sides_of(self._comparison))
         edges = self._own_breaks("gap") or breaks.gap_breaks(gaps, ways, self._sample)
-        classes = Diverging(edges, (0, 0), self._ramps).classify(gaps, ways)
+        classes = Diverging(edges, (0, 0), self._ramps).classify(gaps, ways, difference_words)
         unit = "points" if self._indicator.unit == "%" else "plain"
         bottom = Message("scale.the_benchmark") if arms.has_own_benchmark(self._indicator) else self._bottom
         title = Message(f"scale.title.gap.{unit}", top=self._top, bottom=bottom)

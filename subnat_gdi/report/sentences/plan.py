@@ -42,7 +42,9 @@ def plan_lines(outcome: Outcome, plan: Plan, place: int) -> list[Words]:
     spent = plan.allocation
     reach = reach_lines(outcome, plan, spent.people_reached, spent.need_covered) if spent else []
     method = "" if _goes_by_widest_gap(plan, chosen) else plan.method
-    return [_recommendation(outcome, plan, chosen), method, *plan.rules, *reach]
+    goes_by_need = any(rule.code.startswith("budget.rule.need") for rule in plan.rules)
+    need = Message("funding.need_is_gap") if goes_by_need and plan.on in ("gap", "ratio") else ""
+    return [_recommendation(outcome, plan, chosen), method, *plan.rules[:1], need, *plan.rules[1:], *reach]
 
 
 def _are_the_worst(plan: Plan, chosen: pd.DataFrame) -> bool:

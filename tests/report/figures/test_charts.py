@@ -33,9 +33,9 @@ def test_ranks_run_by_the_gap_in_points():
     assert figure.axes[0].collections[0].get_offsets()[:, 0].tolist() == pytest.approx([24, 10, 4])
 
 
-def test_with_no_direction_places_are_in_order_of_their_ratio_and_nobody_is_behind():
+def test_with_no_direction_places_are_in_order_of_their_gap_and_nobody_is_behind():
     figure = study(concept="none").figure(view="ranks")
-    assert towns_in(figure) == ["Coven", "Burly", "Aston"]
+    assert towns_in(figure) == ["Aston", "Coven", "Burly"]
     assert not any("behind" in text.get_text() or "need" in text.get_text() for text in figure.texts)
 
 

@@ -202,7 +202,7 @@ def test_svg_text_stays_text_however_it_is_saved(morocco):
     drawing = io.BytesIO()
     morocco.figure("higher_education").savefig(drawing, format="svg")
     found = {node.text for node in ElementTree.fromstring(drawing.getvalue()).findall(".//{*}text")}
-    assert {"Casablanca area", "Women behind", "0.97"} <= found
+    assert {"Casablanca area", "Women behind", "–2"} <= found
     assert not re.search(rb'id="(DejaVu|Noto)', drawing.getvalue())
 
 

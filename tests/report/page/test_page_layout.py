@@ -93,14 +93,14 @@ def test_no_name_lies_on_another_place(visit, morocco):
     page = visit(morocco.report)
     shapes = morocco.results.geodata().drop_duplicates("name").set_index("name").geometry
     boxes = page.eval_on_selector_all(
-        "#figure .names text",
+        "#figure .names .name",
         """(all) => all.map((text) => {
             const map = Object.values(window).find((value) => value instanceof L.Map);
             const { left, right, top, bottom } = text.getBoundingClientRect();
             const ends = [left + 4, right - 4]
                 .map((clientX) => map.mouseEventToLatLng({ clientX, clientY: (top + bottom) / 2 }))
                 .map(({ lng, lat }) => [lng, lat]);
-            return [text.textContent, text.getAttribute("font-weight"), ends];
+            return [text.textContent, text.parentNode.getAttribute("font-weight"), ends];
         })""",
     )
     for name, _, ends in boxes:
@@ -154,7 +154,8 @@ def test_on_a_phone_an_unstable_ratio_says_so_and_the_switches_are_by_the_map(sh
     )
     page = shown(table, higher_is_better="pay", window=(375, 667))
     assert page.locator("#places tr:has-text('21.100') td").first.inner_text().split() == [
-        "21.100",
+        "21.1",
+        "times",
         "unstable",
     ]
     assert page.locator("#places .warning:visible").count() == 1

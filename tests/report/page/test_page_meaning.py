@@ -138,7 +138,13 @@ def test_the_slider_keeps_the_floor_and_sums_have_their_currency(shown):
 def test_a_shortlist_is_only_offered_and_empty_sections_are_left_out(shown):
     page = shown(pd.DataFrame({"unit": list("ABC"), "x_female": [40, 50, 60], "x_male": [80, 81, 82]}))
     assert page.is_hidden("#plan table") and page.locator("#found, #change, #overview").count() == 0
-    assert page.locator("#places thead th").all_inner_texts() == ["Place", "Ratio", "Female", "Male"]
+    assert page.locator("#places thead th").all_inner_texts() == [
+        "Place",
+        "Gap in %",
+        "Female",
+        "Male",
+        "Ratio",
+    ]
     page.click("#plan summary")
     assert page.column("Place", "#plan") == list("ABC")
     assert not re.search(r"--[a-z]|\[\w+\]|\.csv|\.toml", page.evaluate(ALL_TEXT))
@@ -158,6 +164,15 @@ def test_within_opens_on_one_parent_and_never_leaves_it(shown):
     page.fill("#search", "U")
     assert page.locator("#matches li").all_inner_texts() == ["U3 East", "U4 East"]
     assert page.tooltip_at((13.1, 0.5)).startswith("U3") and "West" not in page.evaluate(ALL_TEXT)
+    held = page.evaluate(
+        """async () => {
+            const { Atlas } = await import("subnat-gdi/data/atlas.js");
+            const measure = await (await Atlas.open("page")).measure("x");
+            return [...measure.numbers("female")].filter(Number.isFinite);
+        }"""
+    )
+    # The nation, East, and its two places.
+    assert sorted(held) == [50, 60, 65, 70]
 
 
 def test_no_folder_no_typed_text_and_no_unused_column_is_in_the_page(tmp_path):

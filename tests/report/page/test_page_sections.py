@@ -82,7 +82,7 @@ def test_the_shortlist_follows_its_control(shown):
     assert texts(page, "#plan tbody th") == ["U0", "U1", "U2"]
     page.press("#plan-size", "ArrowRight")
     assert texts(page, "#plan tbody th") == ["U0", "U1", "U2", "U3"]
-    page.wait_for_selector("#plan-map .names text:text('U3')")
+    page.wait_for_selector("#plan-map .names .name:has-text('U3')")
     page.press("#plan-size", "End")
     assert len(texts(page, "#plan tbody th")) == 10 and "How firm" not in texts(page, "#plan thead th")
 

@@ -36,11 +36,9 @@ def test_switching_recolours_a_known_province_and_rewrites_its_tooltip(visit, mo
         page.choose(indicator=indicator, group=group, **({"year": year} if year == "2014" else {}))
         row = one(morocco.csv("gpi"), name="Tinghir", indicator=indicator, year=year, group=group)
         arm, _, span = page.class_at(tinghir).partition(" (")
-        edges, value = list(map(float, re.findall(r"\d[\d.]*", span))), row.gpi
-        if indicator == "illiteracy":
-            value = row.female - row.male
-        low, high = edges if len(edges) == 2 else (0, *edges) if "under" in span else (*edges, 100)
-        assert arm == label and low <= value <= high
+        edges = list(map(float, re.findall(r"-?\d[\d.]*", span.replace("–", "-"))))
+        low, high = [-100] * ("under" in span) + edges + [100] * ("over" in span) or (-3, 3)
+        assert arm == label and low <= row.female - row.male <= high
         text = page.tooltip_at(tinghir)
         assert all(
             part in text for part in ("Tinghir", f"{row.female:.1f}%", f"{row.male:.1f}%", f"{row.gpi:.3f}")

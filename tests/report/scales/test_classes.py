@@ -59,13 +59,14 @@ def test_a_harm_opens_on_its_gap_whose_middle_class_is_the_band():
     outcome = analyse(frame, lower_is_better="x", settings={"output": {"breaks": breaks}})._outcome
     assert next(iter(scales_for(outcome, "x"))) == "gap"
     assert behind_in(outcome, "gap") == ["male", "", "female"]
-    assert [label.partition("(")[2] for label in painted(outcome, "gap")] == ["under -10)", "", "2 to 10)"]
+    assert [label.partition("(")[2] for label in painted(outcome, "gap")] == ["under –10)", "", "+2 to +10)"]
 
 
 @pytest.mark.parametrize(
     ("concept", "view"),
     [
-        ("literacy", "ratio"),
+        ("literacy", "gap"),
+        ("wage", "ratio"),
         ("illiteracy", "gap"),
         ("early_marriage", "female"),
         ("undernutrition", "female"),

@@ -4,6 +4,7 @@ import { NATION } from "./data/atlas.js";
 import {
   armOf,
   changeFigures,
+  DOUBLE,
   gapFigure,
   isUnstable,
   leadFigure,
@@ -132,8 +133,9 @@ function gapText(view, cell) {
   const side = sideText(view, cell);
   const { decimals, hasBenchmark, lead, unit } = measure.about;
   if (!side || !["gap", "percent"].includes(lead) || hasBenchmark) return side;
-  const number = words.number(Math.abs(leadFigure(view).value(cell)), lead === "gap" ? decimals : 1);
-  if (number === NO_FIGURE) return side;
+  const size = leadFigure(view).value(cell);
+  const number = words.number(Math.abs(size), lead === "gap" ? decimals : 1);
+  if (number === NO_FIGURE || (lead === "percent" && size >= DOUBLE)) return side;
   if (lead === "percent") return words.say("page.gap_of", { side, number: withUnit(words, number, "%") });
   return words.say(unit === "%" ? "page.gap_in_points" : "page.gap_of", { side, number });
 }

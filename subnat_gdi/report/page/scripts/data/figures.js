@@ -14,6 +14,8 @@ import { capitalised, NO_FIGURE } from "../words.js";
  * @property {(cell: number) => number[]} [limits] The ends of the 95% interval.
  */
 
+// From this gap in percent, "2.5 times" is plainer than "+150%".
+export const DOUBLE = 100;
 export const SIDES = /** @type {const} */ (["female", "male"]);
 
 /** The ratio at which a cell is at its benchmark. @param {Measure} measure @param {number} cell */
@@ -91,7 +93,10 @@ function percentFigure({ words, measure }) {
   return {
     name: measure.about.views.ratio.name,
     value,
-    text: (cell) => withUnit(words, words.signed(value(cell), 1), "%"),
+    text: (cell) =>
+      value(cell) >= DOUBLE
+        ? words.say("size.times", { times: words.number(relativeRatio(measure, cell), 1) })
+        : withUnit(words, words.signed(value(cell), 1), "%"),
     band: () => measure.about.band.map(inPercent),
     limits: (cell) => ["low", "high"].map((end) => inPercent(measure.value(end, cell) / centreOf(measure, cell))),
   };

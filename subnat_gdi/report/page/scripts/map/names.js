@@ -14,9 +14,9 @@ import { lineBetween } from "./room.js";
 
 export const FONT = 'system-ui, "Segoe UI", Roboto, sans-serif';
 const NAME_SIZE = 11;
-const LINE = 12;
+const [LINE, SPACE_BESIDE] = [12, 7];
 const [PLAIN, BOLD] = [400, 700];
-// A few names that happen to be short would seem to have been chosen.
+// Beside the story's places, a few names that happen to be short would seem to have been chosen too.
 const LEAST_SHARE_NAMED = 1 / 3;
 const RUNS_TRIED = 12;
 // A dot at the end of a line would hide a narrower place.
@@ -69,8 +69,8 @@ export function settingsOf(name, size) {
 }
 
 /** @param {string[]} lines @param {number} weight */
-const sizeOf = (lines, weight) => ({
-  width: Math.max(...lines.map((line) => textWidth(line, NAME_SIZE, weight))) + 2,
+const sizeOf = (lines, weight, space = 2) => ({
+  width: Math.max(...lines.map((line) => textWidth(line, NAME_SIZE, weight))) + space,
   height: lines.length * LINE,
 });
 
@@ -109,7 +109,7 @@ function nameWithin(label, room, { owner }) {
 function nameBeside(label, room) {
   const [run] = label.runs;
   const settings = settingsOf(label.name, NAME_SIZE);
-  const sizes = settings.map((lines) => sizeOf([...lines, label.figure].filter(Boolean), label.weight));
+  const sizes = settings.map((lines) => sizeOf([...lines, label.figure].filter(Boolean), label.weight, SPACE_BESIDE));
   const found = room.emptyNear(run, sizes);
   if (!found) return null;
   room.take(run, found.box);
@@ -136,7 +136,7 @@ export function names(atlas, shapes, room, styles) {
   const others = labels
     .filter(({ name, weight }) => weight === PLAIN && !shapes.insets.some((inset) => inset.name === name))
     .map((label) => nameWithin(label, room, styles) ?? (styles.namesAll && nameBeside(label, room)));
-  const areEnough = others.filter(Boolean).length >= LEAST_SHARE_NAMED * others.length;
+  const areEnough = !leading.length || others.filter(Boolean).length >= LEAST_SHARE_NAMED * others.length;
   const type = { "font-family": FONT, "font-size": NAME_SIZE, "text-anchor": "middle" };
   const halo = { "stroke-width": 2.5, "stroke-linejoin": "round", "paint-order": "stroke" };
   return svg("g", { class: "names", ...type, ...halo }, first, areEnough && others);
