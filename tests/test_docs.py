@@ -37,7 +37,8 @@ def follow(cli, tmp_path):
                     if program == "python":
                         runpy.run_path(arguments[0])
                     elif program == "subnat-gdi":
-                        code, _, errors = cli(*arguments)
+                        # The workbook takes most of a run's time, and has tests of its own.
+                        code, _, errors = cli(*arguments, *["--no-xlsx"] * (arguments[0] == "run"))
                         assert code == 0, errors
             steps += 1
         return steps

@@ -78,7 +78,8 @@ def columns():
             table, unit="district", columns=mapping, indices=["gii", "gdi_1995", "gem", "hdi"]
         ),
     ]
-    return {name: list(results.table(name)) for results in runs for name in results.tables}
+    last_with = {name: results for results in runs for name in results.tables}
+    return {name: list(results.table(name)) for name, results in last_with.items()}
 
 
 SURFACES = {"python": python_api, "flags": flags, "study": study_keys, "columns": columns}
