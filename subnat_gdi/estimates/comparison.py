@@ -203,6 +203,10 @@ class Comparison:
         female, male = self.judged
         return female - self.benchmark * male
 
+    @property
+    def gap_variance(self) -> Array:
+        return self.female.se**2 + (self.benchmark * self.male.se) ** 2
+
     @cached_property
     def behind(self) -> pd.Categorical:
         """The side at a disadvantage. It is missing inside the band, and wherever no side can be named."""

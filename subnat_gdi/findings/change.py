@@ -15,11 +15,13 @@ from subnat_gdi.findings.territory import Territories
 from subnat_gdi.findings.verdicts import FULL_COUNT, POINT_ESTIMATES, SERIES, TESTED
 from subnat_gdi.messages import Message
 from subnat_gdi.panel.model import SEXES, Panel
+from subnat_gdi.reading.cells.periods import read_period
 from subnat_gdi.study import Change, Study
 from subnat_gdi.text.choices import choose
 
 MOVED = ("catching_up", "levelling_down", "narrowed", "widening", "crossed", "improved", "worsened")
 CODES = (*MOVED, "no_clear_change", "not_comparable", "only_in_start_year", "only_in_end_year")
+_FAR_FROM_LINE = 0.1
 
 
 def label_words(label: str) -> Message:
@@ -34,10 +36,13 @@ def why_not_words(reason: str) -> Message:
 def chosen_years(comparison: Comparison, panel: Panel, wanted: Change) -> tuple[int, int] | None:
     """The years asked for, or else the first and last with figures, as positions in `panel.years`."""
 
-    def position(year: str | None) -> int | None:
+    def position(year: str | None, end: int) -> int | None:
+        # A year stands for its first or last quarter or month.
+        parts = [own for own in panel.years if (period := read_period(own)) and str(period.year) == year]
+        year = parts[end] if parts and year not in panel.years else year
         return panel.years.index(choose(year, panel.years, Message("what.year"))) if year else None
 
-    start, end = position(wanted.start), position(wanted.end)
+    start, end = position(wanted.start, 0), position(wanted.end, -1)
     has_figures = np.isfinite(comparison.ratio) | np.isfinite(comparison.female.value + comparison.male.value)
     with_figures = np.unique(panel.cells["year"].cat.codes[has_figures])
     labels = panel.years
@@ -61,8 +66,8 @@ def change(
 ) -> pd.DataFrame:
     """A row for each place and group of either year, keyed by its later cell where it has one.
 
-    Unless the study names years, a place whose last period ends one of the `runs` is judged on that run.
-    A line that changes sides where the place's own figures do not is no summary of them, so they are used.
+    Unless the study names years, a place whose last period ends one of the `runs` is judged on a line
+    through that run, if a line describes it.
     """
     basis = judged_on(comparison.indicator, study)
     runs = None if study.change.start or study.change.end else runs
@@ -86,10 +91,14 @@ def change(
 
     moves, label = judged(run)
     first_year_is_own = run >= 0
-    overshoots = (label == CODES.index("crossed")) & ~(np.multiply(*pairs.of(comparison.band_position)) < 0)
-    if overshoots.any():
-        run = np.where(overshoots, -1, run)
-        moves, label = judged(run)
+    if runs:
+        misleads = _line_misleads(moves, runs, basis, label == CODES.index("crossed"))
+        if misleads.any():
+            run = np.where(misleads, -1, run)
+            moves, label = judged(run)
+        # A reader checks a cause against the published ends, so they must show it too.
+        has_cause = np.isin(label, [CODES.index("catching_up"), CODES.index("levelling_down")])
+        label[has_cause & (label != judged(np.full(len(run), -1))[1])] = CODES.index("narrowed")
     year = panel.cells["year"].cat.codes.to_numpy()
     evidence = np.select([comparison.indicator.full_count & comparable, tested, run >= 0], [0, 1, 2], 3)
     return pd.DataFrame(
@@ -109,6 +118,28 @@ def change(
             "ends": categorical((run >= 0) * 1, ["periods", "line"]),
         }
     )
+
+
+def _line_misleads(moves: Moves, runs: Runs, basis: str, has_crossed: Array) -> Array:
+    """Where a line is no summary of a place's figures."""
+    comparison, pairs = moves.comparison, moves.ends.pairs
+
+    def bends(values: Array, variance: Array) -> Array:
+        return runs.bend(values, variance).way[moves.ends.run] != 0
+
+    # 1. It changes sides, and the figures do not.
+    misleads = has_crossed & ~(np.multiply(*pairs.of(comparison.band_position)) < 0)
+    # 2. The gap or ratio that the change goes by bends.
+    if basis == "gap":
+        misleads |= bends(comparison.gap, comparison.gap_variance)
+    elif basis == "ratio":
+        misleads |= bends(log(comparison.relative), comparison.log_variance)
+    # 3. A side's figure bends, and is what the change goes by, or has a line that ends far from it.
+    for side, move in moves.sides.items():
+        own = comparison.of(side)
+        miss = np.abs(divide([move.start, move.end], pairs.of(own.value)) - 1).max(0)
+        misleads |= bends(own.value, own.se**2) & ((basis == side) | (miss > _FAR_FROM_LINE))
+    return misleads & moves.ends.on_line
 
 
 def _figures(moves: Moves, comparable: Array) -> dict[str, Array]:

@@ -58,8 +58,7 @@ class Moves:
 
     @cached_property
     def gap(self) -> Move:
-        found = self.comparison
-        return self.ends.move(found.gap, found.female.se**2 + (found.benchmark * found.male.se) ** 2)
+        return self.ends.move(self.comparison.gap, self.comparison.gap_variance)
 
     @cached_property
     def relative(self) -> Move:

@@ -14,6 +14,8 @@ from subnat_gdi.panel.model import Panel
 from subnat_gdi.reading.cells.periods import read_period
 
 FEWEST_PERIODS = 5
+# How often a straight series is taken for a bent one.
+_FALSE_BENDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,17 @@ class FittedLine:
     start: Array
     end: Array
     margin: Array
+
+
+@dataclass(frozen=True)
+class Bend:
+    """For each run: `way` is 1 if it sags below its line, -1 if it arches over it, and 0 if it is straight.
+
+    `noise` is the 95% margin of the difference between two periods, going by the steps between them.
+    """
+
+    way: Array
+    noise: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +85,42 @@ class Runs:
 
         The scatter about it is taken as no less than the column's sampling `variance`, where that is known.
         """
-        (time, squares), y = self._centred_time, values[self.cells]
-        mean = self.total(y) / self.length
-        y = y - np.repeat(mean, self.length)
-        slope = self.total(time * y) / squares
-        scatter = np.maximum(self.total(y * y) - slope**2 * squares, 0) / (self.length - 2)
-        if any_known(variance):
-            scatter = np.maximum(scatter, self.total(fill(variance[self.cells], 0)) / self.length)
+        time, squares = self._centred_time
+        mean, slope, residuals = self._line(values[self.cells])
+        scatter = self._scatter(residuals, variance, terms=2)
         start, end = time[self.first], time[self.last]
-        critical = stdtrit(np.arange(self.length.max() - 1), 0.975)[self.length - 2]
-        return FittedLine(
-            mean + slope * start, mean + slope * end, critical * np.sqrt(scatter / squares) * (end - start)
-        )
+        margin = self._critical(0.05, terms=2) * np.sqrt(scatter / squares) * (end - start)
+        return FittedLine(mean + slope * start, mean + slope * end, margin)
+
+    def bend(self, values: Array, variance: Array) -> Bend:
+        """Whether a parabola fits a column better than a line does, beyond chance."""
+        curve, residuals = self._line(self._centred_time[0] ** 2)[2], self._line(values[self.cells])[2]
+        squares = self.total(curve**2)
+        curvature = self.total(curve * residuals) / squares
+        residuals -= curvature[self.run] * curve
+        scatter = self._scatter(residuals, variance, terms=3)
+        # The floor keeps an exact line from bending through the rounding of floats.
+        reach = self._critical(_FALSE_BENDS, terms=3) * np.sqrt((scatter + 1e-18) / squares)
+        way = np.where(np.abs(curvature) > reach, np.sign(curvature), 0).astype(int)
+        steps = np.diff(residuals, prepend=0) / np.sqrt(2)
+        steps[self.first] = 0
+        return Bend(way, self._critical(0.05, terms=3) * np.sqrt(2 * self._scatter(steps, variance, terms=3)))
+
+    def _line(self, y: Array) -> tuple[Array, Array, Array]:
+        """Each run's mean and slope, and each period's residual. `y` is in the order of `cells`."""
+        (time, squares), mean = self._centred_time, self.total(y) / self.length
+        y = y - mean[self.run]
+        slope = self.total(time * y) / squares
+        return mean, slope, y - slope[self.run] * time
+
+    def _scatter(self, residuals: Array, variance: Array, terms: int) -> Array:
+        scatter = self.total(residuals**2) / (self.length - terms)
+        if not any_known(variance):
+            return scatter
+        return np.maximum(scatter, self.total(fill(variance[self.cells], 0)) / self.length)
+
+    def _critical(self, false_alarm: float, terms: int) -> Array:
+        return stdtrit(np.arange(self.length.max()), 1 - false_alarm / 2)[self.length - terms]
 
 
 def find_runs(comparison: Comparison, panel: Panel, intact: Array) -> Runs | None:

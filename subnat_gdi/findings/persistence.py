@@ -14,7 +14,7 @@ from subnat_gdi.messages import Message
 from subnat_gdi.messages.terms import Sides
 from subnat_gdi.panel.model import SEXES, Indicator, Panel
 
-DIRECTIONS = ("falling", "none_detected", "rising")
+DIRECTIONS = ("falling", "none_detected", "rising", "turned")
 
 
 def series(comparison: Comparison, panel: Panel, runs: Runs, spikes: Array, changed: Array) -> pd.DataFrame:
@@ -34,7 +34,8 @@ def series(comparison: Comparison, panel: Panel, runs: Runs, spikes: Array, chan
     line = runs.fit(log(comparison.relative), comparison.own_log_variance)
     move, span = line.end - line.start, runs.time[runs.last] - runs.time[runs.first]
     has_moved = (np.abs(move) > line.margin) & (np.abs(np.exp(line.end) - np.exp(line.start)) >= LEAST_MOVE)
-    years = panel.cells["year"].array
+    years, turn = panel.cells["year"].array, _turning_cells(comparison, runs)
+    direction = np.where(turn < 0, 1 + has_moved * np.sign(move).astype(int), DIRECTIONS.index("turned"))
     rows = pd.DataFrame(
         {
             "cell": last,
@@ -48,7 +49,9 @@ def series(comparison: Comparison, panel: Panel, runs: Runs, spikes: Array, chan
             "trend": move / span,
             "trend_low": (move - line.margin) / span,
             "trend_high": (move + line.margin) / span,
-            "direction": categorical(1 + has_moved * np.sign(move).astype(int), DIRECTIONS),
+            "direction": categorical(direction, DIRECTIONS),
+            "turning_year": years.take(turn, allow_fill=True),
+            "turning_ratio": np.where(turn < 0, np.nan, comparison.ratio[turn]),
             "n_spikes": runs.total(np.isin(runs.cells, spikes)).astype(int),
         }
     )
@@ -56,6 +59,22 @@ def series(comparison: Comparison, panel: Panel, runs: Runs, spikes: Array, chan
     is_latest = ~pd.Index(series_of(panel)[last[in_order]]).duplicated(keep="last")
     latest = np.sort(in_order[is_latest])
     return rows.iloc[latest[~changed[panel.place[last[latest]]]]]
+
+
+def _turning_cells(comparison: Comparison, runs: Runs) -> Array:
+    """The cell at which each run's ratio turned back, or -1.
+
+    It is the trough of a run that sags, or the peak of one that arches, if both ends lie clearly beyond it.
+    A period stands for the median of itself and those beside it, so that a spike is no turn.
+    """
+    values = log(comparison.relative)
+    bend, own = runs.bend(values, comparison.own_log_variance), values[runs.cells]
+    depth = bend.way[runs.run] * np.median([np.roll(own, 1), own, np.roll(own, -1)], axis=0)
+    depth[runs.first] = depth[runs.last] = np.inf
+    turn = np.lexsort([bend.way[runs.run] * own, depth, runs.run])[runs.first]
+    nearer_end = np.minimum(*(bend.way * (own[end] - own[turn]) for end in (runs.first, runs.last)))
+    least = np.maximum(bend.noise, (comparison.band[1] - comparison.band[0]) / 2)
+    return np.where(nearer_end > least, runs.cells[turn], -1)
 
 
 def persistence_words(row: Any, indicator: Indicator, sides: Sides) -> Message:

@@ -51,7 +51,4 @@ def _sampling_variance(comparison: Comparison, cells: Array) -> Array:
     """Of each gap. A full count has none, and a model's error is not noise that could be taken out."""
     if comparison.indicator.full_count:
         return np.zeros(len(cells))
-    variance = (
-        comparison.female.se[cells] ** 2 + (comparison.benchmark[cells] * comparison.male.se[cells]) ** 2
-    )
-    return np.where(comparison.stand_in[cells], 0, fill(variance, 0))
+    return np.where(comparison.stand_in[cells], 0, fill(comparison.gap_variance[cells], 0))

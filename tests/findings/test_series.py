@@ -171,3 +171,39 @@ def test_a_place_behind_in_every_period_is_not_noise():
     assert (
         "behind in 2 of 3 areas. In 1 of them, that is so in all or nearly all periods" in results.summary()
     )
+
+
+def test_a_gap_that_closes_and_opens_again_has_its_turn_and_its_published_ends():
+    wobble = np.resize([0.004, -0.004, 0], 13)
+    turning = np.array([0.5, 0.6, 0.7, 0.8, 0.88, 0.95, 0.98, 1, 0.97, 0.94, 0.9, 0.85, 0.8])
+    spiked = np.where(np.arange(13) == 6, 0.6, 0.8) + wobble
+    results = analyse(table_of([turning, np.linspace(0.6, 0.9, 13) + wobble, spiked]), higher_is_better="x")
+    turned, steady, spike = (one(results.table("series"), unit=unit) for unit in "123")
+    assert (turned.direction, turned.turning_year, turned.turning_ratio) == ("turned", "2017", approx(1))
+    assert (steady.direction, spike.direction) == ("rising", "none_detected") and pd.isna(spike.turning_year)
+    changed = one(results.change, unit="1")
+    assert (changed.ends, changed.female_start, changed.female_end) == ("periods", 250, 400)
+    assert one(results.change, unit="3").ends == "line"
+
+
+def test_a_straight_series_is_seldom_said_to_have_turned():
+    noise = np.random.default_rng(1).normal(0, 0.05, (1000, 10))
+    found = analyse(table_of(np.exp(noise + np.linspace(-0.2, -0.1, 10)))).table("series")
+    assert (found.direction == "turned").mean() <= 0.01
+
+
+def test_no_cause_is_named_that_the_published_ends_do_not_show():
+    # On the line the men fall from 100 to 80, but their last figure is above their first.
+    men = [92, 104, 96, 97, 90, 88, 86, 80, 78, 76, 74, 93]
+    frame = pd.DataFrame(
+        {"unit": "A", "year": range(2010, 2022), "x_female": np.linspace(50, 60, 12), "x_male": men}
+    )
+    changed = one(analyse(frame, higher_is_better="x").change, unit="A")
+    assert (changed.ends, changed.label) == ("line", "narrowed")
+
+
+def test_a_year_stands_for_its_first_or_last_quarter():
+    quarters = [f"{year}Q{number}" for year in (2019, 2020, 2021) for number in (1, 2, 3, 4)]
+    frame = table_of([np.linspace(0.6, 0.9, 12)] * 2, quarters)
+    changed = one(analyse(frame, from_year="2020", to_year="2021").change, unit="1")
+    assert (changed.start_year, changed.end_year) == ("2020Q1", "2021Q4")
