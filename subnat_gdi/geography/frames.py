@@ -1,6 +1,7 @@
 """Boxes in degrees (west, south, east, north): their sizes on the ground, and where there is room for one."""
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from subnat_gdi.arrays import Array
@@ -39,7 +40,7 @@ def size_of(box: Array) -> float:
 def footprint(boxes: Array, step: float) -> shapely.Geometry:
     """The boxes as one coarse shape, each grown outwards to a grid."""
     snapped = np.hstack([np.floor(boxes[:, :2] / step) - 0.5, np.ceil(boxes[:, 2:] / step) + 0.5])
-    return shapely.union_all(shapely.box(*(np.unique(snapped, axis=0) * step).T))
+    return shapely.union_all(shapely.box(*(pd.DataFrame(snapped).drop_duplicates().to_numpy() * step).T))
 
 
 def free_box(territory: Array, scale: float, mainland: Array, frame: Array, taken: shapely.Geometry) -> Array:

@@ -155,7 +155,7 @@ def test_brazils_noise_raises_no_flag_and_its_spike_is_marked(real):
 
 def test_a_gap_changes_sides_only_if_the_place_s_own_figures_do():
     # A line through the first place's fall ends above parity, where its own figures never go.
-    falls, crosses = [0.6, 0.7, 0.8, 0.9, 0.96, 0.99, 0.99, 0.99], [0.8, 0.85, 0.9, 0.95, 1, 1.05, 1.1, 1.15]
+    falls, crosses = [0.6, 0.7, 0.8, 0.9, 0.96, 0.99, 0.99, 0.99], np.geomspace(0.8, 1.15, 8)
     results = analyse(table_of([falls, crosses]), higher_is_better="x")
     first, second = (one(results.table("change"), unit=unit) for unit in "12")
     assert (first.label, first.ends, first.start_year) == ("catching_up", "periods", "2010")
@@ -181,9 +181,9 @@ def test_a_gap_that_closes_and_opens_again_has_its_turn_and_its_published_ends()
     turned, steady, spike = (one(results.table("series"), unit=unit) for unit in "123")
     assert (turned.direction, turned.turning_year, turned.turning_ratio) == ("turned", "2017", approx(1))
     assert (steady.direction, spike.direction) == ("rising", "none_detected") and pd.isna(spike.turning_year)
-    changed = one(results.change, unit="1")
+    changed = one(results.table("change"), unit="1")
     assert (changed.ends, changed.female_start, changed.female_end) == ("periods", 250, 400)
-    assert one(results.change, unit="3").ends == "line"
+    assert one(results.table("change"), unit="3").ends == "line"
 
 
 def test_a_straight_series_is_seldom_said_to_have_turned():
@@ -198,12 +198,12 @@ def test_no_cause_is_named_that_the_published_ends_do_not_show():
     frame = pd.DataFrame(
         {"unit": "A", "year": range(2010, 2022), "x_female": np.linspace(50, 60, 12), "x_male": men}
     )
-    changed = one(analyse(frame, higher_is_better="x").change, unit="A")
+    changed = one(analyse(frame, higher_is_better="x").table("change"), unit="A")
     assert (changed.ends, changed.label) == ("line", "narrowed")
 
 
 def test_a_year_stands_for_its_first_or_last_quarter():
     quarters = [f"{year}Q{number}" for year in (2019, 2020, 2021) for number in (1, 2, 3, 4)]
     frame = table_of([np.linspace(0.6, 0.9, 12)] * 2, quarters)
-    changed = one(analyse(frame, from_year="2020", to_year="2021").change, unit="1")
+    changed = one(analyse(frame, from_year="2020", to_year="2021").table("change"), unit="1")
     assert (changed.start_year, changed.end_year) == ("2020Q1", "2021Q4")

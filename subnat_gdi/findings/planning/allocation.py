@@ -164,7 +164,9 @@ def _check(spending: Spending, recipients: Array, spent: Array, cells: Array, pa
     if (unpeopled := spending.lacks_people(spent)).any():
         by_need = Remedy(Message("budget.by_need_alone"), {"budget.rule": "need"})
         where, remedies = panel.describe(cells[unpeopled][:1])[0], [by_need] if budget.cost is None else []
-        raise InputError(Message("budget.needs_populations", where=where, remedies=remedies))
+        has_none = np.isnan(spending.funding.people[recipients]).all()
+        code = "budget.add_populations" if has_none else "budget.needs_populations"
+        raise InputError(Message(code, where=where, remedies=remedies))
     if spent.sum() > budget.amount * (1 + TOLERANCE):
         fewer = Remedy(Message("budget.fewer_places"), {"shortlist.worst": ...})
         total, count = spent.sum(), np.count_nonzero(spent)

@@ -15,6 +15,7 @@ from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.modelled import Reliance, reliance, survivors
 from subnat_gdi.findings.planning.needs import Needs, measure_needs
 from subnat_gdi.findings.planning.shortlist import certainty, drawn_shortlists, in_order, ranking
+from subnat_gdi.findings.planning.steadiness import in_period_before
 from subnat_gdi.findings.ranking.need_measures import can_rank, usual_scale
 from subnat_gdi.messages import Message, Notes, Words
 from subnat_gdi.messages.terms import counted
@@ -101,6 +102,7 @@ def make_plan(evidence: Evidence, shortlist: Shortlist, budget: Budget | None, n
         rules = statements.rules(evidence, allocation, notes)
         caveats = statements.of_budget(evidence, criterion, allocation, notes)
     sureness = statements.sureness(rows[chosen], noun)
+    sureness += in_period_before(evidence, criterion, rows[chosen], notes)
     if left_out := _left_out(evidence, criterion, needs):
         sureness.append(Message("plan.left_out", places=counted(left_out, noun)))
     return Plan(

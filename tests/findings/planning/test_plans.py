@@ -316,3 +316,18 @@ def test_a_budget_says_when_it_counts_people_on_the_whole_population(denominator
 )
 def test_a_sum_is_worded_whole_and_cannot_break(amount, currency, words):
     assert str(money(amount, currency, in_words=True)) == words.replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def test_without_precision_a_plan_says_how_it_stands_on_the_period_before():
+    women = {"2023Q3": [40, 41, 50, 51, 52], "2023Q4": [40, 52, 41, 50, 51]}
+    frame = pd.DataFrame(
+        [(unit, year, value, 60) for year in women for unit, value in zip("ABCDE", women[year], strict=True)],
+        columns=["unit", "year", "x_female", "x_male"],
+    )
+    outcome = analyse(frame, higher_is_better="x", worst=2)._outcome
+    said = next(one for one in outcome.plan.sureness if one.code == "plan.period_before")
+    assert said.values == {"year": "2023Q3", "count": 1, "total": 2}
+    (warning,) = (one for one in outcome.notes.warnings if one.code == "plan.period_before")
+    assert dict(warning.remedies[0].changes) == {("average",): "year"}
+    first = analyse(frame, higher_is_better="x", settings={"shortlist": {"worst": 2, "year": "2023Q3"}})
+    assert "plan.period_before" not in [one.code for one in first._outcome.plan.sureness]
