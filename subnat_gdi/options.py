@@ -65,6 +65,8 @@ INDICATOR_OPTIONS: dict[str, dict[str, object]] = {
     "percent": {"kind": "proportion"},
     "fraction": {"kind": "proportion", "per": 1},
 }
+# Options that take NAME=VALUE, and the key of that indicator which each sets.
+PAIR_OPTIONS = {"concept": "concept", "indicator_label": "label", "indicator_unit": "unit"}
 _TABLE_OPTIONS_WITH_FLAGS = (
     "unit",
     "name",
@@ -96,6 +98,7 @@ FLAGS: dict[tuple[str, ...], str] = {
     **{path: flag(option) for option, path in OPTION_KEYS.items()},
     **{("table", option): flag(option) for option in _TABLE_OPTIONS_WITH_FLAGS},
 }
+_PAIR_FLAGS = {key: flag(option) for option, key in PAIR_OPTIONS.items()}
 _INDICATOR_FLAGS = {
     setting: flag(option)
     for option, settings in INDICATOR_OPTIONS.items()
@@ -124,8 +127,8 @@ def flags_for(path: tuple[str, ...], value: Any) -> str:
     >>> flags_for(("table", "parents"), ["state", "big region"])
     '--parent state --parent "big region"'
     """
-    if path[0] == "indicator" and path[-1] == "concept":
-        return f"{flag('concept')} {quoted(f'{path[1]}={TO_BE_GIVEN if value is ... else value}')}"
+    if path[0] == "indicator" and path[-1] in _PAIR_FLAGS:
+        return f"{_PAIR_FLAGS[path[-1]]} {quoted(f'{path[1]}={TO_BE_GIVEN if value is ... else value}')}"
     if path[0] == "indicator" and (path[-1], value) in _INDICATOR_FLAGS:
         return f"{_INDICATOR_FLAGS[path[-1], value]} {quoted(path[1])}"
     if path not in FLAGS or value is False or value in ([], ""):

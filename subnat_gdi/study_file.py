@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.options import INDICATOR_OPTIONS, OPTION_KEYS
+from subnat_gdi.options import INDICATOR_OPTIONS, OPTION_KEYS, PAIR_OPTIONS, flag
 from subnat_gdi.sources.encodings import read_text
 from subnat_gdi.sources.limits import check_file
 from subnat_gdi.study import FORMAT_VERSION, Study, Table, problems
@@ -73,8 +73,9 @@ def _apply(raw: dict[str, Any], option: str, value: Any) -> None:
     if option in INDICATOR_OPTIONS:
         for name in [value] if isinstance(value, str) else value:
             _merge(raw, {"indicator": {name: INDICATOR_OPTIONS[option]}})
-    elif option == "concept":
-        _merge(raw, {"indicator": {name: {option: own} for name, own in _by_name(value).items()}})
+    elif option in PAIR_OPTIONS:
+        pairs = _by_name(option, value)
+        _merge(raw, {"indicator": {name: {PAIR_OPTIONS[option]: own} for name, own in pairs.items()}})
     elif option in OPTION_KEYS:
         for key in reversed(OPTION_KEYS[option]):
             value = {key: value}
@@ -82,17 +83,17 @@ def _apply(raw: dict[str, Any], option: str, value: Any) -> None:
     elif option in Table.model_fields:
         _merge(raw, {"table": {0: {option: value}}})
     else:
-        known = [*OPTION_KEYS, *INDICATOR_OPTIONS, "concept", *Table.model_fields]
+        known = [*OPTION_KEYS, *INDICATOR_OPTIONS, *PAIR_OPTIONS, *Table.model_fields]
         raise InputError(Message("settings.no_such_option", option=option, hint=did_you_mean(option, known)))
 
 
-def _by_name(value: Any) -> dict[str, str]:
+def _by_name(option: str, value: Any) -> dict[str, str]:
     """A mapping as it is, or each NAME=VALUE split at its last "=", since a name may hold one too."""
     if isinstance(value, Mapping):
         return dict(value)
     pairs = [str(entry).rpartition("=") for entry in as_list(value)]
     if bare := [entry for name, _, entry in pairs if not name]:
-        raise InputError(Message("settings.concept_form", given=bare[0]))
+        raise InputError(Message("settings.pair_form", flag=flag(option), given=bare[0]))
     return {name.strip(): own.strip() for name, _, own in pairs}
 
 

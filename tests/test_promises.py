@@ -114,6 +114,14 @@ def test_a_setting_is_the_same_under_either_of_its_keys():
     assert build_study("t.csv", {"rank_by": "work"}, one_way).shortlist.by == {"work": 1}
 
 
+def test_flags_name_an_indicator_and_its_unit(cli, write, tmp_path):
+    table = write("district,sex,value\nAlder,F,12\nAlder,M,8\nBirch,F,9\nBirch,M,7\n")
+    naming = ("--indicator-label", "value=Time to fetch water", "--indicator-unit", "value=hours")
+    _, summary, _ = cli("run", table, *naming, "--lower-is-better", "value", "--no-xlsx", "--out", "out")
+    settings = json.loads((tmp_path / "out/run.json").read_text("utf-8"))["settings"]
+    assert "Time to fetch water" in summary and settings["indicator"]["value"]["unit"] == "hours"
+
+
 def test_a_stored_version_1_study_still_gives_its_results():
     results = subnat_gdi.analyse(STORED / "version_1.toml")
     flag = one(results.flags, level="state")

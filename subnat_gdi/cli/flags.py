@@ -58,6 +58,8 @@ Concept = Annotated[
     Texts,
     _option("Analysis", "NAME=CONCEPT", "What an indicator is, such as AHH=life_expectancy; repeatable."),
 ]
+IndicatorLabel = Annotated[Texts, _option("Output", "NAME=TEXT", "What to call an indicator; repeatable.")]
+IndicatorUnit = Annotated[Texts, _option("Output", "NAME=TEXT", "Its unit, such as hours; repeatable.")]
 Compare = Annotated[
     tuple[str, str] | None, _option("Analysis", "A B", "Two groups to compare in place of the sexes.")
 ]

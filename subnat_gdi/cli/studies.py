@@ -126,6 +126,8 @@ def run(
     memo: flags.Memo = None,
     embed: flags.Embed = None,
     headline: flags.Headline = None,
+    indicator_label: flags.IndicatorLabel = None,
+    indicator_unit: flags.IndicatorUnit = None,
     labels: flags.Labels = None,
     breaks: flags.Breaks = None,
     boundary_encoding: flags.BoundaryEncoding = None,

@@ -4,6 +4,7 @@ import ast
 import pickle
 import re
 import shlex
+import sys
 import tomllib
 
 import pytest
@@ -106,12 +107,13 @@ def test_a_message_has_its_location_and_a_line_for_each_remedy():
     message = Message("choice.none", at=Location("a.csv", 3, "b"), remedies=remedies)
     assert ENGLISH.say(message).splitlines() == [
         'a.csv, row 3, column "b": There are none.',
-        """  Year: give --year 'Año fiscal' or, in a study, [[table]] year = "Año fiscal\"""",
+        """  Year: give --year "Año fiscal" or, in a study, [[table]] year = "Año fiscal\"""",
         "  Year: in a study, [[table]] in_year = …",
     ]
 
 
 @pytest.mark.parametrize("text", ['a "b"', "$(rm x); `y`", "it's", "{x}", "a\\b"])
+@pytest.mark.skipif(sys.platform == "win32", reason="reads the flags as a POSIX shell does")
 def test_users_text_survives_as_a_flag_and_as_toml(text):
     remedy = Remedy(LABEL, {"table.parents": [text, "b"]})
     assert shlex.split(as_flags(remedy)) == ["--parent", text, "--parent", "b"]
