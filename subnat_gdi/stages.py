@@ -80,7 +80,7 @@ def kept(
         except InputError as error:
             done.error = error
     stages[stage] = [done, *(one for one in stages[stage] if one is not done)][:most]
-    _repeat(done.notes, notes)
+    notes.take_from(done.notes)
     if done.error:
         raise done.error.with_traceback(None)
     return done.result
@@ -95,15 +95,6 @@ class Once(Generic[_Result]):
     def __call__(self) -> _Result:
         self._results = self._results or [self._work()]
         return self._results[0]
-
-
-def _repeat(said: Notes, notes: Notes) -> None:
-    for warning in said.warnings:
-        notes.warn(warning)
-    for remark in said.remarks:
-        notes.remark(remark)
-    for assumption in said.assumptions:
-        notes.assume(assumption)
 
 
 def _fingerprint(value: Any) -> Any:

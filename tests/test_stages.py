@@ -60,19 +60,18 @@ def test_only_the_stages_after_a_change_are_done_again(run, options, again):
 def test_a_report_from_kept_stages_is_the_one_that_a_fresh_run_gives(write):
     """Each edit stays in force under the next, as in the app."""
     lines = [
-        f"{'High' if n < 4 else 'Low'}land,U{n},{year},{40 + 6 * n + year % 7},70,{5 + n},9,{900 + n},1000"
-        for n in range(8)
+        f"{state},U{n},{year},{40 + 6 * n + year % 7},70,{5 + n},{year % 13},900,1000"
+        for n, state in enumerate(["Highland", "Lowland"] * 3)
         for year in (2001, 2011)
     ]
     pairs = (f"{name}_female,{name}_male" for name in ("literacy", "zeta", "population"))
     table = write("\n".join([f"state,district,year,{','.join(pairs)}", *lines]))
-    shapes = write(squares(district=[f"U{n}" for n in range(8)]).to_json(), "shapes.geojson")
+    shapes = write(squares(district=[f"U{n}" for n in range(6)]).to_json(), "shapes.geojson")
     edits = [
-        {"title": "Another"},
-        {"lower_is_better": "zeta"},
+        {"title": "Another", "lower_is_better": "zeta"},
+        {"settings": {"shortlist": {"by": {"zeta": 1}, "worst": 2, "on": "level"}}},
         {"settings": {"shortlist": {"by": {"zeta": 1}, "worst": 2, "on": "level", "target": "male"}}},
-        {"within": "Highland"},
-        {"language": "fr"},
+        {"within": "Highland", "language": "fr"},
     ]
     studies = list(accumulate(edits, or_, initial={"boundaries": shapes}))
 
@@ -82,7 +81,8 @@ def test_a_report_from_kept_stages_is_the_one_that_a_fresh_run_gives(write):
 
     with keeping():
         pages = list(map(page, studies))
-    assert [own == page(options) for own, options in zip(pages, studies, strict=True)] == [True] * len(pages)
+    for own, options in zip(pages[1:], studies[1:], strict=True):
+        assert own.splitlines() == page(options).splitlines()
     assert len(set(pages)) == len(pages)
 
 

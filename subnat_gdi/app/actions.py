@@ -11,13 +11,14 @@ from subnat_gdi.app.examination import LOST_NAME, PARTS, TABLE, TICKS, Desk, Exa
 from subnat_gdi.app.jobs import JobNotes
 from subnat_gdi.app.screens import Screen, Where, screen_of
 from subnat_gdi.app.screens.downloads import make
+from subnat_gdi.app.screens.notices import Notice, notice
 from subnat_gdi.app.settings import refuse_unsound, validated
 from subnat_gdi.app.store import INPUTS
 from subnat_gdi.drafting import aliases, changes
 from subnat_gdi.drafting.aliases import Row
 from subnat_gdi.drafting.changes import Settings, changed
 from subnat_gdi.errors import InputError
-from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages import Message
 from subnat_gdi.messages.catalogue import languages, read_catalogue
 from subnat_gdi.places.gazetteer import recognise
 from subnat_gdi.study.language import known_language
@@ -41,7 +42,7 @@ class Done:
 
     settings: Settings
     screen: Screen | None
-    notices: tuple[Words, ...]
+    notices: tuple[Notice, ...]
 
 
 def warm_up() -> Iterator[object]:
@@ -60,13 +61,13 @@ def perform(
     after = ACTIONS[action](request, **content)
     if not after.get("table"):
         known_language(after.get("language", "en"))
-        return Done(after, None, tuple(notes.warnings))
+        return Done(after, None, tuple(Notice((words,)) for words in notes.warnings))
     if after != settings:
         refuse_unsound(after, desk.folder)
     found = examine(desk, after, notes)
     if after != settings and action not in ("add", "example"):
         found = _settled(request, found)
-    return Done(found.settings, screen_of(found, where), tuple(notes.warnings))
+    return Done(found.settings, screen_of(found, where), tuple(notice(found, x) for x in notes.warnings))
 
 
 def _settled(request: Submission, found: Examination) -> Examination:

@@ -17,7 +17,7 @@ from subnat_gdi.drafting.files import relative, sorted_by_kind
 from subnat_gdi.drafting.gdi import gdi_inputs, settings_to_estimate
 from subnat_gdi.errors import InputError
 from subnat_gdi.geography.boundaries import read_attributes
-from subnat_gdi.messages import Message, Notes
+from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.places.levels import Keyed
 from subnat_gdi.sources.bundle import example
 from subnat_gdi.study import FORMAT_VERSION, Boundaries, Study
@@ -38,8 +38,9 @@ def saved_study(desk: Desk, uploaded: Path, notes: Notes) -> Settings | None:
         if path.suffix.lower() == ".toml" and path.is_file():
             study = build_study(path, {})
             refuse_outside(study, within)
-            if study.output.basemap:
-                notes.warn(Message("app.basemap_left_out"))
+            if basemap := study.output.basemap:
+                back = Remedy(Message("app.basemap_keep", name=basemap), {"output.basemap": basemap})
+                notes.warn(Message("app.basemap_left_out", remedies=[back]))
             return changed(_settings_of(desk, study), {"output.basemap": None})
     return None
 

@@ -2,22 +2,17 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from subnat_gdi.app.store import STUDY
-from subnat_gdi.drafting.changes import Settings
+from subnat_gdi.drafting.changes import Settings, study_of
 from subnat_gdi.errors import InputError
 from subnat_gdi.export.inputs import files_of
 from subnat_gdi.messages import Message, Words
-from subnat_gdi.study import Study, problems
+from subnat_gdi.study import Study
 
 
 def validated(settings: Settings, folder: Path) -> Study:
     """The study, if it is sound and names no file outside the folder."""
-    try:
-        study = Study.model_validate(settings, context={"folder": folder})
-    except ValidationError as error:
-        raise problems.explain(error, Study, STUDY) from None
+    study = study_of(settings, folder, STUDY)
     refuse_outside(study, folder)
     return study
 

@@ -20,6 +20,7 @@ from platformdirs import user_data_path
 from subnat_gdi.drafting.changes import Settings
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
+from subnat_gdi.study.synonyms import in_one_form
 
 HOME_VARIABLE = "SUBNAT_GDI_HOME"
 STUDY, INPUTS = "study.toml", "inputs"
@@ -48,7 +49,7 @@ class History:
 
     @cached_property
     def settings(self) -> Settings:
-        return {} if self.fault else tomllib.loads(self.text)
+        return {} if self.fault else in_one_form(tomllib.loads(self.text))
 
     @cached_property
     def fault(self) -> str:

@@ -15,6 +15,7 @@ from subnat_gdi.app.examination import Desk
 from subnat_gdi.app.jobs import Job, Workers
 from subnat_gdi.app.screens import Screen, Where
 from subnat_gdi.app.screens.made import made_folder
+from subnat_gdi.app.screens.notices import Notice
 from subnat_gdi.app.store import History, Home
 from subnat_gdi.app.wording import ScreenLanguage
 from subnat_gdi.drafting.changes import setting
@@ -34,7 +35,7 @@ class Workspace:
         self.job: Job | None = None
         # Why the last action changed nothing, and what else came of it if it did.
         self.refusal: tuple[Words, ...] = ()
-        self.notices: tuple[Words, ...] = ()
+        self.notices: tuple[Notice, ...] = ()
         self._shown: tuple[int, Screen] | None = None
 
     @property

@@ -32,7 +32,7 @@ def with_pairs(settings: Settings, pairs: list[Row], folder: Path, into: Path) -
     rows = pd.DataFrame(as_pairs(pd.DataFrame(pairs)), columns=_COLUMNS, dtype="str")
     rows = rows[~rows[["name", "parent"]].assign(kind=rows["same_as"] == "").duplicated(keep="last")]
     path = relative(_written(rows, "aliases.csv", into), folder) if len(rows) else None
-    return changed(settings, {"aliases": path, "boundaries.aliases": None})
+    return changed(settings, {"aliases": path})
 
 
 def with_links(settings: Settings, links: list[Row], folder: Path, into: Path) -> Settings:

@@ -5,9 +5,11 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message, Remedy
-from subnat_gdi.study import Study
+from subnat_gdi.study import Study, problems
 from subnat_gdi.study.editing import apply_remedy
 from subnat_gdi.study.methods import NO_GDI
 from subnat_gdi.text.names import indicator_key
@@ -48,6 +50,14 @@ def _without_unset(value: Any) -> Any:
     return {key: item for key, item in cleaned.items() if key not in emptied}
 
 
+def study_of(settings: Settings, folder: Path, file: str | None = None) -> Study:
+    """The study whose paths are relative to a folder. A fault is told as one of `file`, if it has a name."""
+    try:
+        return Study.model_validate(settings, context={"folder": folder})
+    except ValidationError as error:
+        raise problems.explain(error, Study, file) from None
+
+
 def setting(settings: Settings, *path: str) -> Any:
     """The value at a path, or None if it is not set."""
     value: Any = settings
@@ -66,7 +76,9 @@ def settings_of(study: Study, name_of: Callable[[Path], Any]) -> Settings:
             return [plain(item) for item in value]
         return name_of(value) if isinstance(value, Path) else value
 
-    return plain(study.model_dump(exclude_unset=True))
+    settings = plain(study.model_dump(exclude_unset=True))
+    # A single alias file is written as people write it, with no list.
+    return settings | ({"aliases": settings["aliases"][0]} if len(settings.get("aliases", ())) == 1 else {})
 
 
 def without_tables(settings: Settings, numbers: list[int]) -> Settings:
@@ -91,19 +103,19 @@ def without_file(settings: Settings, path: str) -> Settings:
 
     def others(value: Any) -> Any:
         if isinstance(value, list):
-            return [others(item) for item in value if setting(item, "path") != path]
+            return [others(item) for item in value if path not in (item, setting(item, "path"))]
         if isinstance(value, dict):
             return {key: others(item) for key, item in value.items() if item != path}
         return value
 
     is_map = setting(settings, "boundaries", "path") == path
     settings = others(changed(settings, WITHOUT_MAP) if is_map else settings)
-    return changed(settings, {"set_aside": settings.get("set_aside") or None})
+    return changed(settings, {key: settings.get(key) or None for key in ("set_aside", "aliases")})
 
 
 def without_pairs(settings: Settings) -> Settings:
     """Without the confirmed names and splits."""
-    settings = changed(settings, dict.fromkeys(["aliases", "boundaries.aliases"]))
+    settings = changed(settings, {"aliases": None})
     for number in range(len(settings["table"])):
         settings = changed(settings, {"table.crosswalk": None}, number)
     return settings

@@ -36,7 +36,7 @@ def test_a_file_that_needs_nothing_reaches_its_map_in_two_clicks(user, write):
     assert user.text("#column-B") == "B Women Tasa de empleo"
     user.press("Show the report")
     expect(user.page.frame_locator("#report").locator("canvas").first).to_be_visible()
-    assert user.result("gpi").gpi.min() == approx(45.5 / 60)
+    assert user.results("gpi")[0].gpi.min() == approx(45.5 / 60)
     expect(user.page.locator(".pictures img")).to_have_js_property("complete", True)
     user.page.wait_for_selector(".pictures img[src]")
     assert user.download(".pdf").read_bytes().startswith(b"%PDF")
@@ -47,7 +47,7 @@ def test_a_question_points_at_its_cell_and_is_answered_by_keyboard(user, write):
     expect(user.page.locator("td.marked")).to_have_text(re.compile("1,[08]"))
     user.page.locator(".problem .answers button[data-sent*='\".\"']").press("Enter")
     user.wait()
-    assert one(user.result("gpi"), unit="North").female == 1870
+    assert one(user.another_tab().result("gpi"), unit="North").female == 1870
 
 
 def test_a_speck_is_clicked_on_the_zoomed_map_and_the_zip_gives_the_same_results(user, towns, cli, tmp_path):
@@ -65,11 +65,25 @@ def test_a_speck_is_clicked_on_the_zoomed_map_and_the_zip_gives_the_same_results
     user.page.mouse.click(speck["x"] + speck["width"] / 2 + 3, speck["y"] + speck["height"] / 2)
     user.wait()
     assert user.text(".standfirst") == "On the map: 6 of 6 districts."
-    gpi = user.result("gpi")
+    (gpi,) = user.results("gpi")
     zipfile.ZipFile(user.download("study.zip")).extractall(tmp_path / "unpacked")
     assert cli("run", "unpacked/study.toml", "--out", "out", "--strict")[0] == 0
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out/gpi.csv", dtype={"unit": str}), gpi)
     assert one(pd.read_csv(tmp_path / "out/join.csv"), unit="Firhill").boundary_unit == "Zone 9"
+
+
+def test_a_folder_is_dragged_onto_the_page(user, towns):
+    (towns / "gis").mkdir()
+    for part in towns.glob("towns.*"):
+        part.rename(towns / "gis" / part.name)
+    (towns / "README.txt").write_text("About these files")
+    drag = {"x": 300, "y": 300, "data": {"items": [], "files": [str(towns)], "dragOperationsMask": 1}}
+    browser = user.page.context.new_cdp_session(user.page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": kind, **drag})
+    user.wait()
+    user.go("files")
+    assert user.page.locator("#files strong").all_inner_texts() == ["t.csv", "towns.shp"]
 
 
 def test_quick_changes_are_each_a_step_and_a_refusal_stands_beside_its_field(user, towns):

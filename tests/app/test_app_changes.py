@@ -144,6 +144,14 @@ def test_pointing_at_one_column_keeps_the_other_indicators(tab):
     }
 
 
+def test_a_row_of_a_long_table_is_found_by_its_text(tab):
+    tab.add({"t.csv": b"district,x_female,x_male\n" + b"".join(b"Town %d,1,2\n" % n for n in range(300))})
+    tab.go("reading?table=0&find=town+250")
+    assert tab.page.xpath("//*[@data-row]/@id")[:3] == ["row-1", "row-252", "row-253"]
+    tab.where = "reading?table=0&find=Nowhere"
+    assert '"Nowhere"' in tab.act("look")
+
+
 def test_a_row_becomes_a_larger_place_and_not_the_nation(tab):
     lines = ["Upland,61,70", "Ash,50,70", "Elm,70,72", "Lowland,40,66", "Oak,35,60", "Yew,44,69"]
     tab.add({"t.csv": "\n".join(["place,literacy_female,literacy_male", *lines]).encode()})

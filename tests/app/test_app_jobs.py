@@ -19,7 +19,8 @@ def test_indonesias_four_files_give_the_official_index_a_budget_and_a_memo(user,
     user.type("currency", "Rp")
     assert "Asmat" in user.text("#result ol")
 
-    gdi, funded = rows(user.result("gdi"), year=2021), user.result("allocation")
+    gdi, funded = user.results("gdi", "allocation")
+    gdi = rows(gdi, year=2021)
     # BPS publishes 53.7 and 91.27.
     assert one(gdi, unit="Asmat").gdi == approx(0.537, abs=5e-4)
     assert one(gdi, level="national").gdi == approx(0.9127, abs=5e-4)
@@ -62,7 +63,8 @@ def test_indias_five_files_give_a_plan_for_bihar(user, real):
     user.type("amount", "500,000,000")
     user.type("cap", "60,000,000")
 
-    funded, gdi = user.result("allocation"), rows(user.result("gdi"), parent="BIHAR").dropna(subset="gdi")
+    funded, gdi = user.results("allocation", "gdi")
+    gdi = rows(gdi, parent="BIHAR").dropna(subset="gdi")
     assert len(funded) == 10 and set(funded.parent) == {"BIHAR"}
     assert funded.allocated.sum() == approx(500_000_000) and funded.allocated.max() <= 60_000_000
     assert gdi.nsmallest(1, "gdi").name.item() == funded.name[0] and funded.name[0] in user.download(
@@ -85,7 +87,7 @@ def test_brazils_workbook_gives_an_index_for_its_27_states(user, real):
     assert "made for 27 of 27" in user.text("#reach")
     user.go("meaning")
     user.click("#none")
-    gdi = rows(user.result("gdi"), year=2021).dropna(subset="gdi")
+    gdi = rows(user.results("gdi")[0], year=2021).dropna(subset="gdi")
     assert (gdi.level != "national").sum() == 27
     assert one(gdi, name="Bahia").gdi == approx(0.730 / 0.653)
     user.go("places")

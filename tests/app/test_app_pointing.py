@@ -6,31 +6,59 @@ from pytest import approx
 
 
 class Pointer:
-    """Clicks a row's number or a column's heading, and then a control beside the sheet."""
+    """Clicks a row's number or a column's heading, and then uses the controls beside the sheet."""
 
-    def __init__(self, tab, path):
-        self.tab = tab
-        tab.add({path.name: path.read_bytes()})
-        self.use("reading", "Guess nothing")
+    def __init__(self, user, path):
+        self.user = user
+        user.choose(path)
+        self.guess_nothing()
 
-    def use(self, where, control, *shown):
-        self.tab.go(where)
-        assert not self.tab.use(control, *shown)
+    def guess_nothing(self):
+        self.unfold()
+        self.user.press("Guess nothing")
 
-    def row(self, number, control, *shown):
-        self.use(f"reading?row={number}", control, *shown)
+    def unfold(self):
+        if self.user.has("#rare:not([open])"):
+            self.user.press("More choices")
 
-    def column(self, letter, control, *shown):
-        self.use(f"reading?column={ord(letter) - ord('A')}", control, *shown)
+    def use(self, control, *shown):
+        user = self.user
+        if control.startswith("switch-"):
+            if not user.page.is_visible(f"#{control}"):
+                self.unfold()
+            user.click(f"#{control}")
+        elif control == "sexes":
+            for position, word in enumerate(shown, 1):
+                user.pick(control, word, position)
+            user.press("Use these words")
+        elif isinstance(shown[0], list):
+            for words in shown[0]:
+                user.tick(control, words)
+        else:
+            (user.type if user.has(f"input#{control}-1") else user.pick)(control, *shown)
+        assert user.page.is_hidden("#refusal"), user.text("#refusal")
 
-    def label(self, first, control, *shown):
+    def point(self, link, *control):
+        if not self.user.page.locator(link).first.get_attribute("aria-current"):
+            self.user.click(link)
+        self.use(*control)
+
+    def whole(self, *control):
+        if self.user.has("#whole-table"):
+            self.user.click("#whole-table")
+        self.use(*control)
+
+    def row(self, number, *control):
+        if not self.user.has(f"#row-{number}"):
+            self.user.type("find", str(number))
+        self.point(f"#row-{number}", *control)
+
+    def column(self, letter, *control):
+        self.point(f"#column-{letter}", *control)
+
+    def label(self, first, *control):
         """For labels that stand in headings or are cut out of a column, by the first of them."""
-        self.tab.go("reading")
-        self.use(
-            self.tab.page.xpath("//*[contains(@class, 'added')]//a[starts-with(bdi, $x)]/@href", x=first)[0],
-            control,
-            *shown,
-        )
+        self.point(f".added a:has(bdi:text-matches('^{first}'))", *control)
 
     def headings(self, *numbers):
         for number in numbers:
@@ -41,14 +69,15 @@ class Pointer:
         self.column(male, "role", "Figures for men")
 
     def gpi(self):
-        assert self.tab.study()["table"][0]["detect"] is False
-        assert not self.tab.page.xpath("//*[contains(@class, 'problem')]"), self.tab.text()[:900]
-        return self.tab.result("gpi").astype({"year": str})
+        assert not self.user.has(".problem"), self.user.text(".problem")
+        tab = self.user.another_tab()
+        assert not any(table["detect"] for table in tab.study()["table"])
+        return tab.result("gpi").astype({"year": str})
 
 
 @pytest.fixture
-def pointing_at(tab, real):
-    return lambda name: Pointer(tab, real / name)
+def pointing_at(user, real):
+    return lambda name: Pointer(user, real / name)
 
 
 def test_places_across_the_headings_and_ages_in_rows(pointing_at):
@@ -71,7 +100,7 @@ def test_a_block_for_each_province_with_its_own_header(pointing_at):
     at.label("Banteay", "role", "The places, or their codes")
     at.column("B", "keep", ["Total"])
     at.sexes("D", "C")
-    at.label("Banteay", "Leave them out")
+    at.user.press("Leave them out")
     assert one(at.gpi(), unit="Banteay Meanchey")[["female", "male"]].tolist() == [254452, 242024]
 
 
@@ -81,7 +110,7 @@ def test_keys_packed_in_one_cell_and_years_across(pointing_at):
     at.column("A", "switch-unpack")
     at.label("Y15-24", "keep", ["Y_GE15"])
     at.label("AT", "role", "The places, or their codes")
-    at.use("reading", "switch-years_across")
+    at.whole("switch-years_across")
     at.label("2013", "keep", ["2013"])
     at.label("F, M", "role", "The sex of each row")
     at.label("F, M", "sexes", "F", "M", "T")
@@ -100,7 +129,7 @@ def test_women_and_men_under_each_place_among_other_breakdowns(pointing_at):
     at.column("C", "switch-blocks")
     at.column("C", "block-rows", ["Women", "Men"])
     at.label("Batken", "role", "The places, or their codes")
-    at.use("reading", "switch-years_across")
+    at.whole("switch-years_across")
     at.column("C", "role", "The sex of each row")
     at.column("C", "sexes", "Women", "Men", "None")
     at.column("D", "role", "Figures, with the sex given elsewhere")
@@ -112,13 +141,13 @@ def test_women_and_men_under_each_place_among_other_breakdowns(pointing_at):
 def test_a_sheet_for_each_sex_with_two_years_in_one_heading(pointing_at):
     at = pointing_at("more_offices/swe_scb_population.xlsx")
     for table, (sheet, holds) in enumerate((("Kvinnor", "Figures for women"), ("Män", "Figures for men"))):
-        at.use("reading", "another-table" if table else "sheet", sheet)
-        at.use(f"reading?table={table}", "Guess nothing")
-        at.use(f"reading?table={table}&row=6", "switch-header")
-        at.use(f"reading?table={table}&row=8", "switch-first_row")
-        at.use(f"reading?table={table}&column=2", "role", "The places, or their codes")
-        at.use(f"reading?table={table}&column=3", "role", holds)
-        at.use(f"reading?table={table}&column=3", "indicator-name", "Folkmängd")
+        at.whole("another-table" if table else "sheet", sheet)
+        at.guess_nothing()
+        at.headings(6)
+        at.row(8, "switch-first_row")
+        at.column("C", "role", "The places, or their codes")
+        at.column("D", "role", holds)
+        at.column("D", "indicator-name", "Folkmängd")
     gpi = at.gpi()
     assert len(rows(gpi, level="Kommun")) == 290
     assert one(gpi, unit="Ale")[["female", "male"]].tolist() == [15612, 16256]

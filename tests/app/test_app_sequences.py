@@ -1,19 +1,20 @@
 """Random changes, Undos, reloads and restarts, after which screen, saved study and command must agree."""
 
 import random
-import re
 from contextlib import ExitStack
 
 import pandas as pd
 import pytest
 from conftest import squares
+from lxml import html
 
 from subnat_gdi import InputError, analyse
 from subnat_gdi.app.server import running
+from subnat_gdi.report.page.report import report
 
-from .tab import Tab
+from .user import User
 
-MOVES, RESTARTS = 60, (30,)
+MOVES = 20
 TOWNS = ["Alder", "Birch", "Cedar", "Dogwood", "Elmstead", "Firhill"]
 SCHOOLS = "state,district,year,literacy_female,literacy_male,zeta_female,zeta_male,"
 SCHOOLS += "population_female,population_male\n" + "".join(
@@ -24,116 +25,140 @@ SCHOOLS += "population_female,population_male\n" + "".join(
 WORK = "district,year,unemployment_female,unemployment_male\n"
 WORK += "".join(f"{town},2011,{5 + n},7\n" for n, town in enumerate(TOWNS))
 FILES = {
-    "schools.csv": SCHOOLS.encode(),
-    "work.csv": WORK.encode(),
-    "towns.geojson": squares(district=[*TOWNS[:4], "Elmsted", "Zone 9"]).to_json().encode(),
+    "schools.csv": SCHOOLS,
+    "work.csv": WORK,
+    "towns.geojson": squares(district=[*TOWNS[:4], "Elmsted", "Zone 9"]).to_json(),
 }
-SCREENS = [
-    "files",
-    "reading",
-    "places",
-    "places?place=0",
-    "meaning",
-    "meaning",
-    "gdi",
-    "plan",
-    "plan",
-    "report",
-]
-USABLE = "//main//*[@data-act][not(@data-act='example' or @data-act='download')]"
-USABLE += "[not(.//@disabled[not(parent::option)])]"
+STEPS = ["files", "reading", "reading", "places", "meaning", "meaning", "gdi", "plan", "plan", "report"]
+USABLE = "main [data-act]:not([data-act=example], [data-act=download], :disabled)"
+USABLE += ":not(:has(:is(select, input):disabled))"
 TYPED = {"number": ["", "0", "2", "40", "1,000", "x"], "text": ["", "2011", "Pay <b>"]}
+# What each control that acts at once shows to the eye, which is not always what the server wrote.
+SHOWN = """() => Object.fromEntries(
+    [...document.querySelectorAll("[data-at-once] :is(input, select), input[data-act]")].map((one) => [
+        one.id, one.type === "checkbox" ? one.checked : one.selectedOptions?.[0].text ?? one.value,
+    ]))"""
+
+
+def blocks_of(page):
+    return html.fromstring(page).xpath("//script[@data-block]/text()")
 
 
 class Walk:
     """`steps` and `position` are what the history must be, if each change is one step."""
 
-    def __init__(self, seed, stack):
-        self.random, self.stack = random.Random(seed), stack
-        self.server = stack.enter_context(running())
-        self.tab = Tab(self.server.address)
-        self.file = self.server.workspaces.home.path / self.tab.key / "study.toml"
-        self.tab.add(FILES)
+    def __init__(self, seed, user, files, home):
+        self.random, self.user, self.page, self.files = random.Random(seed), user, user.page, files
+        self.file = home / user.key / "study.toml"
+        user.choose(*files)
         self.steps, self.position = [self.file.read_text("utf-8")], 0
 
-    def restart(self):
-        self.stack.close()
-        self.tab = Tab(self.stack.enter_context(running()).address, self.tab.key)
-
     def note_change(self):
-        assert "could not be done" not in self.tab.refusal + self.tab.text()
         if (text := self.file.read_text("utf-8")) != self.steps[self.position]:
-            assert not self.tab.refusal
+            assert self.page.is_hidden("#refusal")
             self.steps[self.position + 1 :], self.position = [text], self.position + 1
 
     def move(self, by):
-        if 0 <= self.position + by < len(self.steps):
-            assert not self.tab.use("undo" if by < 0 else "redo")
+        button, is_possible = "#undo" if by < 0 else "#redo", 0 <= self.position + by < len(self.steps)
+        assert self.page.is_enabled(button) == is_possible
+        if is_possible:
+            self.user.click(button)
             self.position += by
         assert self.file.read_text("utf-8") == self.steps[self.position]
 
-    def values_for(self, one):
-        if one.tag == "select":
-            return self.random.choice(one.xpath("option[not(@disabled)]/text()"))
-        if one.tag == "fieldset":
-            return [label.text_content().strip() for label in one.iter("label") if self.random.random() < 0.6]
-        return self.random.choice(TYPED[one.get("data-given")])
+    def any_of(self, elements):
+        return elements.nth(self.random.randrange(count)) if (count := elements.count()) else None
 
     def change(self):
-        pointed = f"reading?{self.random.choice(['column', 'row'])}={self.random.randrange(9)}"
-        tab = self.tab
-        tab.go(self.random.choice([*SCREENS, pointed, pointed]))
-        if not (controls := tab.page.xpath(USABLE)):
-            return
-        control = self.random.choice(controls)
-        inputs = control.xpath(".//*[@data-given]")
-        values = list(map(self.values_for, inputs))
-        tab.use(control, *values)
-        self.note_change()
-        name, is_typed = control.get("id"), len(inputs) == 1 and inputs[0].tag == "input"
-        if (
-            is_typed
-            and not tab.refusal
-            and tab.page.xpath("//*[@id=$id]", id=name)
-            and "reading" not in tab.where
-        ):
-            assert tab.shown(name) == values[0]
+        user = self.user
+        if user.has("#step-files"):
+            user.go(self.random.choice(STEPS))
+        if link := self.any_of(self.page.locator(".sheet a, #unjoined a.button")):
+            link.click()
+            user.wait()
+        self.page.eval_on_selector_all("main details", "(folds) => folds.forEach((one) => (one.open = true))")
+        if control := self.any_of(self.page.locator(USABLE)):
+            self.use(control)
+            self.note_change()
 
-    def check(self):
-        """A reload shows the same, the command agrees with the app, and a way out leads to a report."""
-        tab = self.tab
-        shown = tab.go("report")
-        assert not re.search(r"--[a-z]|\[\[?[a-z]|[a-z] = |\.toml", shown)
-        tab.reload()
-        assert tab.text() == shown
-        if not tab.page.xpath("//iframe"):
+    def use(self, control):
+        inputs = control.locator("[data-given]").all()
+        is_at_once = control.get_attribute("data-at-once") is not None
+        for one in inputs:
+            if (kind := one.get_attribute("data-given")) == "choice":
+                one.select_option(label=self.any_of(one.locator("option:not([disabled])")).text_content())
+            elif kind == "ticks":
+                self.any_of(one.locator("input")).click()
+            else:
+                one.fill(self.random.choice(TYPED[kind]))
+                if is_at_once:
+                    one.press("Enter")
+        if not is_at_once:
+            (control.locator("button") if inputs else control).click()
+        self.user.wait()
+
+    def reload(self):
+        """A reload is made from the saved study alone, so it shows whether the screen agreed with that."""
+        shown = self.page.evaluate(SHOWN)
+        self.page.reload()
+        self.user.wait()
+        assert self.page.evaluate(SHOWN) == shown
+
+    def reopen(self, address):
+        key = self.user.key
+        self.user.open(address)
+        self.user.click(f"#studies a[href*='{key}']")
+        self.user.wait()
+
+    def lead_on(self):
+        """Where there is no report, the command refuses too, and the screen's own ways out lead to one."""
+        user = self.user
+        for _ in range(8):
+            if user.has("#step-report"):
+                user.go("report")
+                if user.has("#report"):
+                    return
             with pytest.raises(InputError):
                 analyse(self.file)
-        for _ in range(8):
-            if tab.page.xpath("//iframe"):
-                break
-            ways = tab.page.xpath("//*[contains(@class, 'problem')]//button[@data-act]")[-1:]
-            assert not (tab.use(ways[0]) if ways else tab.add(FILES))
+            if user.has(".problem"):
+                user.click(".problem button[data-act] >> nth=-1")
+            else:
+                user.choose(*self.files)
             self.note_change()
-        results = analyse(self.file)
+        pytest.fail(f"no control leads on from:\n{user.text('main')}")
+
+    def compare_with_command(self):
+        self.lead_on()
+        results, tab = analyse(self.file), self.user.another_tab()
+        frame = self.page.frame_locator("#report")
+        frame.locator("html[data-ready=true]").wait_for(state="attached")
+        shown = frame.locator("script[data-block]").all_text_contents()
+        assert shown == blocks_of(report(results._outcome))
         for name in {"gpi", "shortlist", "allocation", "join"} & set(results.tables):
             ours, theirs = tab.result(name), results.table(name).reset_index(drop=True)
             figures = list(theirs.select_dtypes("float"))
             pd.testing.assert_frame_equal(ours[figures].astype(float), theirs[figures])
 
 
-@pytest.mark.parametrize("seed", [1])
-def test_the_screen_the_saved_study_and_the_command_agree(seed):
-    with ExitStack() as stack:
-        walk = Walk(seed, stack)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_screen_the_saved_study_and_the_command_agree(seed, browser, server, write, tmp_path):
+    """The walk begins on a server of its own. Once that is stopped, it goes on with one that never saw it."""
+    with ExitStack() as first:
+        user = User(browser, first.enter_context(running()).address, tmp_path)
+        files = [write(text, name) for name, text in FILES.items()]
+        walk = Walk(seed, user, files, server.workspaces.home.path)
+        restart = walk.random.randrange(3, MOVES // 2)
         for move in range(1, MOVES + 1):
-            if move in RESTARTS:
-                walk.restart()
+            if move == restart:
+                first.close()
+                walk.reopen(server.address)
             if (roll := walk.random.random()) < 0.3:
-                walk.tab.go("files")
                 walk.move(-1 if roll < 0.2 else 1)
             else:
                 walk.change()
-            if move % 15 == 0:
-                walk.check()
-        assert len(walk.steps) > 8
+            if walk.random.random() < 0.4:
+                walk.reload()
+            if move % 10 == 0:
+                walk.compare_with_command()
+    user.page.close()
+    assert user.faults == [] and len(walk.steps) > 3

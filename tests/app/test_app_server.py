@@ -116,6 +116,10 @@ def test_nothing_is_downloaded_until_it_is_asked_for(geoboundaries):  # noqa: F8
     with running() as own:
         tab = Tab(own.address)
         tab.add({"study.zip": zipped({"study.toml": study, "t.csv": table})})
+        assert (
+            "output" not in tab.study() and not tab.use("osm") and tab.study()["output"]["basemap"] == "osm"
+        )
+        tab.act("undo")
         assert "Nothing was downloaded" in tab.go("report") and "output" not in tab.study()
         tab.change("boundaries.path", "geoboundaries:KEN:1")
         assert "Nothing was downloaded" in tab.text() and tab.act("make", {"name": "tables.zip"})

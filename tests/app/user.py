@@ -1,8 +1,17 @@
 """Someone at a browser, who only clicks and types."""
 
+import re
 import zipfile
 
 import pandas as pd
+
+from .tab import Tab
+
+TO_BE_TYPED = re.compile(r"--[a-z]{2}|\[\[?[a-z]+[].]|[a-z] = |\.toml")
+# The words of the screen, once the page is idle. A sheet's cells are the user's own.
+_WORDS = """() => !document.body.hasAttribute("aria-busy") &&
+    [...document.querySelectorAll("main :is(h1, p, li, label, button, option, #refusal)")]
+        .map((one) => one.textContent).join(" ")"""
 
 
 class User:
@@ -12,10 +21,16 @@ class User:
         self.faults, self.requests = [], []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.open(address)
+
+    def open(self, address):
+        self.address = address
         self.page.goto(address)
 
     def wait(self):
-        self.page.wait_for_selector("body:not([aria-busy])", state="attached")
+        """Until the screen has followed. It may show nothing that is for typing in a terminal or a study."""
+        words = self.page.wait_for_function(_WORDS, polling=20).json_value()
+        assert not TO_BE_TYPED.search(words) and "could not be done" not in words, words
 
     def choose(self, *paths, chooser="#chooser"):
         self.page.set_input_files(chooser, paths)
@@ -35,6 +50,10 @@ class User:
         self.page.select_option(f"#{control}-{position}", label=words)
         self.wait()
 
+    def tick(self, control, words):
+        self.page.locator(f"#{control}").get_by_label(words, exact=True).click()
+        self.wait()
+
     def type(self, control, text):
         self.page.fill(f"#{control}-1", text)
         self.page.press(f"#{control}-1", "Enter")
@@ -42,6 +61,9 @@ class User:
 
     def text(self, selector):
         return " ".join(self.page.inner_text(selector).split())
+
+    def has(self, selector):
+        return bool(self.page.locator(selector).count())
 
     def download(self, name):
         if not self.page.url.endswith("/downloads"):
@@ -53,6 +75,14 @@ class User:
         self.wait()
         return path
 
-    def result(self, name):
+    def results(self, *names):
         with zipfile.ZipFile(self.download("tables.zip")) as tables:
-            return pd.read_csv(tables.open(f"{name}.csv"), dtype={"unit": str})
+            return [pd.read_csv(tables.open(f"{name}.csv"), dtype={"unit": str}) for name in names]
+
+    @property
+    def key(self):
+        return self.page.url.split("/")[-2]
+
+    def another_tab(self):
+        """For a look at the study's results that spares the wait for the pictures of the downloads."""
+        return Tab(self.address, self.key)

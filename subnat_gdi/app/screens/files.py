@@ -9,6 +9,7 @@ from subnat_gdi.app.screens.where import Where
 from subnat_gdi.drafting.changes import Settings, setting
 from subnat_gdi.messages import Message
 from subnat_gdi.study.boundaries import names_no_file
+from subnat_gdi.study.fields import as_list
 
 
 def view(found: Examination, where: Where) -> dict[str, Any]:
@@ -19,7 +20,7 @@ def listing(settings: Settings) -> dict[str, Any]:
     tables, aside = settings.get("table", []), settings.get("set_aside", [])
     kinds = {table["path"]: "aside" for table in aside} | {table["path"]: "table" for table in tables}
     kinds[setting(settings, "boundaries", "path")] = "boundaries"
-    kinds |= dict.fromkeys([settings.get("aliases"), setting(settings, "boundaries", "aliases")], "pairs")
+    kinds |= dict.fromkeys(as_list(settings.get("aliases", [])), "pairs")
     kinds |= {table.get("crosswalk"): "splits" for table in tables}
     files = []
     for path, kind in kinds.items():

@@ -18,8 +18,6 @@ from subnat_gdi.report.sentences.plan import chosen_places, plan_lines
 from subnat_gdi.study.plan import Rule
 
 _MOST_LISTED, _MOST_PARENTS = 30, 2_000
-# A budget may state these for the shortlist too, and the two must not disagree.
-_ALSO_OF_BUDGET = {"by": "indicator", "target": "target", "year": "year", "group": "group"}
 
 
 def view(found: Examination, where: Where) -> dict[str, Any]:
@@ -46,10 +44,10 @@ def _shortlist(outcome: Outcome, settings: Settings) -> list[Control]:
     panel, sides = outcome.panel, outcome.study.sides
 
     def picked(key: str, options: Options, usual: Words = "") -> Control:
-        twin = _ALSO_OF_BUDGET.get(key, key)
-        value = setting(settings, "shortlist", key) or setting(settings, "budget", twin) or None
+        value = setting(settings, "shortlist", key) or None
+        value = {value: 1} if key == "by" and isinstance(value, str) else value
         value = None if (key, value) == ("target", sides.name("female")) else value
-        return _picked(key, {f"shortlist.{key}": ..., f"budget.{twin}": None}, value, options, usual)
+        return _picked(key, {f"shortlist.{key}": ...}, value, options, usual)
 
     found = [
         picked("by", (({name: 1}, outcome.label(name)) for name in outcome.evidence.names)),

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
+import numpy as np
+
 from subnat_gdi.app.examination import TABLE, Examination
 from subnat_gdi.app.screens import recipe, whole_table
 from subnat_gdi.app.screens.files import take_back
 from subnat_gdi.app.screens.notices import table_shown
 from subnat_gdi.app.screens.where import Where
 from subnat_gdi.drafting.roles import Roles
+from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Words
 from subnat_gdi.sources.grid import Grid
 
@@ -46,6 +49,8 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
     at_fault = next((n for n, grid in enumerate(grids) if grid.sheet == fault.sheet), 0)
     position = where.number("sheet", len(grids))
     grid = grids[at_fault if position is None else position]
+    if wanted := where.details.get("find"):
+        where = where.but(find=None, top=_position_of(wanted, grid))
     plain = where.but(row=None, column=None, label=None)
     return (
         shown
@@ -65,6 +70,17 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
             "whole": plain if plain != where else None,
         }
     )
+
+
+def _position_of(wanted: str, grid: Grid) -> int:
+    """Of the row with this number, or else of the first that has this text."""
+    cells, wanted = grid.cells, wanted.strip()
+    if wanted.isdecimal() and int(wanted) in cells.index:
+        return int(cells.index.searchsorted(int(wanted)))
+    has_it = [own.str.contains(wanted, case=False, regex=False).to_numpy() for _, own in cells.items()]
+    if not (rows := np.any(has_it, axis=0)).any():
+        raise InputError(Message("app.reading.not_found", text=wanted))
+    return int(rows.argmax())
 
 
 def _fault(found: Examination, number: int) -> Location:
@@ -145,6 +161,8 @@ def _cells(roles: Roles, grid: Grid, where: Where, fault: Location) -> dict[str,
     return {
         "columns": columns,
         "rows": rows,
+        "window": f"{top}-{left}",
+        "is_long": len(cells) > _ROWS_SHOWN,
         "size": Message("app.reading.size", rows=len(cells), columns=cells.shape[1]),
         "moves": [(Message(f"app.reading.{key}"), to) for key, to in moves.items() if to],
     }

@@ -101,9 +101,12 @@ async function run(action, where, sent) {
 
 const here = () => facts(latest).where ?? "";
 
-/** @param {string} where */
-export function goTo(where) {
-  inTurn(() => run("look", where));
+/**
+ * @param {string} where
+ * @param {string} [control] The id of the control that asks for it.
+ */
+export function goTo(where, control) {
+  inTurn(() => run("look", where), control);
 }
 
 /**

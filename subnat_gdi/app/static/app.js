@@ -42,7 +42,9 @@ document.addEventListener("focusout", (event) => commit(/** @type {HTMLInputElem
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (form.matches("[data-at-once]")) commit(/** @type {HTMLInputElement} */ (form.elements[0]));
+  const field = /** @type {HTMLInputElement} */ (form.elements[0]);
+  if (form.dataset.find) goTo(`${form.dataset.find}&find=${encodeURIComponent(field.value)}`, form.id);
+  else if (form.matches("[data-at-once]")) commit(field);
   else act(form);
 });
 

@@ -50,7 +50,7 @@ export function show(fresh) {
   const [before, after] = [{ ...facts() }, { ...facts(fresh) }];
   const restore = before.step === after.step ? noteView() : () => scrollTo(0, 0);
   swapping = true;
-  byId("page").replaceWith(/** @type {HTMLElement} */ (fresh.getElementById("page")));
+  replace(byId("page"), /** @type {HTMLElement} */ (fresh.getElementById("page")));
   swapping = false;
   document.title = fresh.title;
   document.documentElement.lang = fresh.documentElement.lang;
@@ -62,6 +62,24 @@ export function show(fresh) {
   restoreZoom();
   if (before.where !== after.where) all("#polygon select")[0]?.focus();
   if (before.revision !== after.revision || before.step !== after.step) showProblems(after.step === "reading");
+}
+
+/**
+ * A sheet's cells are slow to lay out, so they and whatever holds them are mended where they stand.
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function replace(old, fresh) {
+  const isCell = !!old.closest(".sheet");
+  if (isCell && old.isEqualNode(fresh)) return;
+  const isAlike = old.id === fresh.id && old.tagName === fresh.tagName;
+  const [olds, freshes] = [[...old.children], [...fresh.children]];
+  const isFrame = isCell ? !old.matches("th, td") : old.querySelector(".sheet");
+  const isText = old.matches(".sheet td") && old.textContent === fresh.textContent;
+  if (!isAlike || olds.length !== freshes.length || !(isFrame || isText)) return old.replaceWith(fresh);
+  for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  olds.forEach((child, position) => replace(child, freshes[position]));
 }
 
 /** Note what is scrolled, unfolded, focused and half typed. The function that is returned puts it back. */
