@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array
+from subnat_gdi.concepts.wording import UNNAMED
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.family import IndexFigures
 from subnat_gdi.findings.hidden import people_caveat
@@ -45,7 +46,8 @@ class Outcome:
     findings: Findings = field(default_factory=Findings)
     join: Join | None = None
     plan: Plan | None = None
-    # Each place's story, once the report has edited it.
+    # Each place's story, and each measure's subject in a place, once the report has worked them out.
+    subjects: dict[tuple[str, int], Any] = field(default_factory=dict, init=False, repr=False)
     stories: dict[int, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -98,7 +100,8 @@ class Outcome:
     def nation(self) -> Words:
         """What the top place is called. It is blank if it has no name, or only a word such as "Total"."""
         name = self.panel.places["name"][0]
-        if self.country and gazetteer.country_named(name) == self.country:
+        is_national = name != UNNAMED_NATION and mentions(name, "national")
+        if self.country and (is_national or gazetteer.country_named(name) == self.country):
             return Message("name.plain", name=gazetteer.country_name(self.country))
         return "" if name == UNNAMED_NATION or mentions(name, "total", "national") else name
 
@@ -157,12 +160,18 @@ class Outcome:
     def has_gpi(self) -> bool:
         return any(name != GDI for name in self.comparisons)
 
+    def is_unnamed(self, name: str) -> bool:
+        """Whether neither the file nor the study says what an indicator measures."""
+        return name == UNNAMED and self.evidence.label(name) == name.capitalize()
+
     def label(self, name: str) -> Words:
         """What a reader calls a measure. A bare code gives way to the words for its concept.
 
         The code stays beside those words where another indicator has the same concept.
         """
         label, comparison = self.evidence.label(name), self.comparisons.get(name)
+        if self.is_unnamed(name):
+            return Message("name.unnamed")
         is_code = label == name and name.isascii() and name.isupper() and " " not in name
         if not (is_code and comparison and comparison.indicator.names_sides):
             return label

@@ -5,6 +5,7 @@ and so the result can be drawn in any projection.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -52,16 +53,24 @@ class Arrangement:
     geometry  the same rows as were given, with those of far territories moved into their insets
     frame     what to show: the mainland and every inset
     zooms     enlarged copies of dense clusters, whose own shapes stay where they are
-    specks    the rows of shapes too small to see
-    markers   a longitude and latitude for each speck
     """
 
     geometry: Array
     frame: Bounds
     insets: list[Inset]
     zooms: list[Zoom]
-    specks: Array
-    markers: Array
+
+    @cached_property
+    def specks(self) -> Array:
+        """The rows of shapes that are tiny on the page and beside the others, unless they are many."""
+        limit = min(_SPECK * size_of(np.array(self.frame)), typical_size(self.geometry) / 4)
+        rows = np.flatnonzero(np.sqrt(shapely.area(self.geometry)) < limit)
+        return rows if len(rows) <= _MOST_MARKERS else rows[:0]
+
+    @property
+    def markers(self) -> Array:
+        """A longitude and latitude for each speck."""
+        return shapely.get_coordinates(shapely.point_on_surface(self.geometry[self.specks]))
 
 
 def arrange(geometry: Array, *, with_insets: bool = True, with_zooms: bool = False) -> Arrangement:
@@ -76,10 +85,10 @@ def arrange(geometry: Array, *, with_insets: bool = True, with_zooms: bool = Fal
     with_zooms
         Whether to make room for enlargements of dense clusters too.
     """
-    parts, owner = shapely.get_parts(geometry, return_index=True)
-    part_bounds = shapely.bounds(parts)
-    cores = _core_bounds(part_bounds, shapely.area(parts), owner)
-    far = _far_territories(cores, shapely.area(geometry) * narrowing(cores))
+    parts, owner = _parts(geometry)
+    part_bounds, part_areas = shapely.bounds(parts), shapely.area(parts)
+    cores = _core_bounds(part_bounds, part_areas, owner)
+    far = _far_territories(cores, np.bincount(owner, part_areas) * narrowing(cores))
     is_near = np.ones(len(geometry), dtype=bool)
     for rows in far:
         is_near[rows] = False
@@ -98,9 +107,7 @@ def arrange(geometry: Array, *, with_insets: bool = True, with_zooms: bool = Fal
         for rows in clusters:
             zooms.append(zoom_on(geometry, rows, around(cores[rows]), mainland, frame, taken))
             frame, taken = around(np.array([frame, zooms[-1].frame])), taken | shapely.box(*zooms[-1].frame)
-    specks = _specks(geometry, frame)
-    markers = shapely.get_coordinates(shapely.point_on_surface(geometry[specks]))
-    return Arrangement(geometry, as_bounds(frame), insets, zooms, specks, markers)
+    return Arrangement(geometry, as_bounds(frame), insets, zooms)
 
 
 def inset_name(panel: Panel, places: Array, depth: int) -> Words:
@@ -131,6 +138,15 @@ def zoom_name(panel: Panel, places: Array) -> Words:
     if parent > 0 and 2 * inside.max() > max((table["parent"] == parent).sum(), len(places)):
         return table["name"][parent]
     return Message("figure.around", place=table["name"][places[0]])
+
+
+def _parts(geometry: Array) -> tuple[Array, Array]:
+    """Each separate piece, and its shape's row. A shape of one piece is not copied."""
+    counts = shapely.get_num_geometries(geometry)
+    owner = np.repeat(np.arange(len(geometry)), counts)
+    parts = geometry[owner]
+    parts[counts[owner] > 1] = shapely.get_parts(geometry[counts > 1])
+    return parts, owner
 
 
 def _core_bounds(part_bounds: Array, areas: Array, owner: Array) -> Array:
@@ -190,10 +206,3 @@ def _inset_scale(territory: Array, mainland: Array, insets: int) -> float:
     true_share = size_of(territory) / size_of(mainland)
     largest = min(_LARGEST_INSET, 1 / insets)
     return float(np.clip(true_share, _SMALLEST_INSET, largest) / true_share)
-
-
-def _specks(geometry: Array, frame: Array) -> Array:
-    """Shapes that are tiny both on the page and beside the others. Too many markers would hide the map."""
-    limit = min(_SPECK * size_of(frame), typical_size(geometry) / 4)
-    rows = np.flatnonzero(np.sqrt(shapely.area(geometry)) < limit)
-    return rows if len(rows) <= _MOST_MARKERS else rows[:0]

@@ -14,7 +14,7 @@ from subnat_gdi.report.lead import Lead
 from subnat_gdi.report.ordering import findings_in_order, subject_at, subject_of
 from subnat_gdi.report.sentences import changes, gaps, hidden
 from subnat_gdi.report.sentences.advice import advice
-from subnat_gdi.report.sentences.places import spread_lines
+from subnat_gdi.report.sentences.places import exceptions, spread_lines
 from subnat_gdi.report.sentences.plan import plan_lines
 from subnat_gdi.report.sentences.sureness import sureness_lines
 from subnat_gdi.report.story import Finding, Section, Story, Subject
@@ -52,7 +52,9 @@ def _edit(outcome: Outcome, place: int) -> Story:
     topics: dict[str, list[Words]] = {
         "plan": plan_lines(outcome, plan, place) if plan else [],
         "drivers": [gaps.driver(outcome, name, subject.cell)],
-        "parts": [hidden.answer(lead.row), *spread_lines(outcome, subject, lead.row)],
+        "parts": [hidden.answer(lead.row)],
+        "exceptions": [exceptions(outcome, subject, lead.count.leaning, named) if lead.count else ""],
+        "places": spread_lines(outcome, subject, lead.row),
         "hidden": [one.claim for one in untold[:_FINDINGS_TOLD]],
         "time": [changes.whether_it_lasts(outcome, subject)],
         "change": [*changes.change_lines(outcome, subject), hidden.recurrence(lead.row)],

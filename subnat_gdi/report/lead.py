@@ -101,7 +101,8 @@ class Lead:
     def _measure(self) -> Words:
         """What was measured, where neither the headline nor any figures name it."""
         is_named = gaps.names_its_measure(gaps.claim(self.outcome, self.subject.name, self._cell))
-        return "" if is_named or self._is_tally else Message("figures.measure", label=self.subject.label)
+        is_needless = is_named or self._is_tally or self.outcome.is_unnamed(self.subject.name)
+        return "" if is_needless else Message("figures.measure", label=self.subject.label)
 
     @property
     def _spoken_for(self) -> Subject:

@@ -15,7 +15,7 @@ from subnat_gdi.report.story import Section, Story
 from subnat_gdi.report.word import WordFile
 from subnat_gdi.version import __version__
 
-_INDICATORS, _PERIODS = 12, 10
+_INDICATORS, _PERIODS = 12, 12
 # In inches.
 _MAP_HEIGHT = 4.6
 
@@ -98,17 +98,17 @@ def _chart(outcome: Outcome, story: Story) -> list[Part]:
 
 def _audit(outcome: Outcome, story: Story) -> list[Part]:
     subject, names = story.subject, list(story.other_names)
-    answer, *spread = story.lines("parts") or [""]
+    answer, local = story.lines("parts"), [*story.local, *story.lines("exceptions")]
     picture = document.map_of(outcome, subject, _MAP_HEIGHT) or _chart(outcome, story)
     off_the_map = paragraph(_not_on_map(outcome, subject.units.tolist()), style="note")
-    places = [*paragraph(*([] if answer else story.local), *spread), *picture, *off_the_map]
+    places = [*paragraph(*([] if answer else local), *story.lines("places")), *picture, *off_the_map]
     figures = printed_tables.indicator_table(outcome, subject, names[:_INDICATORS])
     more = Message("document.more_indicators", number=len(names) - _INDICATORS) if names[_INDICATORS:] else ""
     others = [figures, *paragraph(more, style="note")] if figures else paragraph(*story.lines("others"))
     return [
         Paragraph(story.headline, "lead"),
         *paragraph(*story.lines("plan"), *story.support, *story.lines("drivers"), story.example),
-        *headed(Section("parts", ()).heading, paragraph(answer, *story.local) if answer else []),
+        *headed(Section("parts", ()).heading, paragraph(*answer, *local) if answer else []),
         *headed(Section("time", ()).heading, paragraph(*story.lines("time"), *story.lines("change"))),
         *headed(Section("places", ()).heading, places),
         *headed(Message("memo.by_period"), [printed_tables.years_table(outcome, subject, _PERIODS)]),

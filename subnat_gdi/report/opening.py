@@ -11,12 +11,14 @@ def opening_cell(outcome: Outcome, name: str, place: int = 0) -> int:
     """The place's cell for everyone, in the latest year in which anything has a figure."""
     panel = outcome.panel
     cells = np.flatnonzero(panel.place == place)
-    keys = panel.cells.iloc[cells]
+    year, group = divmod(panel.layer[cells], len(panel.groups))
     has_figures = np.isin(panel.layer[cells], panel.layer[np.isfinite(values_of(outcome, name))])
-    return int(cells[np.lexsort([keys["group"].cat.codes, -keys["year"].cat.codes, ~has_figures])[0]])
+    return int(cells[np.lexsort([group, -year, ~has_figures])[0]])
 
 
 def cells_within(outcome: Outcome, place: int) -> Array:
     """Whether each cell is of this place or of one inside it."""
     panel = outcome.panel
+    if not place:
+        return np.ones(len(panel.cells), dtype=bool)
     return panel.ancestors(panel.places["depth"][place])[panel.place] == place

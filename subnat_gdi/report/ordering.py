@@ -12,12 +12,18 @@ from subnat_gdi.report.story import Subject
 
 def subject_of(outcome: Outcome, name: str, place: int) -> Subject:
     """A measure in a place: in the plan's period and group if the plan goes by it, and else in the latest."""
+    if (name, place) not in outcome.subjects:
+        outcome.subjects[name, place] = subject_at(outcome, name, _cell_told(outcome, name, place))
+    return outcome.subjects[name, place]
+
+
+def _cell_told(outcome: Outcome, name: str, place: int) -> int:
     panel, plan, cell = outcome.panel, outcome.plan, opening_cell(outcome, name, place)
     if plan and name in plan.weights:
         keys = panel.cells[panel.place == place]
         planned = keys.index[(keys["year"] == plan.year) & (keys["group"] == plan.group)]
         cell = int(planned[0]) if len(planned) else cell
-    return subject_at(outcome, name, cell)
+    return cell
 
 
 def subject_at(outcome: Outcome, name: str, cell: int) -> Subject:
@@ -29,7 +35,7 @@ def subject_at(outcome: Outcome, name: str, cell: int) -> Subject:
     inside = cells_within(outcome, place) & (panel.layer == panel.layer[cell])
     depth = panel.unit_depth(inside & has_value) or len(panel.levels) - 1
     parts = np.flatnonzero(inside & found.given & (panel.depth == depth) & (panel.place != place))
-    year, group = panel.cells.iloc[cell][["year", "group"]]
+    year, group = panel.cells["year"].iat[cell], panel.cells["group"].iat[cell]
     label, noun = outcome.label(name), panel.nouns[depth]
     return Subject(name, label, cell, place, year, group, depth, noun, parts, parts[usable[parts]])
 

@@ -1,6 +1,7 @@
 """The tables of a brief or a memo."""
 
 from collections.abc import Iterable
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -138,22 +139,26 @@ def places_table(outcome: Outcome, subject: Subject, cells: Array) -> PrintedTab
 
 
 def years_table(outcome: Outcome, subject: Subject, most: int) -> PrintedTable:
-    """The subject's latest periods, with how many places lie on each side of the band."""
+    """Periods from the subject's first to its last, with how many places lie on each side of the band."""
     panel, name = outcome.panel, subject.name
     is_own = (panel.place == subject.place) & (panel.cells["group"] == subject.group).to_numpy()
     cells = np.flatnonzero(is_own & np.isfinite(naming.values_of(outcome, name)))
-    cells = cells[np.argsort(panel.cells["year"].cat.codes.to_numpy()[cells])][-most:]
+    cells = cells[np.argsort(panel.cells["year"].cat.codes.to_numpy()[cells])]
     if len(cells) < 3:
         return PrintedTable()
+    cells = np.array(list(dict.fromkeys([cells[0], *cells[:: -ceil((len(cells) - 1) / (most - 1))][::-1]])))
     counts = []
     if name in outcome.comparisons:
         tallies = [tally_of(outcome, subject_at(outcome, name, cell)) for cell in cells.tolist()]
         arms = arms_of(outcome.comparisons[name].indicator, outcome.study.sides)
         for way in (-1, 1):
-            numbers = [tally.on(way) if tally.total else np.nan for tally in tallies]
-            if np.nansum(numbers):
+            if any(tally.on(way) for tally in tallies):
                 heading = Message("column.places_where", arm=arms[way].words)
-                counts.append(Column(heading, _whole(numbers), True, True))
+                shares: list[Words] = [
+                    Message("column.some_of", number=one.on(way), total=one.total) if one.total else ""
+                    for one in tallies
+                ]
+                counts.append(Column(heading, shares, True, True))
     years = Column(Message("column.period"), list(panel.cells["year"].take(cells)), is_number=False)
     return PrintedTable(years, *_figures(outcome, name, cells), *counts)
 

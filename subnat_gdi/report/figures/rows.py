@@ -53,12 +53,15 @@ class RowChart:
 
     @property
     def cells(self) -> Array:
-        """The worst places; or, with no ranks, the firm places at the scale's two ends."""
-        if self.ranks is not None:
-            return self.ranks["cell"].to_numpy()[:MOST_PLACES]
+        """The worst places, then the rest if all fit; or, with no ranks, those at the two ends."""
         cells, values = firm_units(self.outcome, self.topic), self.topic.scale.values
         assert values is not None
         cells = cells[np.argsort(values[cells], kind="stable")]
+        if self.ranks is not None:
+            ranked = self.ranks["cell"].to_numpy()
+            rest = cells[~np.isin(cells, ranked)]
+            rest = rest[np.argsort(np.abs(values[rest] - values[ranked[0]]), kind="stable")]
+            return np.append(ranked, rest) if len(cells) <= MOST_PLACES else ranked[:MOST_PLACES]
         return (
             cells
             if len(cells) <= MOST_PLACES

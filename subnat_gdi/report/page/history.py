@@ -42,6 +42,8 @@ def _add_change(block: Block, outcome: Outcome, comparison: Comparison, scales: 
         "" if basis in ("ratio", "gap") else language.say(comparison.indicator.unit),
     )
     ends = rows[[f"{basis}_start", f"{basis}_end"]].where(rows["why_not"].isna())
+    if basis == "gap" and naming.gap_scale(comparison) > 1:
+        ends, decimals = 100 * ends, max(decimals - 2, 0)
     if basis == "ratio" and "share" in scales:
         ends, figure, unit, decimals = 100 * ends / (1 + ends), scales["share"].name, "%", 1
     terms = {
@@ -57,7 +59,7 @@ def _add_change(block: Block, outcome: Outcome, comparison: Comparison, scales: 
         "decimals": decimals,
         "unit": unit,
         "isGap": basis == "gap",
-        "inPoints": unit == "%" or (basis == "gap" and comparison.indicator.unit == "%"),
+        "inPoints": unit == "%" or (basis == "gap" and naming.gap_unit(comparison) == "points"),
         "note": language.phrase("page.change.on_line") if (listed["ends"] == "line").any() else "",
         "terms": terms,
     }

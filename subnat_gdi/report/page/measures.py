@@ -33,7 +33,7 @@ from subnat_gdi.report.scales.opening import is_in_percent
 from subnat_gdi.stages import kept
 
 _LEGEND_FIELDS = ("name", "title", "colours", "labels", "edges", "ways", "arms", "benchmark", "note")
-_RANKS = ("rank", "rank_low", "rank_high", "ranked_among", "ranked_for")
+_RANKS = ("rank", "rank_low", "rank_high", "ranked_among")
 # Past this, a rank that has a range is shown by its range alone, which keeps a large page small.
 _LAST_EXACT_RANK = 1000
 _OF_NO_BLOCK = {"title", "sources", "shortlist", "budget", "indicator"}
@@ -161,7 +161,7 @@ def _add_comparison(block: Block, outcome: Outcome, comparison: Comparison) -> N
 
 def _add_sides(block: Block, comparison: Comparison) -> None:
     decimals, female, male = naming.level_decimals(comparison), comparison.female.value, comparison.male.value
-    block.describe(decimals=decimals)
+    block.describe(decimals=decimals, gapScale=naming.gap_scale(comparison))
     block.add("male", male, decimals)
     block.add("female", female, decimals, near="male")
     # The gap is the difference as it is printed, but for rounding and any benchmark.
@@ -187,16 +187,24 @@ def _add_ratios(block: Block, comparison: Comparison) -> None:
 
 def _add_ranks_and_flags(block: Block, outcome: Outcome, name: str) -> None:
     if (listed := outcome.findings.priorities.get(name)) is not None:
-        ranks = listed[["cell", *_RANKS]].set_index("cell").reindex(outcome.panel.cells.index)
-        block.add("rank", ranks["rank"].where(ranks["rank_low"].isna() | (ranks["rank"] <= _LAST_EXACT_RANK)))
-        block.add("rank_low", ranks["rank_low"])
-        block.add("rank_high", ranks["rank_high"], near="rank_low")
-        block.add("ranked_among", ranks["ranked_among"])
-        block.add_labels("ranked_for", ranks["ranked_for"])
+        rows = _rows_by_cell(outcome, listed)
+        rank, low, high, among = (np.append(listed[key].to_numpy(float), np.nan)[rows] for key in _RANKS)
+        block.add("rank", np.where(np.isnan(low) | (rank <= _LAST_EXACT_RANK), rank, np.nan))
+        block.add("rank_low", low)
+        block.add("rank_high", high, near="rank_low")
+        block.add("ranked_among", among)
+        block.add_labels("ranked_for", pd.Categorical(listed["ranked_for"]).take(rows, allow_fill=True))
     if (audit := outcome.findings.audit.get(name)) is not None and audit["flag"].any():
-        flagged = audit[audit["flag"]].drop_duplicates("cell").set_index("cell")["verdict"]
-        titles = relabelled(pd.Categorical(flagged), lambda one: outcome.language.say(verdicts.title(one)))
-        block.add_labels("flag", pd.Series(titles, flagged.index).reindex(outcome.panel.cells.index))
+        flagged = audit.loc[audit["flag"], ["cell", "verdict"]]
+        titles = relabelled(flagged["verdict"], lambda one: outcome.language.say(verdicts.title(one)))
+        block.add_labels("flag", titles.take(_rows_by_cell(outcome, flagged), allow_fill=True))
+
+
+def _rows_by_cell(outcome: Outcome, table: pd.DataFrame) -> Array:
+    """For each cell, the position of a row about it, or -1."""
+    rows = np.full(len(outcome.panel.cells), -1)
+    rows[table["cell"].to_numpy(dtype=int)] = np.arange(len(table))
+    return rows
 
 
 def _out_of_scope(outcome: Outcome) -> Array | None:

@@ -63,10 +63,12 @@ class Block:
         )
 
     def add_labels(self, name: str, values: pd.Series | pd.Categorical) -> None:
-        labels = pd.Categorical(values)
-        labels = labels.set_categories([label for label in labels.categories if label])
-        self._about.setdefault("labels", {})[name] = labels.categories.tolist()
-        self.add(name, labels.codes)
+        """Store a column of texts as their numbers in a list. A blank one is missing."""
+        column = pd.Categorical(values)
+        texts = column.categories.tolist()
+        is_text = np.array([*map(bool, texts), False])
+        self._about.setdefault("labels", {})[name] = list(filter(None, texts))
+        self.add(name, np.where(is_text, np.cumsum(is_text) - 1, -1)[column.codes])
 
     def text(self) -> str:
         header = json.dumps(

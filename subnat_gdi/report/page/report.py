@@ -77,7 +77,7 @@ def _headings(outcome: Outcome, story: Story, has_places_to_plan_for: bool) -> d
         "behind": ("page.heading.widest", True),
         "found": (
             "page.heading.found" if story.findings else "section.parts",
-            story.findings or story.lines("parts"),
+            story.findings or story.lines("parts") or story.lines("places"),
         ),
         "change": ("page.heading.change", len(list(filter(None, outcome.panel.years))) > 1),
         "overview": ("page.heading.overview", story.other_names),

@@ -17,7 +17,7 @@ FOLDER = Path(__file__).parent
 PREFIX = "subnat-gdi/"
 _IMPORTED = re.compile(r'(?<= from ")\.[^"]+')
 _COMMENTS_AND_INDENTS = re.compile(r"^ *(?://.*\n|/\*\*(?s:.*?)\*/\n)?", re.MULTILINE)
-_UNSAFE_IN_ADDRESS = re.compile(r'[^ -~]|["#%<\\]')
+_SAFE_IN_ADDRESS = " !$&'()*+,/:;=>?@[]^`{|}"
 _CODE, _CODE_PREFIX = re.compile(r'"(\w+\.[\w.]+)"'), re.compile(r"`(\w+\.[\w.]*)\$\{")
 # Enough counts to meet every plural form of any language.
 _SAMPLE_COUNTS = range(200)
@@ -35,11 +35,11 @@ def modules(entry: str) -> dict[str, str]:
     return found | {entry: text}
 
 
+@cache
 def import_map(entry: str) -> str:
     """A tag that lets a page import the entry module, from a file and with no network."""
     imports = {
-        PREFIX + path: "data:text/javascript;charset=utf-8,"
-        + _UNSAFE_IN_ADDRESS.sub(lambda found: quote(found[0]), text)
+        PREFIX + path: "data:text/javascript;charset=utf-8," + quote(text, safe=_SAFE_IN_ADDRESS)
         for path, text in modules(entry).items()
     }
     return f'<script type="importmap">{json.dumps({"imports": imports})}</script>'

@@ -28,7 +28,7 @@ class FittedCells:
 
     def of(self, values: Array) -> tuple[Array, Array]:
         """Their finite values. `values` has a cell in each column, and may have a row for each side."""
-        every_year, latest = values[..., self.every_year], values[..., self.latest]
+        every_year, latest = (values.compress(cells, axis=-1) for cells in (self.every_year, self.latest))
         return every_year[np.isfinite(every_year)], latest[np.isfinite(latest)]
 
 
@@ -72,11 +72,11 @@ def _fitted(every_year: Array, latest: Array, most: int, finest: float = 0) -> l
     latest = latest if len(latest) else every_year
     if not len(latest):
         return best
-    fullest = np.inf
+    fullest, every_year, latest = np.inf, np.sort(every_year), np.sort(latest)
     for values, tail in [(every_year, _TAILS[0]), *((latest, tail) for tail in _TAILS)]:
-        low, high = np.quantile(values, [tail, 1 - tail])
+        low, high = np.interp(np.multiply([tail, 1 - tail], len(values) - 1), np.arange(len(values)), values)
         edges = _extended(_round_numbers(low, high, most, finest), every_year, most)
-        share = np.bincount(np.searchsorted(edges, latest)).max() / len(latest)
+        share = np.diff([0, *np.searchsorted(latest, edges, side="right"), len(latest)]).max() / len(latest)
         if share < fullest:
             best, fullest = edges, share
         if fullest <= _CROWDED:

@@ -30,7 +30,7 @@ def female_share(comparison: Comparison) -> Array:
 def sample_of(outcome: Outcome, has_figure: Array, is_firm: Array) -> FittedCells:
     """The cells to fit classes to: the lowest level's, in the study's area, for everyone, and firm."""
     panel = outcome.panel
-    year, group = (panel.cells[key].cat.codes.to_numpy() for key in ("year", "group"))
+    year, group = divmod(panel.layer, len(panel.groups))
     chosen = has_figure & (panel.depth == panel.unit_depth(has_figure))
     for wanted in (outcome.evidence.in_scope, group == 0, is_firm):
         if (chosen & wanted).any():

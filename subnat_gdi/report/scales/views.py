@@ -1,7 +1,7 @@
 """The views of an indicator: which values each shows, by which scheme, under which legend."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -129,11 +129,12 @@ class _ComparisonViews:
 
     def _gap(self) -> View:
         """The middle class is the band, so that this map and the ratio's put a place on the same side."""
-        gaps = self._comparison.gap
+        scale = naming.gap_scale(self._comparison)
+        gaps, own = scale * self._comparison.gap, [scale * edge for edge in self._own_breaks("gap") or ()]
         ways = np.where(gaps == 0, 0, measures.sides_of(self._comparison))
-        edges = self._own_breaks("gap") or breaks.gap_breaks(gaps, ways, self._sample)
+        edges = own or breaks.gap_breaks(gaps, ways, self._sample)
         classes = Diverging(edges, (0, 0), self._ramps).classify(gaps, ways, difference_words)
-        unit = "points" if self._indicator.unit == "%" else "plain"
+        unit = "points" if self._indicator.unit == "%" or scale > 1 else "plain"
         bottom = Message("scale.the_benchmark") if arms.has_own_benchmark(self._indicator) else self._bottom
         title = Message(f"scale.title.gap.{unit}", top=self._top, bottom=bottom)
         name = Message(f"scale.name.gap.{unit}")
@@ -155,13 +156,17 @@ class _ComparisonViews:
     def _level(self, side: str) -> View:
         """Both sides share one scale, to be compared, unless it is one side's level that is ranked."""
         values, name = self._comparison.of(side).value, self._level_name(side)
-        title, fitted_to = self._with_unit(name), values
-        if opening_view(self._outcome, self._name) not in SEXES:
-            title = Message("scale.title.level", what=title)
-            fitted_to = np.array([self._comparison.of(one).value for one in SEXES])
-        edges = self._own_breaks("level") or breaks.level_breaks(fitted_to, self._sample)
+        title, edges = self._with_unit(name), self._own_breaks("level")
+        if opening_view(self._outcome, self._name) in SEXES:
+            edges = edges or breaks.level_breaks(values, self._sample)
+        else:
+            title, edges = Message("scale.title.level", what=title), edges or self._breaks_for_both
         scheme = Ramp(edges, colours.HARM if self._indicator.lower_is_better else colours.LEVELS)
         return View(side, name, title, scheme.classify(values))
+
+    @cached_property
+    def _breaks_for_both(self) -> list[float]:
+        return breaks.level_breaks(np.array([self._comparison.of(one).value for one in SEXES]), self._sample)
 
     def _level_name(self, side: str) -> Message:
         return Message(f"scale.name.{'hdi' if self._name == GDI else 'level'}", side=self._sides.label(side))

@@ -18,6 +18,7 @@ def advice(outcome: Outcome, names: list[str], *, has_doubts: bool = False) -> l
     unknown = [one for one in indicators if one.meaning.better == "unknown" and one.kind != "count"]
     counts = [one for one in indicators if could_be_shares(outcome.evidence, one)]
     return [
+        *(_say_what_it_is(one) for one in indicators if outcome.is_unnamed(one.name)),
         _state_direction(unknown) if unknown else "",
         _compare_shares(counts[0]) if counts else "",
         _state_full_count(outcome, names[0]) if has_doubts else "",
@@ -37,6 +38,11 @@ def _state_full_count(outcome: Outcome, name: str) -> Words:
 
 def _remedy(indicator: Indicator, key: str, value: object) -> Remedy:
     return Remedy(_ADVICE, {("indicator", indicator.name, key): value})
+
+
+def _say_what_it_is(indicator: Indicator) -> Message:
+    flag = as_flags(_remedy(indicator, "concept", "unemployment"))
+    return Message("advice.unnamed", flag=flag, setting=as_study_lines(_remedy(indicator, "label", ...))[0])
 
 
 def _state_direction(unknown: list[Indicator]) -> Message:

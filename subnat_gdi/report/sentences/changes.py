@@ -150,6 +150,8 @@ def _parts_change(outcome: Outcome, subject: Subject, rows: pd.DataFrame) -> lis
         for move, number in sorted(numbers.items(), key=lambda item: -item[1])
         if number
     ]
+    if moves and (steady := len(compared) - sum(numbers.values())):
+        moves.append(Message("moved.in.steady", number=steady))
     first = compared.iloc[0]
     said = {
         "places": counted_after(len(compared), subject.noun),

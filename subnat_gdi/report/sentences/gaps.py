@@ -122,6 +122,8 @@ def _between_sides(outcome: Outcome, comparison: Comparison, cell: int) -> Messa
     if concept in _WITH_A_VERB and unit == "points":
         who = Message(f"claim.who.{concept}")
         return Message(f"claim.fewer.{way}", gap=gap, who=who, people=people, others=others)
+    if outcome.is_unnamed(name):
+        return Message(f"claim.unnamed.{way}", gap=gap, people=people, others=others)
     return Message(f"claim.any.{way}", gap=gap, **said)
 
 
@@ -146,7 +148,7 @@ def figures(outcome: Outcome, name: str, cell: int) -> Words:
         return Message("figures.gdi", label=outcome.label(name), ratio=ratio, pair=pair)
     if comparison.indicator.kind == "count":
         return Message("figures.counts", pair=pair)
-    if names_its_measure(claim(outcome, name, cell)):
+    if outcome.is_unnamed(name) or names_its_measure(claim(outcome, name, cell)):
         return Message("figures.plain", pair=pair, ratio=ratio)
     return Message("figures.named", label=outcome.label(name), pair=pair, ratio=ratio)
 

@@ -14,6 +14,8 @@ from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.story import Subject
 
+_MOST_EXCEPTIONS = 3
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -157,11 +159,7 @@ def ranking_basis(outcome: Outcome, subject: Subject) -> Words:
 def worst_sentence(outcome: Outcome, subject: Subject, worst: Worst, way: int) -> Words:
     if not len(worst.cells):
         return ""
-    name = subject.name
-    places = [
-        Message("name.dated", what=place, details=[worst_label(outcome, name, worst, cell)])
-        for place, cell in zip(naming.place_names(outcome, worst.cells), worst.cells, strict=True)
-    ]
+    name, places = subject.name, _with_figures(outcome, subject, worst)
     comparison = outcome.comparisons.get(name)
     end = "highest" if naming.lower_is_better(outcome, name) else "lowest"
     if comparison and worst.on == "level":
@@ -179,6 +177,29 @@ def worst_sentence(outcome: Outcome, subject: Subject, worst: Worst, way: int) -
         figure = naming.figure_of(outcome, name)
         clause = Message(f"worst.apart.{'lower' if way < 0 else 'higher'}", figure=figure, places=places)
     return Message("worst.steadied" if worst.steadied else "story.statement", clause=clause)
+
+
+def exceptions(outcome: Outcome, subject: Subject, leaning: int, named: list[int]) -> Words:
+    """The few places whose gap goes against `leaning`, unless their cells are all among those `named`."""
+    if not leaning:
+        return ""
+    comparison = outcome.comparisons[subject.name]
+    cells = subject.units[comparison.band_position[subject.units] == -leaning]
+    if len(cells) > _MOST_EXCEPTIONS or set(cells) <= set(named):
+        return ""
+    worst = worst_places(outcome, subject, -leaning, len(cells))
+    return (
+        ""
+        if worst.on == "level"
+        else Message("worst.other_way", places=_with_figures(outcome, subject, worst))
+    )
+
+
+def _with_figures(outcome: Outcome, subject: Subject, worst: Worst) -> list[Message]:
+    return [
+        Message("name.dated", what=place, details=[worst_label(outcome, subject.name, worst, cell)])
+        for place, cell in zip(naming.place_names(outcome, worst.cells), worst.cells, strict=True)
+    ]
 
 
 def spread_lines(outcome: Outcome, subject: Subject, row: Any) -> list[Words]:

@@ -12,7 +12,6 @@ import {
   ratioFigure,
   sideFigure,
   SIDES,
-  withUnit,
 } from "./data/figures.js";
 import { el, isolated } from "./dom.js";
 import { capitalised, NO_FIGURE } from "./words.js";
@@ -22,6 +21,7 @@ import { capitalised, NO_FIGURE } from "./words.js";
 /** @import {View} from "./data/view.js" */
 /** @typedef {[label: string, text: string]} Fact */
 
+const SIGN = /[+−-]/;
 // A tooltip speaks of a grade only where it is a warning.
 const QUIET_GRADES = ["", "stable", "unassessed"];
 
@@ -131,13 +131,13 @@ export function placeHeading(atlas, place, tag) {
 function gapText(view, cell) {
   const { measure, words } = view;
   const side = sideText(view, cell);
-  const { decimals, hasBenchmark, lead, unit } = measure.about;
+  const { gapScale, hasBenchmark, lead, unit } = measure.about;
   if (!side || !["gap", "percent"].includes(lead) || hasBenchmark) return side;
-  const size = leadFigure(view).value(cell);
-  const number = words.number(Math.abs(size), lead === "gap" ? decimals : 1);
+  const figure = leadFigure(view);
+  const [size, number] = [figure.value(cell), figure.text(cell).replace(SIGN, "")];
   if (number === NO_FIGURE || (lead === "percent" && size >= DOUBLE)) return side;
-  if (lead === "percent") return words.say("page.gap_of", { side, number: withUnit(words, number, "%") });
-  return words.say(unit === "%" ? "page.gap_in_points" : "page.gap_of", { side, number });
+  const isInPoints = lead === "gap" && (unit === "%" || gapScale > 1);
+  return words.say(isInPoints ? "page.gap_in_points" : "page.gap_of", { side, number });
 }
 
 /** What the map's colour says of a cell. @param {View} view @param {number} cell */

@@ -53,10 +53,11 @@ export function sideFigure({ atlas, words, measure }, side) {
 
 /** The female figure less its benchmark. @param {Source} source @returns {Figure} */
 export function gapFigure({ words, measure }) {
-  const { decimals, views } = measure.about;
+  const { gapScale, views } = measure.about;
+  const decimals = Math.max(0, measure.about.decimals - Math.log10(gapScale));
   const value = (/** @type {number} */ cell) => {
     const gap = measure.value("female", cell) - measure.value("male", cell) + measure.value("gap_offset", cell);
-    return Number(gap.toFixed(decimals));
+    return Number((gapScale * gap).toFixed(decimals));
   };
   // From a benchmark, it is not the difference that a reader would work out from the two figures.
   const name = measure.about.hasBenchmark ? views.gap.title : views.gap.name;

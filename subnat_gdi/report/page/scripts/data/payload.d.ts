@@ -100,6 +100,8 @@ export interface Scale {
 export type Measure = Block<{
   kind: "gpi" | "gdi" | "index";
   /** The figure by which a place is labelled. */
+  /** What turns a difference of two figures into points. */
+  gapScale: number;
   lead: "ratio" | "percent" | "gap" | "share" | "index" | Side;
   views: Record<string, Scale>;
   band: number[];
