@@ -19,6 +19,7 @@ from subnat_gdi.report.document import Column, PrintedTable
 from subnat_gdi.report.naming import capital
 from subnat_gdi.report.ordering import subject_at, subject_of
 from subnat_gdi.report.scales import arms_of
+from subnat_gdi.report.sentences.changes import turning_period
 from subnat_gdi.report.sentences.counts import tally_of
 from subnat_gdi.report.story import Subject
 
@@ -146,7 +147,9 @@ def years_table(outcome: Outcome, subject: Subject, most: int) -> PrintedTable:
     cells = cells[np.argsort(panel.cells["year"].cat.codes.to_numpy()[cells])]
     if len(cells) < 3:
         return PrintedTable()
-    cells = np.array(list(dict.fromkeys([cells[0], *cells[:: -ceil((len(cells) - 1) / (most - 1))][::-1]])))
+    is_shown = (panel.cells["year"].take(cells) == turning_period(outcome, subject)).to_numpy(copy=True)
+    is_shown[0] = is_shown[:: -ceil((len(cells) - 1) / (most - 1))] = True
+    cells = cells[is_shown]
     counts = []
     if name in outcome.comparisons:
         tallies = [tally_of(outcome, subject_at(outcome, name, cell)) for cell in cells.tolist()]

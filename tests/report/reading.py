@@ -2,9 +2,11 @@
 
 import html
 import re
+from unittest import mock
 
 import docx
 
+from subnat_gdi.report import document
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.memo import write_memo
 
@@ -41,9 +43,11 @@ def _keyed(lines):
 
 
 class Memo:
-    def __init__(self, results, folder):
-        self.path = folder / "memo.docx"
-        write_memo(results._outcome, self.path)
+    def __init__(self, results, folder, name="memo"):
+        self.path = folder / f"{name}.docx"
+        # The chart is slow to draw, and has tests of its own.
+        with mock.patch.object(document, "chart_of", return_value=[]):
+            write_memo(results._outcome, self.path)
         self.file = docx.Document(self.path)
         self.paragraphs = [" ".join(one.text.split()) for one in self.file.paragraphs]
         self.headings = [one.text for one in self.file.paragraphs if one.style.name == "Heading 1"]

@@ -1,36 +1,53 @@
 """Whole jobs, with no wording of the user's own: every output tells the same story."""
 
+from collections import Counter
+
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
+from report.figures.drawn import assert_names_are_clear, names_on
 from report.reading import Memo, paragraph, said, story, text_of
 from subnat_gdi import InputError, analyse, example
+from subnat_gdi.report import document
+from subnat_gdi.report.page.embed import embed
 from subnat_gdi.report.page.report import report
 
 SCREEN_COLUMNS, SCREEN_LINES = 100, 30
 
 
-def assert_one_story(results, folder, subject, headline):
-    """Returns the memo."""
-    told, summary = story(results), results.summary()
+@pytest.fixture(autouse=True)
+def no_pictures_in_documents(monkeypatch):
+    for name in ("map_of", "funded_map"):
+        monkeypatch.setattr(document, name, lambda *_: [])
+
+
+def assert_one_story(results, folder, subject, headline, worst):
+    """Every output has the headline, and any that gives the lead gives it whole. Returns the memo and map."""
+    outcome, told, summary = results._outcome, story(results), results.summary()
     assert (told.subject.name, told.subject.year) == subject
     assert said(results, told.headline) == headline
+    assert outcome.panel.places["name"][told.places[0]] == worst
     assert " ".join(summary.splitlines()[-1].split()) == paragraph(results)
     assert sum(len(line) // SCREEN_COLUMNS + 1 for line in summary.splitlines()) <= SCREEN_LINES
-    assert headline in text_of(report(results._outcome))
-    assert headline in text_of(results.brief(results._outcome.panel.places["unit"][0]))
-    if results._outcome.join:
-        drawn = " ".join(text.get_text() for text in results.figure().findobj(Text))
-        assert headline in " ".join(drawn.split())
-    memo = Memo(results, folder)
+    lead, memo = [said(results, line) for line in told.lead], Memo(results, folder)
+    for text in (text_of(report(outcome)), text_of(results.brief(outcome.panel.places["unit"][0]))):
+        assert all(line in text for line in [headline, *lead])
     assert headline in " ".join(memo.paragraphs[:4])
-    return memo
+    assert all(said(results, line) in memo.text for line in (told.support if outcome.plan else told.lead))
+    if not outcome.join:
+        return memo, None
+    figure = results.figure()
+    assert headline in " ".join(" ".join(text.get_text() for text in figure.findobj(Text)).split())
+    assert worst in names_on(figure)
+    assert headline in text_of(embed(outcome))
+    return memo, figure
 
 
 def test_the_demo(tmp_path):
     results = analyse(example())
     headline = "Human development is 15% lower for women than for men (Morocco, 2024)"
-    assert_one_story(results, tmp_path, ("gdi", "2024"), headline)
+    assert_one_story(results, tmp_path, ("gdi", "2024"), headline, "Al Haouz")
     # The census has 16.8% of women in the labour force, and 67.1% of men.
     assert paragraph(results).endswith("participation has the widest gap: 16.8% for women and 67.1% for men.")
 
@@ -41,7 +58,7 @@ def test_indonesia_s_memo_for_500_billion_rupiah(real, tmp_path, cli):
     results = analyse(tmp_path / "study.toml", gdi_method="bps", language="id", **plan)
     # BPS publishes 91.27 for the nation, and 53.7 for Asmat.
     headline = "Pembangunan manusia perempuan 8,7% lebih rendah daripada laki-laki (Indonesia, 2021)"
-    memo = assert_one_story(results, tmp_path, ("gdi", "2021"), headline)
+    memo, _ = assert_one_story(results, tmp_path, ("gdi", "2021"), headline, "Asmat")
     assert memo.paragraphs[1].startswith("Alokasikan Rp 500 miliar kepada 25 kabupaten/kota")
     assert "BPS" in memo.paragraphs[3] and len(memo.tables[0]) == 25 + 1
     assert (memo.tables[0][0]["Wilayah"], memo.tables[0][0]["Indeks"]) == ("Asmat", "0,537")
@@ -49,23 +66,32 @@ def test_indonesia_s_memo_for_500_billion_rupiah(real, tmp_path, cli):
 
 
 def test_indonesia_s_published_index_by_itself(real, tmp_path):
-    folder = real / "jobs" / "indonesia"
-    plan = {"worst": 25, "budget": 500e9, "currency": "Rp"}
-    results = analyse(folder / "ipg.xlsx", boundaries=folder / "regencies.topo.json", **plan)
+    results = analyse(real / "jobs" / "indonesia" / "ipg.xlsx", worst=25, budget=500e9, currency="Rp")
     name = "Indeks Pembangunan Gender (IPG)"
     headline = f"{name}: 0.913, which puts women 8.7% below men (Indonesia, 2021)"
-    memo = assert_one_story(results, tmp_path, (name, "2021"), headline)
+    memo, _ = assert_one_story(results, tmp_path, (name, "2021"), headline, "Asmat")
+    assert memo.paragraphs[1].startswith("Share Rp 500 billion among the 25 ")
     assert (memo.tables[0][0]["Place"], memo.tables[0][0]["Ratio"]) == ("Asmat", "0.537")
     assert not any("both sides" in warning for warning in results.warnings)
 
 
-def test_france_s_paragraph(real, tmp_path):
+def test_france_s_paragraph_and_map(real, tmp_path):
     results = analyse(real / "jobs" / "france_wages.xlsx", language="fr", boundaries="auto")
     (name,) = set(results.gpi.indicator)
-    # The median of the workbook's ratios is 0.858.
+    # The median of the workbook's ratios is 0.858, and that of Yvelines is 0.790.
     headline = "Les femmes gagnent 14 % de moins que les hommes (France, 2021, médiane de 100 départements)"
-    assert_one_story(results, tmp_path, (name, "2021"), headline)
+    _, figure = assert_one_story(results, tmp_path, (name, "2021"), headline, "Yvelines")
     assert "Yvelines (21 %)" in paragraph(results) and "filles" not in paragraph(results)
+    axes = figure.axes[0]
+    assert max(Counter(map(to_hex, axes.collections[0].get_facecolors()[:101])).values()) < 50
+    labels = {" ".join(text.get_text().split()) for text in axes.texts}
+    assert {"Paris et environs", "Paris –20 %", "Yvelines –21 %", "Guyane", "Mayotte"} <= labels
+    assert_names_are_clear(figure)
+    # The line from the name of Paris ends in the enlargement, which is a sixth of the map's width.
+    dots = [line.get_xydata()[0] for line in axes.lines if line.get_marker() == "."]
+    boxes = [patch.get_bbox() for patch in axes.patches]
+    (enlargement,) = [box for box in boxes if any(box.contains(*dot) for dot in dots)]
+    assert enlargement.width > (axes.get_xlim()[1] - axes.get_xlim()[0]) / 10
 
 
 def test_an_audit_of_school_parity_in_brazil(real, tmp_path):
@@ -78,7 +104,9 @@ def test_an_audit_of_school_parity_in_brazil(real, tmp_path):
     # The workbook has 95.9% of girls and 92.3% of boys in 2021.
     headline = said(results, story(results).headline)
     assert "3.6 points higher for girls than for boys (Brazil, 2021" in headline
-    memo = assert_one_story(results, tmp_path, ("T_FUND11A13", "2021"), headline)
+    memo, _ = assert_one_story(results, tmp_path, ("T_FUND11A13", "2021"), headline, "Acre")
     assert memo.headings[:2] == ["Does the overall figure hold in its parts?", "Does it hold over time?"]
-    assert memo.tables[0][-1]["Places: Boys behind"] == "16" and "behind in 16 of 27 states" in memo.text
+    assert (
+        memo.tables[0][-1]["Places: Boys behind"] == "16 of 27" and "behind in 16 of 27 states" in memo.text
+    )
     assert "Not in every period." in memo.text and "nothing was tested" in memo.text

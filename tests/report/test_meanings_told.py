@@ -7,7 +7,6 @@ from conftest import CASES
 
 from report.reading import Memo, paragraph, said, story, text_of
 from subnat_gdi import analyse
-from subnat_gdi.report import document
 
 JUDGEMENTS = re.compile(r"behind|against|catching up|disadvantage|worst|in need", re.IGNORECASE)
 
@@ -17,9 +16,8 @@ def case(name, **options):
 
 
 @pytest.fixture
-def everything(tmp_path, monkeypatch):
+def everything(tmp_path):
     """The text of the three outputs."""
-    monkeypatch.setattr(document, "chart_of", lambda *_: [])
 
     def texts(results):
         first = results._outcome.panel.places["unit"][1]
@@ -105,8 +103,7 @@ def test_a_head_count_s_findings_stay_out_of_a_story_about_a_rate():
     assert story(case("counts_beside_rates")).lines("hidden") == ()
 
 
-def test_flags_stay_in_the_terminal(tmp_path, monkeypatch):
-    monkeypatch.setattr(document, "chart_of", lambda *_: [])
+def test_flags_stay_in_the_terminal(tmp_path):
     results = case("counts_with_population")
     assert not re.search(
         r"--\w|denominator =", Memo(results, tmp_path).text + text_of(results.brief("Alder"))

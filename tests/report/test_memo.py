@@ -10,13 +10,7 @@ from conftest import AWKWARD, CASES, counts
 
 from report.reading import Memo
 from subnat_gdi import analyse, example
-from subnat_gdi.report import document
 from subnat_gdi.report.word import runs_by_script
-
-
-@pytest.fixture(autouse=True)
-def no_chart(monkeypatch):
-    monkeypatch.setattr(document, "chart_of", lambda *_: [])
 
 
 def number(text):
@@ -45,23 +39,21 @@ def test_the_decision_leads_and_every_funded_place_is_listed(tmp_path):
     assert "Largest gap in" in places[0] or "In every one of these places" in memo.text
 
 
-@pytest.mark.parametrize("language", ["id", "fr", "ar"])
-def test_no_sum_breaks_across_lines(tmp_path, language):
+def test_no_sum_breaks_across_lines(tmp_path):
     if not (office := shutil.which("soffice")) or not shutil.which("pdftotext"):
         pytest.skip("LibreOffice and pdftotext are not on PATH")
-    memo = Memo(goalposts(language), tmp_path)
+    memos = [Memo(goalposts(language), tmp_path, language) for language in ("id", "fr", "ar")]
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        [office, profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, memo.path], check=True
-    )
-    printed = subprocess.run(
-        ["pdftotext", "-layout", tmp_path / "memo.pdf", "-"], capture_output=True, text=True
-    ).stdout
-    assert printed.count("\f") <= 3
-    lines = [re.sub(r"[^\dA-Z]", "", line) for line in printed.splitlines() if "IDR" in line]
-    for row in memo.tables[0]:
-        (amount,) = [text for text in row.values() if "IDR" in text]
-        assert " " not in amount and any(str(number(amount)) in line for line in lines)
+    convert = [office, profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path]
+    subprocess.run([*convert, *(memo.path for memo in memos)], check=True)
+    for memo in memos:
+        as_text = ["pdftotext", "-layout", memo.path.with_suffix(".pdf"), "-"]
+        printed = subprocess.run(as_text, capture_output=True, text=True).stdout
+        assert printed.count("\f") <= 3
+        lines = [re.sub(r"[^\dA-Z]", "", line) for line in printed.splitlines() if "IDR" in line]
+        for row in memo.tables[0]:
+            (amount,) = [text for text in row.values() if "IDR" in text]
+            assert " " not in amount and any(str(number(amount)) in line for line in lines)
 
 
 def test_a_plan_s_memo_has_totals_by_state_and_whom_it_reaches(tmp_path):
@@ -82,6 +74,7 @@ def test_a_plan_s_memo_has_totals_by_state_and_whom_it_reaches(tmp_path):
         ["S", "1", "1,000"],
         ["Total", "3", "4,000"],
     ]
+    assert "The sums run from 1,000 to 2,000 (U0). N gets the largest total: 3,000, for 2 areas." in memo.text
     assert "reaches 400 girls" in memo.text and "covers 15% of all the need" in memo.text
 
 

@@ -17,6 +17,7 @@ from subnat_gdi.estimates.published import compare_published
 from subnat_gdi.findings.tables import Findings
 from subnat_gdi.panel.model import Measure
 from subnat_gdi.report.inspection import describe
+from subnat_gdi.report.summary import findings_text
 
 
 def rates(**pairs):
@@ -188,11 +189,52 @@ def test_a_long_series_tells_persistence_and_trend_and_marks_a_spike():
     assert re.search(r"furthest behind in D .* D: .*spike", paragraph(analyse(frame)))
 
 
+def test_a_series_that_turns_is_told_in_three_published_figures(tmp_path):
+    # The gap falls by 2 points a year from 30 to 4, in 2013, and then rises by 2 a year.
+    years = np.arange(2000, 2023)
+    female = 76 - 2 * np.abs(years - 2013) + np.resize([0, 0.2], 23) * (years != 2013)
+    table = pd.DataFrame({"year": years, "literacy_female": female, "literacy_male": 80, "population": 1000})
+    results = analyse(pd.concat([table.assign(district=name) for name in "AB"]))
+    told = "the gap was 30 points in 2000, 4 points in 2013 and 22 points in 2022."
+    assert told in said(results, *story(results).lines("change"))
+    periods = [row["Period"] for row in Memo(results, tmp_path).tables[0]]
+    assert (periods[0], periods[-1]) == ("2000", "2022") and "2013" in periods and len(periods) < 15
+
+
+def test_the_few_places_that_go_the_other_way_are_named():
+    results = analyse(counts([4000, 4100, 4200, 4300, 8600], [8000] * 5, 10_000), higher_is_better="x")
+    assert said(results, *story(results).lines("exceptions")).endswith("other way in U4 (6 points).")
+
+
+@pytest.mark.parametrize(
+    ("concepts", "start"),
+    [
+        ({"T_FR5": "attendance"}, "School attendance: "),
+        ({"T_FR5": "attendance", "T_FR6": "attendance"}, "School attendance (T_FR5): "),
+    ],
+)
+def test_a_code_gives_way_to_the_words_for_its_concept(read, concepts, start):
+    table = "district,T_FR5_female,T_FR5_male,T_FR6_female,T_FR6_male\nA,50,80,79,80\nB,50,80,78,80\n"
+    assert paragraph(read(table, concept=concepts)).startswith(start)
+
+
+def test_an_indicator_with_no_name_is_not_called_value(read):
+    results = read("district,female,male\nA,50,80\nB,60,80\nTotal,60,80\n", language="es")
+    assert paragraph(results).startswith("La cifra es 25 % menor") and "Value" not in results.summary()
+    assert story(results).advice[0].code == "advice.unnamed"
+
+
+def test_the_summary_opens_with_the_headline_before_any_other_indicator():
+    frame = counts([400, 500], [800] * 2, 1000, y_female=40, y_male=50)
+    results = analyse(frame, higher_is_better=["x", "y"])
+    assert findings_text(results._outcome).splitlines()[0] == str(story(results).headline)
+
+
 def test_how_far_places_differ_and_at_which_level(read):
     # Gaps of 10, 10, 30 and 30 points are each 10 from their mean, and differ only between the states.
     lines = ["N,A,70,80,9", "N,B,70,80,9", "S,C,50,80,9", "S,D,50,80,9"]
     results = read("\n".join(["state,district,literacy_female,literacy_male,population", *lines]))
-    text = said(results, *story(results).lines("parts"))
+    text = said(results, *story(results).lines("places"))
     assert "by 10 points" in text and "100% lies between states" in text
 
 

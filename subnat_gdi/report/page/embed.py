@@ -10,4 +10,11 @@ def embed(outcome: Outcome) -> str:
     """The whole page. The run must have a map."""
     story = story_of(outcome)
     data = payload.blocks(outcome, "embed.js", payload.opening_state(outcome), [story.subject.name])
-    return whole_page(outcome, "embed", data, ["map", "embed"], title=outcome.study.title or story.headline)
+    return whole_page(
+        outcome,
+        "embed",
+        data,
+        ["map", "embed"],
+        title=outcome.study.title or story.headline,
+        headline=story.headline,
+    )

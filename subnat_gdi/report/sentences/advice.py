@@ -19,7 +19,7 @@ def advice(outcome: Outcome, names: list[str], *, has_doubts: bool = False) -> l
     counts = [one for one in indicators if could_be_shares(outcome.evidence, one)]
     return [
         *(_say_what_it_is(one) for one in indicators if outcome.is_unnamed(one.name)),
-        _state_direction(unknown) if unknown else "",
+        _state_direction(outcome, unknown) if unknown else "",
         _compare_shares(counts[0]) if counts else "",
         _state_full_count(outcome, names[0]) if has_doubts else "",
     ]
@@ -45,10 +45,17 @@ def _say_what_it_is(indicator: Indicator) -> Message:
     return Message("advice.unnamed", flag=flag, setting=as_study_lines(_remedy(indicator, "label", ...))[0])
 
 
-def _state_direction(unknown: list[Indicator]) -> Message:
+def _state_direction(outcome: Outcome, unknown: list[Indicator]) -> Message:
     first = unknown[0]
     higher, lower = (as_flags(_remedy(first, "lower_is_better", value)) for value in (False, True))
-    said = [Message("advice.direction", labels=[one.label for one in unknown], higher=higher, lower=lower)]
+    said = [
+        Message(
+            "advice.direction",
+            labels=[outcome.label(one.name) for one in unknown],
+            higher=higher,
+            lower=lower,
+        )
+    ]
     if suggested := next((one for one in unknown if one.meaning.suggestion), None):
         concept = suggested.meaning.suggestion
         flag = as_flags(_remedy(suggested, "concept", concept))

@@ -42,9 +42,37 @@ def change_lines(outcome: Outcome, subject: Subject) -> list[Words]:
     parts = rows[inside & (panel.depth[cells] == subject.depth) & (panel.place[cells] != subject.place)]
     return [
         *_persistence(outcome, subject),
-        *(_own_change(outcome, subject.name, row) for row in own.itertuples()),
+        *(
+            _turn(outcome, subject, row) or _own_change(outcome, subject.name, row)
+            for row in own.itertuples()
+        ),
         *_parts_change(outcome, subject, parts),
     ]
+
+
+def turning_period(outcome: Outcome, subject: Subject) -> str:
+    """The period in which the subject's own series turned back, if it did."""
+    return next((row.turning_year for row in _series(outcome, subject) if row.direction == "turned"), "")
+
+
+def _turn(outcome: Outcome, subject: Subject, row: Any) -> Words:
+    """A change whose two ends would hide a turn between them, in three published figures."""
+    name, turn, order = subject.name, turning_period(outcome, subject), outcome.panel.years.index
+    if not turn or row.judged_on in SEXES or row.label == "not_comparable":
+        return ""
+    periods = {"start": row.start_year, "turn": turn, "end": row.end_year}
+    if not order(row.start_year) < order(turn) < order(row.end_year):
+        return ""
+    rows = [_with_figures_of(outcome, name, row, end=period) for period in periods.values()]
+    # Sizes have no sign, so they would hide a change of sides.
+    if len({np.sign(_lean(one, "end")) for one in rows} - {0}) > 1:
+        figures: list[Words] = [ratio_words(one.ratio_end) for one in rows]
+        what: Words = Message("moved.ratio")
+    else:
+        figures = [_gap_at(outcome, name, one, "end") for one in rows]
+        what = _what_moved(outcome, name, row.judged_on)
+    before, between, after = figures
+    return Message("moved.own.turned", what=what, before=before, between=between, after=after, **periods)
 
 
 def _own_change(outcome: Outcome, name: str, row: Any) -> Words:
@@ -53,7 +81,7 @@ def _own_change(outcome: Outcome, name: str, row: Any) -> Words:
         return ""
     if row.label == "not_comparable":
         return Message("moved.incomparable", why=change.why_not_words(row.why_not), **years)
-    own = _as_published(outcome, name, row)
+    own = _with_figures_of(outcome, name, row, **years) if row.ends == "line" else row
     before, after = (_gap_at(outcome, name, own, end) for end in ("start", "end"))
     said = {"what": _what_moved(outcome, name, row.judged_on), "before": before, "after": after, **years}
     move = next((move for move, labels in _MOVES.items() if row.label in labels), "steady")
@@ -68,13 +96,12 @@ def _own_change(outcome: Outcome, name: str, row: Any) -> Words:
     )
 
 
-def _as_published(outcome: Outcome, name: str, row: Any) -> Any:
-    """A change with its two periods' own figures, which a reader can look up, in place of a line's ends."""
-    if row.ends != "line":
-        return row
+def _with_figures_of(outcome: Outcome, name: str, row: Any, **periods: str) -> Any:
+    """A change whose "start" or "end" has a period's own figures, which a reader can look up."""
     panel, comparison = outcome.panel, outcome.comparisons[name]
-    layer = panel.years.index(row.start_year) * len(panel.groups) + panel.layer[row.cell] % len(panel.groups)
-    cells = {"start": panel.find(panel.place[[row.cell]], np.array([layer]))[0], "end": row.cell}
+    years = np.array([panel.years.index(period) for period in periods.values()])
+    layers = years * len(panel.groups) + panel.layer[row.cell] % len(panel.groups)
+    cells = dict(zip(periods, panel.find(np.full(len(years), panel.place[row.cell]), layers), strict=True))
     columns = {"ratio": comparison.ratio, "gap": comparison.gap, **{s: comparison.of(s).value for s in SEXES}}
     return row._replace(
         **{f"{key}_{end}": values[cell] for key, values in columns.items() for end, cell in cells.items()}

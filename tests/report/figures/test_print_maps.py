@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import Counter
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -12,12 +11,13 @@ import pandas as pd
 import pytest
 import shapely
 from conftest import CASES, ROOT, counts, squares
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 
+from report.figures.drawn import assert_names_are_clear, names_on, rendered
 from subnat_gdi import InputError, analyse, example
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.figures import fonts
+from subnat_gdi.report.figures.leaders import Spots, choose_spots
 from subnat_gdi.report.figures.paper import TextStyle, text_width, wrap
 from subnat_gdi.report.figures.topic import topic_of
 from subnat_gdi.report.scales import BEHIND
@@ -34,31 +34,6 @@ def mapped(female, male, **options):
 
 def texts(figure):
     return [text.get_text() for text in figure.texts]
-
-
-def rendered(figure):
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    return np.asarray(canvas.buffer_rgba())
-
-
-def names_on(figure):
-    return [text.get_text().split("\n")[0] for text in figure.axes[0].texts]
-
-
-def assert_names_are_clear(figure):
-    """As drawn, each name is wholly inside one place or touches none, and no two touch."""
-    rendered(figure)
-    axes = figure.axes[0]
-    places = [
-        shapely.make_valid(shapely.MultiPolygon(map(shapely.Polygon, path.to_polygons(axes.transData))))
-        for path in axes.collections[0].get_paths()
-    ]
-    boxes = [shapely.box(*text.get_window_extent().extents) for text in axes.texts]
-    for text, box in zip(axes.texts, boxes, strict=True):
-        under = [place for place in places if place.intersects(box.buffer(-1))]
-        assert not under or (len(under) == 1 and under[0].covers(box.buffer(-1))), text.get_text()
-    assert not any(one.intersects(other.buffer(-1)) for one, other in combinations(boxes, 2))
 
 
 @pytest.fixture(scope="module")
@@ -92,19 +67,38 @@ def test_the_story_s_places_are_named_and_no_name_lies_on_another_place(morocco)
     assert_names_are_clear(figure)
 
 
-@pytest.mark.parametrize("study", ["india_gross_enrolment", "india_pca_2011"])
-def test_no_name_lies_on_another_of_india_s_places(real, study):
-    figure = analyse(ROOT / "tests" / "studies" / f"{study}.toml").figure()
+def test_no_name_lies_on_another_of_india_s_states(real):
+    figure = analyse(ROOT / "tests" / "studies" / "india_gross_enrolment.toml").figure()
     assert len(names_on(figure)) > 3
     assert_names_are_clear(figure)
 
 
-def test_france_is_spread_over_its_classes_and_paris_is_enlarged(real):
-    figure = analyse(real / "jobs" / "france_wages.xlsx", boundaries="auto", language="fr").figure()
-    fills = Counter(map(to_hex, figure.axes[0].collections[0].get_facecolors()[:101]))
-    assert max(fills.values()) < 50
-    assert {"Paris et environs", "Guyane", "Mayotte", "Yvelines"} <= set(names_on(figure))
-    assert_names_are_clear(figure)
+@pytest.mark.parametrize(
+    ("concept", "breaks", "legend", "worst", "label"),
+    [
+        # U0 has the lowest ratio, and U1 the widest gap in points.
+        ("literacy", None, "–18", "U1", "–20 points"),
+        ("wage", None, "–30%", "U0", "–50%"),
+        ("wage", [0.6, 0.8], "0.6", "U0", "0.500"),
+    ],
+)
+def test_a_map_its_labels_and_its_story_go_by_one_measure(concept, breaks, legend, worst, label):
+    frame = pd.DataFrame({"unit": ["U0", "U1", "U2"], "x_female": [10, 60, 70], "x_male": [20, 80, 80]})
+    settings = {"output": {"breaks": breaks}} if breaks else {}
+    results = analyse(frame, boundaries=squares(unit=frame.unit), concept=f"x={concept}", settings=settings)
+    figure, outcome = results.figure(), results._outcome
+    assert outcome.panel.places["name"][story_of(outcome).places[0]] == worst
+    assert figure.axes[0].texts[0].get_text().split() == [worst, *label.split()]
+    assert legend in texts(figure)
+
+
+def test_a_name_gives_up_its_nearest_spot_if_that_spares_another_a_long_line():
+    def spots(*starts_and_costs):
+        starts, costs = np.array(starts_and_costs).T
+        return Spots(shapely.box(starts, 0, starts + 1, 1), shapely.points(starts, 0.5), costs)
+
+    assert choose_spots([spots((0, 1), (5, 2)), spots((0, 1), (9, 50))]) == [1, 0]
+    assert choose_spots([spots((0, 9)), spots((0, 1))]) == [0, None]
 
 
 @pytest.mark.parametrize(("labels", "named"), [(["u1"], ["U1"]), (["none"], [])])

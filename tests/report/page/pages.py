@@ -145,9 +145,7 @@ class Saved:
 def _saved_example(name, folders):
     """Made once for all the modules that use it."""
     if name not in _EXAMPLES:
-        options = (
-            {"clusters": True, "indices": "hdi", "briefs": "Tessaly March"} if name == "invented" else {}
-        )
+        options = {"clusters": True, "indices": "hdi"} if name == "invented" else {}
         _EXAMPLES[name] = Saved(analyse(example(name), xlsx=False, **options), folders.mktemp(name))
     return _EXAMPLES[name]
 

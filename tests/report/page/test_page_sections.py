@@ -13,7 +13,6 @@ from PIL import Image
 from report.page.pages import ALL_TEXT, HIGHER_EDUCATION, invented, morocco, shown, visit  # noqa: F401
 from subnat_gdi import analyse, example
 from subnat_gdi.messages import Language
-from subnat_gdi.messages.catalogue import languages
 from subnat_gdi.report.page import scripts
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -162,7 +161,8 @@ def test_the_page_carries_only_the_phrases_that_its_scripts_name():
     assert not {"page.plan.funded", "records.absent"} & set(phrases)
 
 
-@pytest.mark.parametrize("code", languages())
+# Between them, they have every way of writing digits and of forming plurals that the catalogues do.
+@pytest.mark.parametrize("code", ["fr", "hi", "id", "ar"])
 def test_numbers_plurals_and_direction_are_the_languages_own(shown, code):
     language, table = Language(code), counts([*range(6000, 6011), 8800], [8000] * 12, 10000)
     page = shown(table, settings={"language": code})
@@ -176,13 +176,15 @@ def test_numbers_plurals_and_direction_are_the_languages_own(shown, code):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-@pytest.mark.parametrize("width", [1366, 375])
-def test_axe_finds_nothing_serious(visit, invented, width):
+def test_axe_finds_nothing_serious(visit, invented):
     if not AXE.is_file():
         unavailable("axe-core is not installed: run npm ci")
-    page = visit(invented.report, "#indicator=gdi", width=width)
+    page = visit(invented.report, "#indicator=gdi")
     page.find("Holbria")
     page.add_script_tag(path=AXE)
-    found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+    found = []
+    for width in (1366, 375):
+        page.set_viewport_size({"width": width, "height": 1000})
+        found += page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     assert [(fault["id"], [node["html"] for node in fault["nodes"][:3]]) for fault in serious] == []

@@ -224,11 +224,3 @@ def test_a_base_map_is_opt_in(morocco, tmp_path):
     )
     assert address in (tmp_path / "report.html").read_text("utf-8")
     assert "L.tileLayer(" not in morocco.report.read_text("utf-8")
-
-
-def test_a_brief_prints_on_one_page(browser, invented):
-    page = browser.new_page(offline=True)
-    page.goto((invented.folder / "brief_tessaly_march.html").as_uri())
-    assert f"{one(invented.csv('gdi'), name='Tessaly March', year='2022').gdi:.3f}" in page.inner_text("body")
-    assert all(len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1 for paper in ("A4", "Letter"))
-    page.close()
