@@ -149,9 +149,14 @@ class Roles:
         if not self.arrangement or self.recipe.places_across:
             return {}
         listing = self.arrangement.listing
-        is_own = np.isin(listing.table.rows.part_of[listing.row_of], list(self.parts(grid)))
-        rows = listing.table.rows.cells.index[listing.row_of[is_own]]
-        return dict(zip(rows.tolist(), listing.place_of[is_own].tolist(), strict=True))
+        rows, found = listing.table.rows, dict[int, int]()
+        is_own = np.isin(rows.part_of, list(self.parts(grid)))
+        for entry in listing.entries.values():
+            listed = is_own & (entry >= 0)
+            found |= zip(
+                rows.cells.index[listed].tolist(), listing.place_of[entry[listed]].tolist(), strict=True
+            )
+        return found
 
     def of_rows(self, grid: Grid, numbers: list[int]) -> dict[int, str]:
         """For each of these rows: header, data, total, nation or ignored."""

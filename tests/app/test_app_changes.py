@@ -70,6 +70,20 @@ def test_a_question_of_the_plan_is_answered_by_a_button(tab):
     assert tab.result("shortlist").unit.tolist() == ["Birchwood"]
 
 
+def test_nameless_figures_are_named_and_their_quarters_averaged_for_the_plan(tab):
+    rates = {"Ash": (20, 10), "Elm": (11, 13), "Oak": (9, 9)}
+    lines = [f"{town},2023-Q{n + 1},{own[n]},8" for town, own in rates.items() for n in range(2)]
+    tab.add({"t.csv": "\n".join(["district,period,female,male", *lines]).encode()})
+    tab.go("meaning")
+    tab.use("name-0", "Unemployment rate")
+    assert tab.shown("better-0") == "Lower is better" and not tab.page.xpath("//*[@id='name-0']")
+    tab.go("plan")
+    tab.use("worst", "1")
+    assert "Elm" in tab.text("result")
+    tab.use("average", "Average each year's periods")
+    assert tab.result("shortlist")[["unit", "female"]].to_numpy().tolist()[0] == ["Ash", 15]
+
+
 def test_an_indicators_settings_go_with_its_table(tab):
     tab.add(
         {
@@ -150,6 +164,14 @@ def test_a_row_of_a_long_table_is_found_by_its_text(tab):
     assert tab.page.xpath("//*[@data-row]/@id")[:3] == ["row-1", "row-252", "row-253"]
     tab.where = "reading?table=0&find=Nowhere"
     assert '"Nowhere"' in tab.act("look")
+
+
+def test_each_row_of_the_nation_is_marked_where_indicators_run_down(tab):
+    places = ["Total", *TOWNS[:3]]
+    lines = [f"{place},{name},{50 + n},60" for n, place in enumerate(places) for name in ("literacy", "pay")]
+    tab.add({"t.csv": "\n".join(["district,indicator,female,male", *lines]).encode()})
+    tab.go("reading")
+    assert tab.page.xpath("//tr[contains(@class, 'nation')]//@id") == ["row-2", "row-3"]
 
 
 def test_a_row_becomes_a_larger_place_and_not_the_nation(tab):

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from subnat_gdi.app.controls import Control, Input, button, choice, form
+from subnat_gdi.app.controls import Control, Input, at_once, button, choice, form
 from subnat_gdi.app.examination import DOWNLOAD, TABLE, TICKS, Examination, Problem
 from subnat_gdi.app.screens.where import Where
+from subnat_gdi.concepts.wording import UNNAMED
 from subnat_gdi.drafting.roles import Roles
 from subnat_gdi.messages import Message, Remedy, Words
 from subnat_gdi.messages.message import SettingPath
+from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.study.boundaries import AUTO, names_no_file
 from subnat_gdi.study.methods import NO_GDI
 
@@ -26,6 +28,7 @@ _NUMBERS = {
 _COLUMNS = {"unit", "name", "parents", "year", "sex", "groups", "indicator"}
 # Each of these is given under Places, with controls of its own.
 _UNDER_PLACES = {"path", "crosswalk", "aliases", "same_territory"}
+_NAMED_ON = ("meaning", "report")
 _SHOWN_BY_A_STEP = ("territory.drafted", "gdi.lacking")
 # The step that a warning belongs to, by its code's family or else by the section that its remedy changes.
 _STEP_OF = {
@@ -87,6 +90,23 @@ def notice(found: Examination, *words: Words, table: int = 0) -> Notice:
 def problems_of(found: Examination, where: Where) -> list[Notice]:
     """Beside the ticks, a box that came and went would move them from under the pointer."""
     return [_problem(found, one) for one in found.problems if (one.part, where.step) != (TICKS, "meaning")]
+
+
+def names_wanted(found: Examination, where: Where) -> list[Notice]:
+    """Asks what a table's figures are, if nothing in it says. The study runs without an answer."""
+    asked = []
+    for table, readings in enumerate(found.readings):
+        names = {name for one in readings if one.placed for name, _ in one.placed.observations.figures}
+        is_here = table == table_shown(found, where) if where.step == "reading" else where.step in _NAMED_ON
+        if is_here and names - {POPULATION} == {UNNAMED}:
+            naming = at_once(
+                f"name-{table}",
+                {"table.in_indicator": ...},
+                Input("text", Message("app.reading.name_it")),
+                table,
+            )
+            asked.append(Notice((Message("app.reading.no_name", name=found.labels[table]),), (naming,)))
+    return asked
 
 
 def _problem(found: Examination, problem: Problem) -> Notice:

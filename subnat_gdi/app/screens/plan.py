@@ -1,5 +1,6 @@
 """The shortlist and the budget."""
 
+import re
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -11,10 +12,12 @@ from subnat_gdi.app.screens.where import Where
 from subnat_gdi.concepts.catalogue import RankedOn
 from subnat_gdi.drafting.changes import WITHOUT_PLAN, Settings, setting
 from subnat_gdi.findings.planning.scope import path_of
+from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.sentences.plan import chosen_places, plan_lines
+from subnat_gdi.study.fields import as_list
 from subnat_gdi.study.plan import Rule
 
 _MOST_LISTED, _MOST_PARENTS = 30, 2_000
@@ -28,6 +31,7 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
     return {
         "shortlist": _shortlist(outcome, settings),
         "budget": _budget(settings),
+        "waiting": Message("app.plan.waits" if has_plan and found.problems else "app.plan.none_yet"),
         "clearing": button(Message("app.leave_out.plan"), WITHOUT_PLAN).called("clear") if has_plan else None,
     } | ({} if found.problems else _result(outcome))
 
@@ -49,12 +53,15 @@ def _shortlist(outcome: Outcome, settings: Settings) -> list[Control]:
         value = None if (key, value) == ("target", sides.name("female")) else value
         return _picked(key, {f"shortlist.{key}": ...}, value, options, usual)
 
+    people = {x: Message(f"app.plan.for.{x}") if sides.are_sexes else sides.people(x) for x in SEXES}
     found = [
         picked("by", (({name: 1}, outcome.label(name)) for name in outcome.evidence.names)),
-        picked("target", [(sides.name("male"), sides.people("male"))], sides.people("female")),
+        picked("target", [(sides.name("male"), people["male"])], people["female"]),
     ]
     if len(years := list(filter(None, panel.years))) > 1:
         found.append(picked("year", ((year, year) for year in reversed(years)), Message("app.plan.latest")))
+    if len(years) > 1 or outcome.study.average:
+        found.append(_averaging(years, settings.get("average")))
     if groups := list(filter(None, panel.groups)):
         found.append(picked("group", ((group, group) for group in groups), Message("app.plan.everyone")))
     if parents := [row for row in np.unique(panel.places["parent"]).tolist() if row > 0][:_MOST_PARENTS]:
@@ -71,6 +78,15 @@ def _shortlist(outcome: Outcome, settings: Settings) -> list[Control]:
     worst = Input("number", Message("app.measures.worst"), setting(settings, "shortlist", "worst"))
     scales = ((on, Message(f"app.plan.on.{on}")) for on in get_args(RankedOn))
     return [at_once("worst", {"shortlist.worst": ...}, worst), *found, picked("on", scales)]
+
+
+def _averaging(periods: list[str], chosen: Any) -> Control:
+    """An average has a label of its own, so the year that was chosen goes."""
+    has_parts = len({tuple(re.findall(r"\d{4}", period)[:1]) for period in periods}) < len(periods)
+    ways = ["year", "all"] if has_parts or chosen else ["all"]
+    options = (([way], Message(f"app.plan.average.{way}")) for way in ways)
+    changes = {"average": ..., "shortlist.year": None}
+    return _picked("average", changes, chosen and as_list(chosen), options, Message("app.plan.average.none"))
 
 
 def _budget(settings: Settings) -> list[Control]:
