@@ -85,7 +85,8 @@ def read_numbers(cells: pd.Series) -> Numbers:
     has_point = np.asarray(pc.equal(pc.ascii_rtrim(fraction, digits), ".")) & (after <= _MOST_DECIMALS)
     point = length - after
     is_plain = (point > 0) & (point <= _MOST_DIGITS) & ((after == 0) | (has_point & (after > 1)))
-    value = np.array(pc.if_else(is_plain, text, None).cast(pa.float64()), dtype=float)
+    plain = text if is_plain.all() else pc.if_else(is_plain, text, None)
+    value = np.array(plain.cast(pa.float64()), dtype=float)
     decimals = np.where(is_plain & has_point, after - 1, 0).astype(np.int8)
     unsure = ((decimals == 3) & (point <= 3) & (value >= 1)).astype(np.int8)
     proves = frozenset("." if np.count_nonzero(decimals) > np.count_nonzero(unsure) else "")

@@ -33,6 +33,7 @@ _BETWEEN_LANGUAGES = re.compile(
 _KIND = re.compile(
     r"typ[eo]?|tipo|kind|level|nivel|niveau|livello|ebene|jenis|tingkat|rank|class|ag+rega[ct]\w+|escala"
 )
+_CODE = re.compile(r"[A-Z]{0,2}[\d.-]+")
 _TOTALS = ("total", "national", "average")
 # In a longer list, a total stands at an end or recurs under each parent.
 _MOST_LOOKED_UP = 3000
@@ -127,9 +128,11 @@ def is_total(label: str) -> bool:
 
 def suspects_among(labels: pd.Series) -> list[str]:
     """The labels that may be no place: all of a short list; of a long one, its ends and any that recur."""
-    codes, distinct = pd.factorize(labels)
+    codes, distinct = pd.factorize(labels[: 10 * _MOST_LOOKED_UP])
+    if len(distinct) <= _MOST_LOOKED_UP < len(labels):
+        codes, distinct = pd.factorize(labels)
     if len(distinct) <= _MOST_LOOKED_UP:
-        return distinct.tolist()
+        return [label for label in distinct.tolist() if not _CODE.fullmatch(label)]
     uses = np.bincount(codes)
     recurring = np.argpartition(-uses, 20)[:20]
     return [*labels[:20], *labels[-20:], *distinct[recurring[uses[recurring] > 1]]]

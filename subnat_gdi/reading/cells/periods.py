@@ -35,6 +35,7 @@ _RUN = re.compile(
     r"_(?P<last>[^\W\d_]{3,})(?:_de)?(?:_(?P<after>\d{2}|\d{4}))?"
 )
 _UP_TO = re.compile(r"(?:[-–/]| to| [aà]) ?[^\W\d_]{3}")
+_ENGLISH_MONTHS = "january february march april may june july august september october november december"
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _LONGEST = 60
 # What may follow a year inside a heading: 2013(r), 2020 [YR2020], 2021².
@@ -69,6 +70,10 @@ class Period(NamedTuple):
 
 @cache
 def _month_names(language: str, widths: tuple[str, ...] = ("wide", "abbreviated")) -> dict[str, int]:
+    if language == "en":
+        # Most tables need no other, and the others take long to load.
+        names = _ENGLISH_MONTHS.split()
+        return {x: n for n, name in enumerate(names, 1) for x in (name, name[:3])[: len(widths)]}
     from babel import Locale, localedata
     from babel.dates import get_month_names
 
@@ -77,8 +82,8 @@ def _month_names(language: str, widths: tuple[str, ...] = ("wide", "abbreviated"
         return {}
     forms = product(widths, ("format", "stand-alone"))
     tables = [get_month_names(width, context, Locale(code)) for width, context in forms]  # type: ignore[arg-type]
-    names = {slug(name): month for table in tables for month, name in table.items()}
-    return {name: month for name, month in names.items() if len(name) > 2 or not name.isascii()}
+    months = {slug(name): month for table in tables for month, name in table.items()}
+    return {name: month for name, month in months.items() if len(name) > 2 or not name.isascii()}
 
 
 def _month(word: str, language: str | None) -> int | None:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from subnat_gdi.reading.cells.labels import says
 from subnat_gdi.reading.propose.place_evidence import NAMED, NOT_PLACES, place_evidence
 from subnat_gdi.reading.propose.profile import Profile
 from subnat_gdi.reading.sheet import numbered
@@ -13,7 +14,7 @@ from subnat_gdi.text.names import slug
 from subnat_gdi.text.vocabulary import mentions
 
 # Names recur a little where codes do not, since two districts may share one.
-NAMESAKES = 1.15
+NAMESAKES, _MANY_NAMESAKES = 1.15, 1.4
 _LOOKS_LIKE_A_CODE = re.compile(r"[A-Z_]+|(?=.*[A-Za-z])[A-Za-z\d_.-]+|\d{1,8}")
 
 
@@ -123,6 +124,8 @@ def are_twins(profile: Profile, first: str, second: str, others: list[str]) -> b
         return True
     coarser = (x for x in others if 1 < profile.combinations(x) < fewer / 2 and profile.determines(code, x))
     is_name_of_code = both <= 1.01 * more and profile.holds_codes(code)
+    if is_name_of_code and says(code, "code") and both <= _MANY_NAMESAKES * fewer:
+        return True
     return is_name_of_code and any(profile.combinations(name, x) >= 0.98 * more for x in coarser)
 
 

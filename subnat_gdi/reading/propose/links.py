@@ -35,7 +35,10 @@ def links_by_indent(roll: Roll, rows: Sequence[int], column: str | None) -> Link
     """Each row lies in the nearest one above it that is set in less, by spaces, by format or by dots."""
     depth, links = _indents(roll, column) if column else [], Links()
     open_rows: list[int] = []
-    for row in rows if any(depth) else ():
+    if not any(depth) or not rows:
+        return links
+    # A list that opens set in, and ends set out, has its parents below their members.
+    for row in rows[::-1] if depth[rows[0]] > depth[rows[-1]] else rows:
         while open_rows and depth[open_rows[-1]] >= depth[row]:
             open_rows.pop()
         if open_rows:

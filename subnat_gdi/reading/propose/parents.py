@@ -52,7 +52,9 @@ def propose_section_lines(view: View) -> Iterator[Decision]:
             return
         flat = remedy(Message("reading.no_parents"), sections={})
         reason = Message("layout.sections", at=view.at(), headings=headings, remedies=[flat])
-        yield likely(reason, flat, sections={sheet.free_name("parent"): headings})
+        # A capital may bear its province's name, but not its code.
+        codes = sheet.cells[columns[-1]].replace("", np.nan).fillna(labels)[opens_run & labels.isin(headings)]
+        yield likely(reason, flat, sections={sheet.free_name("parent"): codes.unique().tolist()})
 
 
 def propose_parents(view: View) -> Iterator[Decision]:
@@ -145,7 +147,8 @@ def _arranged(view: View, tree: Tree, found: dict[str, Links]) -> Iterator[Decis
             f"nesting.parents_by.{kind}", at=view.at(), count=len(shown), names=shown, remedies=[flat]
         )
         yield likely(reason, flat, **_as_sections(view, tree, [level & parents for level in levels], units))
-    others = set(listed) - parents - set(units)
+    # A remainder is left out later, for its own reason.
+    others = set(listed) - parents - set(units) - set(np.flatnonzero(names.called("remainder", "no_answer")))
     between = others & set(tree.members)
     if not parents and any(roll.coverage[row] > roll.coverage[tree.members[row]].max() for row in between):
         yield _wholes_or_parts(view, between, {part for row in between for part in tree.members[row]})

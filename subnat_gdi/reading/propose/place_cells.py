@@ -10,6 +10,7 @@ from subnat_gdi.places import gazetteer
 from subnat_gdi.places.forms import BEFORE_FOOTNOTE
 from subnat_gdi.reading.decision import Decision, likely
 from subnat_gdi.reading.propose.place_evidence import is_list_of_places
+from subnat_gdi.reading.propose.totals import HINTS
 from subnat_gdi.reading.propose.view import View
 
 _NUMBERED = r"[A-Z]{0,3}\d[\dA-Z]*"
@@ -71,8 +72,9 @@ def _code_and_name(labels: pd.Series) -> tuple[str, str] | None:
 
 def _have_own_codes(labels: pd.Series, pattern: str) -> bool:
     """Regions and provinces that are each numbered from 1 cannot be told apart by their numbers."""
-    if _cut(labels[:9], pattern).count() < len(labels[:9]) - 2:
+    if 2 * _cut(labels[:9], pattern).count() <= len(labels[:9]):
         return False
+    labels = labels[~labels.str.lower().str.fullmatch(HINTS)]
     codes = _cut(labels, pattern).dropna()
     return len(codes) >= max(0.8 * len(labels), len(labels) - 2) and codes.is_unique
 

@@ -50,11 +50,17 @@ class Profile:
         return sorted(own, key=lambda name: name in sheet.headings)
 
     @cached_property
+    def at_the_left(self) -> list[str]:
+        """The columns before the figures. The first of all may only number the rows."""
+        columns, figures = self.sheet.columns, self.figures
+        has_serial = len(figures) > 1 and figures[0] == columns[0] and columns[1] in self.stubs
+        return columns[: columns.index(figures[has_serial])] if figures else columns
+
+    @cached_property
     def leading(self) -> list[str]:
         """The stubs that stand before the figures or, if none does, all."""
         sheet = self.sheet
-        after = sheet.columns[sheet.columns.index(self.figures[0]) :] if self.figures else []
-        before = [name for name in self.stubs if name not in after or name not in sheet.headings]
+        before = [name for name in self.stubs if name in self.at_the_left or name not in sheet.headings]
         return before if any(name in sheet.headings for name in before) else self.stubs
 
     @property

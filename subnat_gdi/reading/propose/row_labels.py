@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from subnat_gdi.messages import Message
-from subnat_gdi.reading.cells.labels import is_total, names_a_sex
+from subnat_gdi.reading.cells.labels import is_total, names_a_sex, says
 from subnat_gdi.reading.cells.periods import is_period
 from subnat_gdi.reading.decision import Decision, likely, proved
 from subnat_gdi.reading.propose.place_evidence import known_share
@@ -45,8 +45,9 @@ def propose_fill_down(view: View) -> Iterator[Decision]:
         "Year"
     ):
         return
-    left = profile.sheet.columns[: profile.sheet.columns.index(profile.figures[0])]
-    stubs = [name for name in profile.stubs if name in left and not mentions(name, "note", "flag")]
+    stubs = [
+        name for name in profile.stubs if name in profile.at_the_left and not mentions(name, "note", "flag")
+    ]
     if found := [name for name in stubs[:-1] if _is_written_once(profile, name, stubs)]:
         rival = remedy(Message("reading.blank_is_total"), fill_down=[])
         yield likely(Message("layout.filled_down", at=view.at(), columns=found), rival, fill_down=found)
@@ -113,7 +114,7 @@ def _recurring(profile: Profile, *more: np.ndarray) -> np.ndarray:
     """For each row with figures, whether another has the same labels."""
     # Among lines with no figures, a remark at the right of the figures must not hide that labels recur.
     has_lines = not profile.sheet.has_figures[: profile.size].all()
-    stubs = profile.leading if has_lines else profile.stubs
+    stubs = [x for x in profile.stubs if not has_lines or x in profile.leading or says(x, "sex", "year")]
     if not more and any(profile.combinations(name) == profile.size for name in stubs):
         return np.zeros(profile.size, dtype=bool)
     shapes = profile.sheet.shapes[profile.sheet.has_figures]

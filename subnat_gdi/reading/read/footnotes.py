@@ -64,7 +64,7 @@ def _notes(sheet: Sheet, recipe: Recipe, is_bare: Array) -> Array:
         is_heading = len(texts) == 1 and (
             sum(map(bool, cells)) > 2 or not one_label_names_a_row or means(min(texts), "place")
         )
-        reads_as_note = (is_below or len(texts) == 1) and is_note(cells)
+        reads_as_note = (is_below or len(texts) == 1) and is_note(cells if any(cells) else row)
         reads_as_note |= is_below and not any(row[n] for n in places) and bool(places)
         footer_of = part if reads_as_note and is_below else footer_of
         found[at] = is_blank or is_heading or reads_as_note or (footer_of == part and len(texts) < 3)

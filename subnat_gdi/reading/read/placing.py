@@ -104,6 +104,12 @@ def arrange(listing: Listing, recipe: Recipe) -> Arrangement:
     inner, is_section = section_paths(
         names, typed[:, -1], listing.place_of, is_nation | left_out, recipe, file
     )
+    # A heading with no figures has no row in the results to give its code a name, so it goes by the name.
+    is_line = np.bincount(listing.place_of, listing.table.rows.has_figures[listing.row_of], len(names)) == 0
+    lines = np.flatnonzero(is_section & is_line & (names.shown != names.labels))
+    if len(set(names.shown[lines])) == len(lines) > 0:
+        named = dict(zip(names.labels[lines], names.shown[lines], strict=True))
+        inner[:, :-1] = [[named.get(key, key) for key in path] for path in inner[:, :-1]]
     return Arrangement(listing, np.hstack([typed[:, :-1], inner]), typed, left_out, is_section)
 
 

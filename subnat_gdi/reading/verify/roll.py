@@ -160,14 +160,18 @@ class Roll:
         return bool(self.meanings[row] and self.subdivisions(row))
 
     def total(self, rows: Any) -> Array:
-        return np.nansum(self.counts[rows], axis=0)
+        """The rows' sizes added up. A size that is withheld for one sex alone has no sum."""
+        return self._addends[rows].sum(axis=0)
+
+    @cached_property
+    def _addends(self) -> Array:
+        is_withheld = np.isnan(self.counts) & (self.counts[:, :1] > 0)
+        return np.where(is_withheld, np.nan, np.nan_to_num(self.counts))
 
     def share(self, parts: Any, whole: int) -> float:
         """The parts' sizes over the whole's; missing if the whole has none."""
-        known = self.counts[whole] > 0
-        return (
-            float(np.median(self.total(parts)[known] / self.counts[whole][known])) if known.any() else np.nan
-        )
+        shares = divide(self.total(parts), self.counts[whole])
+        return float(np.nanmedian(shares)) if np.isfinite(shares).any() else np.nan
 
     def is_sum(self, whole: int, parts: Any, *, tries: float = 1, hinted: bool = False) -> bool:
         if not self.counts.shape[1]:
@@ -179,9 +183,8 @@ class Roll:
         own, size = self.counts[rows], family.max(initial=0) + 1
         if not own.shape[1]:
             return np.zeros(len(rows), dtype=bool), np.full(len(rows), np.nan)
-        rest = np.column_stack([sum_by(family, column, size)[family] for column in own.T]) - np.nan_to_num(
-            own
-        )
+        addends = self._addends[rows]
+        rest = np.column_stack([np.bincount(family, column)[family] for column in addends.T]) - addends
         others = sum_by(family, own[:, 0] > 0, size)[family] - 1
         share = divide(own[:, 0], rest[:, 0])
         near = np.flatnonzero((np.abs(share - 1) < 0.5) & ((others > 1) | hinted))

@@ -36,7 +36,7 @@ def is_sum(whole: Array, parts: Array, step: Array, members: Any, tries: Any = 1
     >>> bool(is_sum(np.array([1313, 1507]), np.array([1300, 1500]), step, 6))
     False
     """
-    given = whole > 0
+    given = (whole > 0) & np.isfinite(parts)
     miss = np.abs(parts - whole)
     rounding = step * np.sqrt(np.expand_dims(members, -1)) / 2
     is_near = (~given | (miss <= np.maximum(NEAR * whole, rounding))).all(axis=-1) & given[..., 0]
