@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from conftest import one, rows, squares
 from pytest import approx
+from reading.helpers import refused
 
 from subnat_gdi import InputError, analyse
 
@@ -44,8 +45,7 @@ def test_mistakes_in_a_study_are_named(study, settings, message):
 
 
 def test_a_newer_format_is_refused(write):
-    with pytest.raises(InputError, match="version 2 study"):
-        analyse(write(OPENING.replace("= 1", "= 2"), "study.toml"))
+    assert refused(analyse, write(OPENING.replace("= 1", "= 2"), "study.toml")) == "settings.too_new"
 
 
 def test_flags_override_a_study(write):

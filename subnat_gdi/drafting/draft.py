@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from subnat_gdi.drafting.boundaries import draft_boundaries
+from subnat_gdi.drafting.changes import changed, study_of
 from subnat_gdi.drafting.files import relative, sort_files
 from subnat_gdi.drafting.gdi import gdi_inputs, settings_to_estimate
 from subnat_gdi.errors import InputError
@@ -19,7 +18,7 @@ from subnat_gdi.reading.cells.periods import find_period
 from subnat_gdi.reading.outcome import Reading
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.tables import read_file
-from subnat_gdi.study import FORMAT_VERSION, Study, problems
+from subnat_gdi.study import FORMAT_VERSION
 from subnat_gdi.study.editing import apply_remedy
 
 # Puts a question to the user. It gives their remedy and any value that they typed, or None to leave it open.
@@ -84,17 +83,10 @@ def draft_tables(
     return draft
 
 
-def _validated(settings: dict[str, Any], folder: Path) -> Study:
-    try:
-        return Study.model_validate(settings, context={"folder": folder})
-    except ValidationError as error:
-        raise problems.explain(error, Study) from None
-
-
 def _settled(settings: dict[str, Any], number: int, folder: Path, ask: Ask | None) -> list[Reading]:
     """The file's readings, once the user has answered what they will."""
     while True:
-        study = _validated(settings, folder)
+        study = study_of(settings, folder)
         readings = read_file(study.table[number], study)
         questions = (one for reading in readings for one in reading.questions)
         question = next((one for one in questions if isinstance(one, Message) and one.remedies), None)
@@ -141,8 +133,7 @@ def _add_gdi(draft: Draft, folder: Path) -> None:
     with suppress(InputError):
         pairs = zip(draft.settings["table"], draft.readings, strict=True)
         settled = [table for table, reading in pairs if reading.placed]
-        study = _validated(draft.settings | {"table": settled}, folder)
+        study = study_of(draft.settings | {"table": settled}, folder)
         statuses = gdi_inputs(read_panel(study, Notes()), study)
         draft.gdi_inputs = [status.message for status in statuses]
-        if settings := settings_to_estimate(statuses):
-            apply_remedy(draft.settings, Remedy(draft.gdi_inputs[0], settings))
+        draft.settings = changed(draft.settings, settings_to_estimate(statuses))

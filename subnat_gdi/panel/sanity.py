@@ -41,14 +41,14 @@ _HIGHEST_PERCENTAGE = 300
 def check(measure: Measure, study: Study, locate: Locate, notes: Notes) -> None:
     """Refuse figures that cannot be right, and warn of those that look wrong."""
     _refuse_impossible(measure, locate)
-    warnings: list[Message] = []
+    misread, warnings = list[Message](), list[Message]()
     if measure.indicator.name in ("income", "gni_per_capita"):
-        warnings += _income(measure, study, locate)
+        misread += _income(measure, study, locate)
     if measure.by_sex:
         warnings += [*_total(measure, locate), *_published_ratio(measure)]
-        misread = [*_fractions(measure, study, locate), *_band_edges(measure, locate)]
-        warnings += [*(misread or _wild_ratios(measure, locate)), *_zeros(measure, locate)]
-    for warning in warnings:
+        misread += [*_fractions(measure, study, locate), *_band_edges(measure, locate)]
+        warnings += [*([] if misread else _wild_ratios(measure, locate)), *_zeros(measure, locate)]
+    for warning in (*misread, *warnings):
         notes.warn(warning)
 
 

@@ -1,5 +1,8 @@
 """What the reader's tests share."""
 
+import pytest
+
+from subnat_gdi import InputError
 from subnat_gdi.reading.tables import read_file
 from subnat_gdi.sources.source import Source
 from subnat_gdi.study_file import build_study
@@ -14,3 +17,15 @@ def readings_of(source, **options):
 def reading_of(source, **options):
     (reading,) = readings_of(source, **options)
     return reading
+
+
+def warned(results):
+    """The codes of the warnings of an analysis."""
+    return [warning.code for warning in results._outcome.notes.warnings]
+
+
+def refused(analysis, *arguments, **options):
+    """The code of the error that an analysis stops with."""
+    with pytest.raises(InputError) as error:
+        analysis(*arguments, **options)
+    return error.value.messages[0].code

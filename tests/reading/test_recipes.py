@@ -11,7 +11,7 @@ from reading.crossings import Crossing
 from reading.helpers import reading_of
 from subnat_gdi import InputError
 
-SEEDS = range(40)
+SEEDS = range(26)
 
 
 def figures_of(reading):

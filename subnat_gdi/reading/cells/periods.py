@@ -38,9 +38,11 @@ _UP_TO = re.compile(r"(?:[-–/]| to| [aà]) ?[^\W\d_]{3}")
 _ENGLISH_MONTHS = "january february march april may june july august september october november december"
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _LONGEST = 60
-# What may follow a year inside a heading: 2013(r), 2020 [YR2020], 2021².
+_PROVISIONAL = r"(?:prel\.|prov\.|preliminary|provisional|sơ bộ)"
+# What may stand by a year inside a heading: 2013(r), 2020 [YR2020], 2021², Prel. 2016.
 _MARK_IN_HEADING = re.compile(
     r"(?<=\d{4})(?: ?\((?:[a-zA-Z*]|\d|prov\w*\.?|rev\.?)\)| ?\[(?:[a-z]|YR\d{4})\]|[¹²³⁴-⁹]+)"
+    rf"|(?i:\b{_PROVISIONAL} (?=\d{{4}})|(?<=\d{{4}}) {_PROVISIONAL})"
 )
 # Days since the end of 1899, from 1982 to 2036. A quarter written as 20191 has five digits too.
 _DAY_NUMBER, _DAY_ZERO = re.compile(r"[34]\d{4}"), date(1899, 12, 30)
@@ -222,6 +224,8 @@ def find_period(heading: str) -> tuple[str, str] | None:
 
     >>> find_period("le_f_2022"), find_period("Males 2019-20 (%)"), find_period("Paro 2023T4 Mujeres")
     (('2022', 'le_f'), ('2019-20', 'Males (%)'), ('2023T4', 'Paro Mujeres'))
+    >>> find_period("Male Prel. 2016")
+    ('2016', 'Male')
     """
     if not _ONE_YEAR.search(heading):
         return None

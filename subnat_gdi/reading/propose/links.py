@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -38,7 +39,8 @@ def links_by_indent(roll: Roll, rows: Sequence[int], column: str | None) -> Link
     if not any(depth) or not rows:
         return links
     # A list that opens set in, and ends set out, has its parents below their members.
-    for row in rows[::-1] if depth[rows[0]] > depth[rows[-1]] else rows:
+    ends_of_runs = sum(depth[one] > depth[other] for one, other in pairwise(rows))
+    for row in rows[::-1] if depth[rows[0]] > depth[rows[-1]] and ends_of_runs > 1 else rows:
         while open_rows and depth[open_rows[-1]] >= depth[row]:
             open_rows.pop()
         if open_rows:

@@ -17,6 +17,9 @@ from subnat_gdi.reading.verify.sums import NEAR
 from subnat_gdi.text.vocabulary import without
 
 _MOST_NAMESAKES, _FEWEST_PARTS = 3, 3
+_THE_WORLD = frozenset(
+    {"world", "global", "mundo", "monde", "mondo", "welt", "dunia", "мир", "विश्व", "العالم"}
+)
 
 
 def propose_nation_among_totals(view: View) -> Iterator[Decision]:
@@ -48,7 +51,7 @@ def _rank(roll: Roll, row: int) -> tuple[float, ...]:
 def propose_nation(view: View) -> Iterator[Decision]:
     """The first that applies:
 
-    1. it bears the country's name, alone or with a word such as "total";
+    1. it bears the country's name, alone or with a word such as "total", or among countries the world's;
     2. the other codes begin with its code;
     3. it holds all the other parents;
     4. it is the sum of the rest: exactly or, if it stands first or last, nearly;
@@ -118,6 +121,8 @@ def _by_name(roll: Roll, rows: list[int], *, is_flat: bool) -> int | None:
         if roll.meanings[row]
     }
     named = {row: countries for row, countries in named.items() if countries}
+    if is_flat and len(named) > max(_MOST_NAMESAKES, len(roll) / 2):
+        return next((row for row in rows if roll.names[row].casefold() in _THE_WORLD), None)
     if not is_flat:
         outermost = roll.listing.names.keys[0].unique()[:300] if named else []
         country = gazetteer.recognise(outermost).country if len(roll.listing.names.levels) > 1 else None

@@ -153,4 +153,5 @@ class Profile:
         if self.share(name, lambda text: re.fullmatch(r"\S*\d\S*", text)) > 0.5:
             return True
         is_headed = mentions(name, "code") or means(name, "unit_of_measure")
-        return self.share(name, lambda text: re.fullmatch(r"\S+" if is_headed else "[A-Z_]{1,3}", text)) > 0.9
+        pattern = r"\S+" if is_headed else "(?:[A-Z]{2}[-.])?[A-Z_]{1,3}"
+        return self.share(name, lambda text: re.fullmatch(pattern, text)) > 0.9

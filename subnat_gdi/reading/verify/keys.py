@@ -62,9 +62,10 @@ def repeated_keys(placed: Placed, recipe: Recipe) -> Iterator[Message]:
         ]
         values = {"column": columns[-1], "side": Message(f"side.{clash.side}"), "name": clash.indicator}
         yield Message("layout.twice", at=sheet.at(), remedies=ways[::-1], **values)
-    identity = numbered(
-        [keys[key] for key in (*range(len(observations.levels)), "year", *observations.group_keys)]
-    )
+    places = [keys[level] for level in range(len(observations.levels))]
+    # "Assam" is listed again as "ASSAM".
+    places = [own.str.lower() for own in places] if listing.repeat.any() else places
+    identity = numbered([*places, *(keys[key] for key in ("year", *observations.group_keys))])
     if identity.max(initial=-1) + 1 < len(keys):
         second = int(np.argmax(pd.Index(identity).duplicated()))
         first = int(np.argmax(identity == identity[second]))

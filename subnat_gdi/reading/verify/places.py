@@ -240,4 +240,12 @@ def _groups_among_countries(roll: Roll, rows: list[int]) -> list[int]:
     others = [row for row in rows if all(one.tier != COUNTRY for one in roll.meanings[row])]
     others = [row for row in others if not _REPUBLIC.search(roll.names[row])]
     are_countries = len(rows) - len(others) >= max(_FEWEST_KNOWN, _SHARE_KNOWN * len(rows))
+    # One word that stands between two countries is a country too, in a spelling that is not known.
+    others = [
+        row
+        for row in others
+        if len(words(roll.names[row])) > 1
+        or {row - 1, row + 1} & {*others}
+        or mentions(roll.names[row], "world")
+    ]
     return others if are_countries and any(mentions(roll.names[row], "world") for row in others) else []

@@ -9,6 +9,7 @@ import pytest
 from conftest import CASES, one, rows
 from pytest import approx
 
+from reading.helpers import warned
 from subnat_gdi import InputError, analyse
 from subnat_gdi.drafting.draft import draft_files
 from subnat_gdi.drafting.writing import as_toml
@@ -282,7 +283,7 @@ def test_rows_below_the_nation_that_are_no_places_are_left_out(read):
     text = f"State,male,female\n{wages}all India,304.2,204.1\n"
     results = read(text + "Households sampled,50356,10854\n")
     assert set(units(results)) == set(states)
-    assert any("follow the national row" in one and "Households sampled" in one for one in results.warnings)
+    assert warned(results) == ["nesting.below_nation"] and "Households sampled" in results.warnings[0]
     assert "Tripura" in units(read(text + "Tripura,310,190\n"))
 
 
@@ -344,7 +345,7 @@ def test_spaces_in_thousands_do_not_make_the_decimal_comma_a_separator(read):
 
 def test_a_nameless_row_that_nothing_proves_a_total_is_told(read):
     results = read("state,x_female,x_male\n,50,60\n" + lines("{place},{f},{m}"))
-    assert any("published total" in warning for warning in results.warnings)
+    assert any(code.startswith(("nesting.nation_by", "layout.totals")) for code in warned(results))
 
 
 def test_the_opening_line_counts_a_place_once_however_its_years_spell_it(write):

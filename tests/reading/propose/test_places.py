@@ -52,3 +52,29 @@ def test_a_state_with_no_code_is_told_from_a_town_of_its_name():
     rows += [",Birch,19447,19443", "201,Fir,17243,17052", "202,Birch,1291,1433", "203,Oak,913,958"]
     keys = reading_of("\n".join(["Code,Area,Women,Men", *rows])).placed.observations.keys
     assert keys[0].tolist() == ["Alder"] * 3 + ["Birch"] * 4
+
+
+def test_codes_of_letters_are_named_by_the_column_beside_them():
+    recipe = reading_of(table(geo=[f"AR-{name[0]}" for name in NAMES], label=NAMES)).recipe
+    assert (recipe.unit, recipe.name) == ("geo", "label")
+
+
+def test_among_countries_the_world_is_the_whole_and_an_unknown_spelling_is_no_group():
+    names = [
+        "Chile",
+        "Ghana",
+        "Japón",
+        "Kazajistano",
+        "Kenia",
+        "Nepal",
+        "Perú",
+        "Togo",
+        "Cuba",
+        "Irak",
+        "Mali",
+        "Italia",
+    ]
+    rows = [f"{name},4.5,5.5" for name in [*names, "Países pobres", "Sur global", "Mundo"]]
+    reading = reading_of("\n".join(["País,x_f,x_m", *rows]))
+    assert reading.recipe.national == "Mundo"
+    assert reading.questions[0].values["names"] == ("Países pobres", "Sur global")

@@ -5,7 +5,8 @@ import pytest
 from conftest import one, rows, table
 from pytest import approx
 
-from subnat_gdi import InputError, analyse
+from reading.helpers import refused, warned
+from subnat_gdi import analyse
 
 CLEAN = "unit,x_female,x_male\nFès,1234.5,2469\nNA,60.25,50\n"
 EXPECTED = {"Fès": 0.5, "NA": 1.205}
@@ -195,47 +196,45 @@ def test_a_place_with_no_figures_is_kept(read):
 
 
 def test_further_categories_are_reported(read):
-    assert '"X" (1 rows)' in read("unit,sex,x\nA,F,1\nA,M,2\nA,X,3\n").warnings[0]
+    assert warned(read("unit,sex,x\nA,F,1\nA,M,2\nA,X,3\n")) == ["layout.further_categories"]
     assert "x_nonbinary" in read("unit,x_female,x_male,x_nonbinary\nA,1,2,3\n").warnings[0]
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "is empty"),
-        ("\n \n", "is empty"),
-        ("unit,x_female,x_male\n", "no rows"),
-        ("age,x_female,x_male\n0-4,1,2\n5-9,1,2\n", 'no column "unit"'),
-        ("unit,x_female\nA,1\n", "no figures by sex"),
-        (
-            "unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n",
-            'rows 2 and 4 give figures for the same place (unit "A")',
-        ),
-        ("unit,x_female,x_male\nAssam,1,2\nASSAM,3,4\n", "Duplicate unit"),
-        ("unit,note,x_female,x_male\nA,old,1,2\nA,new,3,4\n", 'They differ in "note"'),
-        (
-            "unit,x_female_count,x_male_count\nA,5,2\nB,-1,2\n",
-            'row 3, column "x_female_count": -1 is negative',
-        ),
-        ("unit,x_female,x_male\nA,-12.5,2\n", 'negative = "caution"'),
-        ("unit,x_female,x_male\nA,low,2\nB,high,3\n", 'column "x_female" holds text'),
-        ("unit,x_female,x_male\nA,low,some\nB,high,many\n", "holds text"),
-        ('unit,x_female,x_male\nA,"1,234","2,345"\n', "--decimal"),
-        ("unit;x_female;x_male\nA;1.234;2.345\n", "--decimal"),
-        ("unit,x_female,x_male\nA,1,2\nB,1,5,2\nC,1,2\n", "row 3 has more cells"),
-        ('unit,x_female,x_male\n"A,1,2\nB,1,2\n', "quotation mark"),
-        ("unit,year,x_female,x_male\nA,01/06/2020,1,2\nA,06/01/2020,1,2\n", "if the month comes first"),
-        ("unit,Male,Female\nA,1,2\n\nunit,Female,Male\nB,3,4\n", "row 4 is the header of a second table"),
-        ("unit,x_female,x_male,x_male\nA,1,2,3\n", "two different columns"),
-        ("unit,sex,x\nA,F,1\nA,M,2\nA,H,3\n", "male or mujer"),
-        ("unit,sex,x\nA,1,1\nA,2,2\n", "which is which"),
-        ("unit,year,x_female,x_male\nA,2001,1,2\nB,,1,2\n", 'column "year" is empty'),
-        ("parent,unit,x_female,x_male\nS,A,1,2\n,B,1,2\n", "fill_down"),
+        ("", "source.empty"),
+        ("\n \n", "source.empty"),
+        ("unit,x_female,x_male\n", "layout.no_rows"),
+        ("age,x_female,x_male\n0-4,1,2\n5-9,1,2\n", "layout.which_places"),
+        ("unit,x_female\nA,1\n", "layout.no_sexes"),
+        ("unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n", "layout.duplicate"),
+        ("unit,x_female,x_male\nAssam,1,2\nASSAM,3,4\n", "layout.duplicate"),
+        ("unit,note,x_female,x_male\nA,old,1,2\nA,new,3,4\n", "layout.duplicate"),
+        ("unit,x_female_count,x_male_count\nA,5,2\nB,-1,2\n", "number.negative_count"),
+        ("unit,x_female,x_male\nA,-12.5,2\n", "number.negative"),
+        ("unit,x_female,x_male\nA,low,2\nB,high,3\n", "number.text_column"),
+        ("unit,x_female,x_male\nA,low,some\nB,high,many\n", "number.text_column"),
+        ('unit,x_female,x_male\nA,"1,234","2,345"\n', "number.ambiguous"),
+        ("unit;x_female;x_male\nA;1.234;2.345\n", "number.ambiguous"),
+        ("unit,x_female,x_male\nA,1,2\nB,1,5,2\nC,1,2\n", "layout.long_row"),
+        ('unit,x_female,x_male\n"A,1,2\nB,1,2\n', "source.open_quote"),
+        ("unit,year,x_female,x_male\nA,01/06/2020,1,2\nA,06/01/2020,1,2\n", "period.ambiguous"),
+        ("unit,Male,Female\nA,1,2\n\nunit,Female,Male\nB,3,4\n", "layout.second_table"),
+        ("unit,x_female,x_male,x_male\nA,1,2,3\n", "layout.repeated_column"),
+        ("unit,sex,x\nA,F,1\nA,M,2\nA,H,3\n", "sexes.ambiguous_m"),
+        ("unit,sex,x\nA,1,1\nA,2,2\n", "layout.which_sex"),
+        ("unit,year,x_female,x_male\nA,2001,1,2\nB,,1,2\n", "layout.no_year"),
+        ("parent,unit,x_female,x_male\nS,A,1,2\n,B,1,2\n", "layout.no_parent"),
     ],
 )
-def test_bad_tables_exit_2_naming_the_cause(cli, write, tmp_path, text, cause):
-    code, _, errors = cli("run", write(text), "--out", "out")
-    assert code == 2 and cause in errors and not (tmp_path / "out").exists()
+def test_a_bad_table_is_refused_for_its_cause(read, text, cause):
+    assert refused(read, text) == cause
+
+
+def test_a_refusal_exits_2_naming_the_rows_and_writes_nothing(cli, write, tmp_path):
+    code, _, errors = cli("run", write("unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n"), "--out", "out")
+    assert code == 2 and "rows 2 and 4" in errors and not (tmp_path / "out").exists()
 
 
 def test_the_decimal_setting_settles_an_ambiguous_file(read):
@@ -287,23 +286,22 @@ def test_an_undeclared_national_row_is_found_by_its_sum():
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("unit,x_female,x_male,x_total\nA,75,65,54\nB,70,61,50\n", "not between the two sexes"),
-        ("unit,x_female,x_male,x_gpi\nA,40,80,2.0\nB,60,80,1.33\n", "reciprocal"),
-        ("unit,x_female,x_male\nA,0.62,0.71\nB,60,80\nC,55,70\n", "Fractions may be mixed"),
-        ("unit,x_female,x_male,x_female_n,x_male_n\nA,0.62,0.71,90,90\n", "--fraction"),
-        ("unit,x_female,x_male,x_female_n,x_male_n\nA,162,71,90,90\n", "out of range"),
+        ("unit,x_female,x_male,x_total\nA,75,65,54\nB,70,61,50\n", "sanity.total.not_between"),
+        ("unit,x_female,x_male,x_gpi\nA,40,80,2.0\nB,60,80,1.33\n", "sanity.reciprocal"),
+        ("unit,x_female,x_male\nA,0.62,0.71\nB,60,80\nC,55,70\n", "sanity.mixed_fractions"),
+        ("unit,x_female,x_male,x_female_n,x_male_n\nA,0.62,0.71,90,90\n", "sanity.fractions"),
+        ("unit,x_female,x_male,x_female_n,x_male_n\nA,162,71,90,90\n", "kind.taken_as_rate"),
     ],
 )
 def test_sanity_warnings(read, text, warning):
-    assert any(warning in line for line in read(text).warnings)
+    assert warned(read(text)) == [warning]
 
 
 def test_a_declared_proportion_out_of_range_is_refused(read):
-    with pytest.raises(InputError, match=r"row 3: x is 104, out of range"):
-        read("unit,x_female,x_male\nA,50,50\nB,104,50\n", percent="x")
+    assert refused(read, "unit,x_female,x_male\nA,50,50\nB,104,50\n", percent="x") == "kind.over_the_whole"
 
 
 @pytest.mark.parametrize("income", [(2.9, 10.1), (7.97, 9.22)])
 def test_incomes_in_thousands_or_logs_are_refused(income):
-    with pytest.raises(InputError, match="thousands or in logs"):
-        analyse(pd.DataFrame({"unit": ["A"], "income_female": income[0], "income_male": income[1]}))
+    frame = pd.DataFrame({"unit": ["A"], "income_female": income[0], "income_male": income[1]})
+    assert refused(analyse, frame) == "sanity.income_low"

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from conftest import one, rows
 
+from reading.helpers import reading_of
 from subnat_gdi import InputError, analyse
 
 # Female and male head counts. The capital of Upland bears its name.
@@ -110,4 +111,4 @@ def test_ordinary_places_are_not_taken_for_parents(size):
     for _ in range(5):
         female = random.lognormal(10, 1.5, size).round()
         frame = pd.DataFrame({"unit": [f"U{n}" for n in range(size)], "female": female, "male": female + 7})
-        assert len(rows(analyse(frame).gpi, level="unit")) == size
+        assert reading_of(frame).placed.arrangement.is_unit.all()

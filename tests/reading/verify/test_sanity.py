@@ -3,6 +3,7 @@
 import pytest
 from conftest import CASES
 
+from reading.helpers import warned
 from subnat_gdi import analyse
 
 
@@ -13,28 +14,29 @@ def table(*rows, heading="unit,x_female,x_male"):
 @pytest.mark.parametrize(
     ("case", "told"),
     [
-        ("lost_decimal", "row 2: in A, lit is 615 against 70.2"),
-        ("fraction_against_percent", "different scales, such as 0.12 against 9.5 in A"),
-        ("income_in_thousands", "in A, income is 3.2"),
-        ("zero_placeholder", "in A, lit is 0 while its other values start at 50"),
-        ("value_against_counts", "row 2"),
+        ("lost_decimal", "sanity.wild.one"),
+        ("fraction_against_percent", "sanity.other_scale"),
+        ("income_in_thousands", "sanity.income_tiny"),
+        ("zero_placeholder", "sanity.zeros"),
+        ("value_against_counts", "kind.counts_disagree"),
     ],
 )
 def test_a_figure_on_another_scale_is_told(case, told):
-    assert any(told in warning for warning in analyse(CASES / f"reading/{case}.csv").warnings)
+    assert warned(results := analyse(CASES / f"reading/{case}.csv")) == [told]
+    assert "row 2" in results.warnings[0]
 
 
 @pytest.mark.parametrize(
     ("rows", "told"),
     [
-        (["61,7.02", "55,66"], "a ratio of 8.69"),
-        (["870,1.02", "950,1.2", "900,1.1"], "different scales"),
-        (["250001,250001", "41000,52000"], "may not mean parity"),
-        (["0,60", "50,60", "55,65"], "true zero"),
+        (["61,7.02", "55,66"], "sanity.wild.one"),
+        (["870,1.02", "950,1.2", "900,1.1"], "sanity.other_scale"),
+        (["250001,250001", "41000,52000"], "sanity.band_edge"),
+        (["0,60", "50,60", "55,65"], "sanity.zeros"),
     ],
 )
 def test_other_slips_are_told(read, rows, told):
-    assert any(told in warning for warning in read(table(*rows)).warnings)
+    assert warned(read(table(*rows))) == [told]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,6 @@ def test_a_total_of_head_counts_may_be_rounded_or_hold_others(read):
     heading, counted = "unit,x_female,x_male,x_total", {"indicator": {"x": {"kind": "count"}}}
     rows = ["5350,5500,10900", "598046,610257,1208333", "15,20,40"]
     assert read(table(*rows, heading=heading), settings=counted).warnings == []
-    assert not any("not between" in warning for warning in read(table(*rows, heading=heading)).warnings)
-    (warning,) = read(table(*rows, "500,600,2100", heading=heading), settings=counted).warnings
-    assert "in U3, the total of x (2,100) is far from the sum" in warning
+    assert "sanity.total.not_between" not in warned(read(table(*rows, heading=heading)))
+    results = read(table(*rows, "500,600,2100", heading=heading), settings=counted)
+    assert warned(results) == ["sanity.total.not_sum"] and "U3" in results.warnings[0]
