@@ -8,7 +8,7 @@ import numpy as np
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.errors import InputError
 from subnat_gdi.indices.parity import SEXES
-from subnat_gdi.messages import Message, Notes
+from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.panel.figures import Reported
 from subnat_gdi.panel.periods import average
 from subnat_gdi.panel.tables import Locate, TypedTable
@@ -101,11 +101,15 @@ class Merger:
         both = first.given & second.given
         if (filled := _has_figure(first) & _has_figure(second)).any():
             both = filled
-        earlier = self._locate(first, both)
+        earlier, ours, theirs = self._locate(first, both), first.table[both][0], second.table[both][0]
+        # Two files that each call their only column "Value" may well measure different things.
+        is_alone = len({own for own, _ in self._tables[theirs].figures} - {POPULATION}) == 1
+        naming = Remedy(Message("merge.name_it"), {"table.in_indicator": ...})
         return InputError(
             Message(
                 "merge.duplicate",
                 at=self._locate(second, both),
+                remedies=[naming] if ours != theirs and is_alone else [],
                 name=name,
                 place=self._locate.place(both),
                 source=earlier.source,

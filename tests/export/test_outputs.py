@@ -97,7 +97,7 @@ def test_help_imports_nothing_heavy():
         "from subnat_gdi.cli import main; main()"
     )
     output = subprocess.run(
-        [sys.executable, "-c", probe, "run", "--help"], capture_output=True, text=True
+        [sys.executable, "-c", probe, "run", "--help"], capture_output=True, encoding="utf-8"
     ).stdout
     assert "Examples" in output and not {"pandas", "geopandas", "folium", "numpy"} & set(output.split())
 

@@ -1,6 +1,7 @@
 """Whether a choice of places would stand on the period before, where no precision can tell how sure it is."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ def in_period_before(
     before = measure_needs(evidence, replace(criterion, year=year, layer=layer))
     worst = panel.place[before.cells[before.in_need & (before.columns["rank"] <= len(chosen))]]
     kept = int(np.isin(places, worst).sum())
-    said = {"year": year, "count": kept, "total": len(chosen)}
+    said: dict[str, Any] = {"year": year, "count": kept, "total": len(chosen)}
     period = read_period(year)
     if kept < _STEADY_SHARE * len(chosen) and period and period.part != "year":
         average = Remedy(Message("plan.average_each_year"), {"average": "year"})
