@@ -1,9 +1,12 @@
 """All that a file says about one indicator."""
 
+import re
 from dataclasses import dataclass
 
 # The name of an indicator whose heading has no words of its own.
 UNNAMED = "value"
+# A heading such as T_FREQ5A6, which a list elsewhere in the file may spell out.
+CODE = re.compile(r"[A-Z][A-Z\d_.]+")
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,6 @@ def _read(source: Source, table: Table, context: Context) -> list[Reading]:
         return opened[key]
 
     chooser = Chooser(steps_for, context)
-    if len(steps_for(stated).grids) > 1 and stated.detect and not stated.sheets:
+    if stated.detect and not stated.sheets:
         return read_workbook(chooser, stated)
     return [chooser.choose(stated)]

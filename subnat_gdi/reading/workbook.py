@@ -2,7 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
+from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Remedy
 from subnat_gdi.reading.cells.captions import title_lines
 from subnat_gdi.reading.cells.sexes import Vocabulary
@@ -10,14 +13,18 @@ from subnat_gdi.reading.choose import Chooser
 from subnat_gdi.reading.decision import Decision, likely
 from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.reading.outcome import Reading
+from subnat_gdi.reading.propose.label_columns import figure_columns
 from subnat_gdi.reading.propose.places import NO_PLACES
+from subnat_gdi.reading.propose.region import tables_in
 from subnat_gdi.reading.propose.sexes import NO_SEXES
-from subnat_gdi.reading.propose.sheets import families_of, name_of
+from subnat_gdi.reading.propose.sheets import families_of, keys_of, name_of
 from subnat_gdi.reading.recipe import Recipe, remedy
 from subnat_gdi.reading.sheet import Sheet
+from subnat_gdi.sources.grid import Grid
 from subnat_gdi.text.names import indicator_key, plain
 
-_MOST_TABLES, _MOST_OFFERED, _LEAST_SHARED = 40, 12, 0.8
+_PLACES = 2
+_MOST_OFFERED, _MOST_RIVALS, _MOST_COMPLETED, _LEAST_SHARED = 40, 12, 3, 0.8
 
 
 @dataclass(eq=False)
@@ -25,32 +32,45 @@ class _Table:
     """Sheets that continue each other, the decision to read them, and the first attempt at it."""
 
     family: list[Sheet]
+    keys: dict[str, Any]
     choice: Decision
     reading: Reading
     is_open: bool
 
+    @cached_property
+    def promise(self) -> int:
+        return _promise(self.reading)
+
+    @cached_property
+    def places(self) -> set[str]:
+        return _places(self.reading)
+
 
 def read_workbook(chooser: Chooser, stated: Recipe) -> list[Reading]:
+    """A reading of each table that is taken from a file, or one that asks which to take."""
     grids, compared = chooser.steps_for(stated).grids, chooser.study.compare
+    if len(grids) == 1 and not _has_several_tables(grids[0], stated):
+        return [chooser.choose(stated)]
     given = (stated.female, stated.male) if stated.female or not compared else ([compared[0]], [compared[1]])
     families, copies = families_of(grids, stated, Vocabulary(*map(tuple, given)))
     if not families:
         return [chooser.choose(stated)]
-    at, tables = Location(grids[0].label), list[_Table]()
-    for family in families[:_MOST_TABLES]:
-        choice = _taking(family, families, at)
-        tables.append(_Table(family, choice, *chooser.attempt(stated, choice)))
-    best = max(_promise(table.reading) for table in tables)
-    promising = [table for table in tables if _promise(table.reading) == best]
-    first, *others = sorted(promising, key=lambda table: not table.reading.placed and best < 2)
-    placed = [table for table in (first, *others) if table.reading.placed and first.reading.placed]
-    sharing = [[one for one in placed if _share_places(table.reading, one.reading)] for table in placed]
-    most = max(sharing, key=len, default=[first])
-    if len(most) <= len(placed) / 2:
-        ways = [chooser.offering(_choosing(table.family), table.reading) for table in placed[:_MOST_OFFERED]]
-        titles = [_title(table.family) for table in placed]
-        question = Message("reading.which_table", at=at, titles=titles, remedies=ways)
-        return [Reading(first.reading.view, [], questions=[question])]
+    # Each table's own keys name its sheet.
+    said = stated.model_fields_set - {"sheet"}
+    stated, at = (
+        Recipe.model_construct(said, **{key: getattr(stated, key) for key in said}),
+        Location(grids[0].label),
+    )
+    tables = _attempted(families, chooser, stated, at)
+    best = max(table.promise for table in tables)
+    promising = [table for table in tables if table.promise == best]
+    placed = [table for table in promising if table.reading.placed]
+    sharing = [[one for one in placed if _share_places(table, one)] for table in placed]
+    most = max(sharing, key=len, default=promising[:1])
+    # Where nothing shows that a table's rows are places, one that fails to read may be the right one.
+    rivals = placed if best == _PLACES and promising[0].reading.placed else promising
+    if best and len(most) <= len(rivals) / 2 and (question := _which_table(promising, chooser, stated, at)):
+        return [Reading(promising[0].reading.view, [], questions=[question])]
     # Groups of different kinds cannot be set side by side.
     groups = Counter(own for table in most if (own := _groups(table.reading))).most_common(1)
     read = [table for table in most if _groups(table.reading) in ((), *dict(groups))]
@@ -58,32 +78,64 @@ def read_workbook(chooser: Chooser, stated: Recipe) -> list[Reading]:
     told = readings[0].decisions
     if copies:
         told.append(Decision({}, "proved", Message("reading.copies", at=at, names=copies)))
-    names = [name_of(sheet) for table in read for sheet in table.family]
-    if unread := [name_of(sheet) for family in families for sheet in family if name_of(sheet) not in names]:
-        ways = [_choosing(x.family) for x in tables if x.reading.placed and x not in read][:_MOST_OFFERED]
-        evidence = Message("layout.other_sheets", at=at, read=names, others=unread, remedies=ways)
-        told.append(
-            Decision({}, "likely", evidence, warns=len(promising) > len(read) or len(families) > len(tables))
-        )
+    if unread := [table for table in tables if table not in read]:
+        ways = [_choosing(x.family, x.keys) for x in unread if x.reading.placed][:_MOST_RIVALS]
+        names = [[name for table in some for name in _names(table)] for some in (read, unread)]
+        code = "reading.other_tables" if any("first_row" in x.keys for x in tables) else "layout.other_sheets"
+        evidence = Message(code, at=at, read=names[0], others=names[1], remedies=ways)
+        told.append(Decision({}, "likely", evidence, warns=len(promising) > len(read) or best < _PLACES))
     return readings
 
 
-def _taking(family: list[Sheet], families: list[list[Sheet]], at: Location) -> Decision:
-    """The decision to read these sheets. Its rivals are each of them alone, and the other tables."""
-    names = list(map(name_of, family))
-    rivals = [
-        *([sheet] for sheet in family if family[1:]),
-        *(other for other in families if other is not family),
-    ]
-    if family[1:]:
-        return likely(
-            Message("layout.sheets", at=at, names=names),
-            *map(_choosing, rivals[:_MOST_OFFERED]),
-            sheets=names,
-        )
-    return likely(
-        Message("layout.sheet", at=at, name=names[0]), *map(_choosing, rivals[:_MOST_OFFERED]), sheet=names[0]
+def _has_several_tables(grid: Grid, stated: Recipe) -> bool:
+    try:
+        return len(tables_in(grid, stated)) > 1
+    except InputError:
+        return False
+
+
+def _attempted(families: list[list[Sheet]], chooser: Chooser, stated: Recipe, at: Location) -> list[_Table]:
+    """Sheets that look alike, and have no places when they are stacked, may each be a table."""
+    keys = {sheet: keys_of(sheet, stated) for family in families for sheet in family}
+
+    def keys_for(family: list[Sheet]) -> dict[str, Any]:
+        return {"sheets": list(map(name_of, family))} if family[1:] else keys[family[0]]
+
+    def attempt(family: list[Sheet]) -> _Table:
+        others = [*([x] for x in family if family[1:]), *(own for own in families if family[0] not in own)]
+        rivals = (_choosing(own, keys_for(own)) for own in others[:_MOST_RIVALS])
+        names = list(map(name_of, family))
+        evidence = Message("layout.sheets", at=at, names=names)
+        if not family[1:]:
+            evidence = Message("layout.sheet", at=at, name=names[0])
+        choice = likely(evidence if names[0] else None, *rivals, **keys_for(family))
+        return _Table(family, keys_for(family), choice, *chooser.attempt(stated, choice))
+
+    tables = []
+    for whole in map(attempt, families):
+        is_doubtful = whole.family[1:] and not whole.reading.placed and whole.promise < _PLACES
+        apart = [attempt([sheet]) for sheet in whole.family] if is_doubtful else []
+        tables += apart if any(one.promise > whole.promise for one in apart) else [whole]
+    return tables
+
+
+def _which_table(tables: list[_Table], chooser: Chooser, stated: Recipe, at: Location) -> Message | None:
+    """The tables that read, those of most places first, and a few that read after a question of their own."""
+    offered = sorted((x for x in tables if x.reading.placed), key=lambda table: -len(table.places))
+    readings = {table: table.reading for table in offered[:_MOST_OFFERED]}
+    for table in [table for table in tables if not table.reading.placed][:_MOST_COMPLETED]:
+        own = chooser.complete(table.reading, table.is_open, stated, first=table.choice)
+        if own.placed or InputError(*own.questions).answers:
+            readings[table] = own
+    ways = [chooser.offering(_choosing(table.family, table.keys), own) for table, own in readings.items()]
+    titles = [_title(table.family) for table in readings]
+    return (
+        Message("reading.which_table", at=at, titles=titles, remedies=ways) if ways[1:] or offered else None
     )
+
+
+def _names(table: _Table) -> list[str]:
+    return [_title(table.family)] if "first_row" in table.keys else list(map(name_of, table.family))
 
 
 def _completed(table: _Table, read: list[_Table], chooser: Chooser, stated: Recipe) -> Reading:
@@ -101,13 +153,15 @@ def _completed(table: _Table, read: list[_Table], chooser: Chooser, stated: Reci
 
 def _title(family: list[Sheet]) -> str:
     part = family[0].parts[0]
-    return next(iter(title_lines(part.titles, part.grid.title)), name_of(family[0]))
+    headings = ", ".join(figure_columns(family[0])[:2])
+    return next(iter(title_lines(part.titles, part.grid.title)), name_of(family[0]) or headings)
 
 
-def _choosing(family: list[Sheet]) -> Remedy:
-    names = list(map(name_of, family))
-    label = Message("reading.read_table", title=_title(family), names=names)
-    return remedy(label, sheets=names) if len(names) > 1 else remedy(label, sheet=names[0])
+def _choosing(family: list[Sheet], keys: dict[str, Any]) -> Remedy:
+    label = Message("reading.read_table", title=_title(family), names=list(map(name_of, family)))
+    if not name_of(family[0]):
+        label = Message("reading.read_table_at", title=_title(family), row=keys["first_row"])
+    return remedy(label, **keys)
 
 
 def _promise(reading: Reading) -> int:
@@ -134,9 +188,7 @@ def _groups(reading: Reading) -> tuple[str, ...]:
     return tuple(reading.placed.observations.groups) if reading.placed else ()
 
 
-def _share_places(one: Reading, other: Reading) -> bool:
-    ours, theirs = _places(one), _places(other)
-    both = [own.placed.observations for own in (one, other) if own.placed]
-    return len({len(own.levels) for own in both}) == 1 and len(ours & theirs) >= _LEAST_SHARED * max(
-        len(ours), len(theirs)
-    )
+def _share_places(one: _Table, other: _Table) -> bool:
+    depths = {len(own.reading.placed.observations.levels) for own in (one, other) if own.reading.placed}
+    shared = len(one.places & other.places)
+    return len(depths) == 1 and shared >= _LEAST_SHARED * max(len(one.places), len(other.places))

@@ -1,10 +1,10 @@
 """A table as a grid of text, before anything is known about its layout."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice, zip_longest
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from subnat_gdi.sources.encodings import Decoding
 from subnat_gdi.sources.limits import enforce_shape
 
 Role = Literal["place", "time", "indicator", "dimension", "code", "value", "flag", "unit"]
+_Result = TypeVar("_Result")
 _CELLS_AT_ONCE, _FIRST_ROWS = 200_000, 20
 # The number of a footnote must not join the figure before it.
 RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
@@ -53,6 +54,13 @@ class Grid:
     codes: dict[str, str] = field(default_factory=dict)
     remarks: list[Message] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)
+    _worked_out: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def once(self, what: Hashable, work: Callable[[], _Result]) -> _Result:
+        """Something about the cells, worked out only once."""
+        if what not in self._worked_out:
+            self._worked_out[what] = work()
+        return self._worked_out[what]
 
     def indents(self, column: int | str) -> pd.Series:
         """How far each row's text is set in, by leading spaces or by the cell's format."""

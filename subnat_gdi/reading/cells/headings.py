@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
-from subnat_gdi.reading.cells.labels import is_sex_or_total
+from subnat_gdi.reading.cells.labels import is_sex_or_total, says
 
 Row = list[str]
 
 
 def spanned(rows: list[Row]) -> list[tuple[str, ...]]:
     """Each column's headings. A heading runs to the right over blank cells that have a heading beneath.
+
+    "Of which" stands for the heading on its left.
 
     >>> spanned([["", "Work", ""], ["Area", "Women", "Men"]])
     [('', 'Area'), ('Work', 'Women'), ('Work', 'Men')]
@@ -27,6 +29,10 @@ def spanned(rows: list[Row]) -> list[tuple[str, ...]]:
             has_parts = any(lower[left] for lower in rows[depth + 1 :]) and not wrapped[left]
             if not row[i] and same_span and has_parts:
                 row[i] = row[left]
+    for depth, row in enumerate(rows[:-1]):
+        for i in range(2, len(row)):
+            if row[i] and says(row[i], "of_which"):
+                row[i] = next((lower[i - 1] for lower in rows[depth:] if lower[i - 1]), "")
     return list(zip(*rows, strict=True))
 
 

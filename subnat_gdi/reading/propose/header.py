@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
@@ -28,6 +29,19 @@ class Header:
     start: int = 1
     # A row of codes that stands over the labels.
     code_row: int | None = None
+    # The first row of each later header under which the same table goes on.
+    further: tuple[int, ...] = ()
+    # Among several tables on a sheet: the row of its caption or header, and the last row before the next.
+    top: int = 1
+    last_row: int | None = None
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """The recipe's keys that point at this table."""
+        keys = {"header_rows": list(self.rows), "first_row": self.start, "last_row": self.last_row}
+        return {key: value for key, value in keys.items() if value} | (
+            {"further_headers": list(self.further)} if self.further else {}
+        )
 
 
 def find_header(grid: Grid, last_row: int | None = None, skip_rows: Sequence[int] = ()) -> Header:

@@ -100,7 +100,7 @@ def _unsided(names: list[str]) -> list[Measure]:
 def _figures_among(names: list[str], sources: dict[str, str], view: View) -> list[str]:
     """In a table with a row for each sex, these columns of numbers are not figures:
 
-    1. codes, flags and notes;
+    1. codes, flags, notes and running totals;
     2. beside a column of values, any that does not say that it is a rate, a count or an error;
     3. any, such as a latitude, that is always the same for both sexes, unless it serves an index;
     4. in a table of ratios, any that its heading does not call a ratio, if others do.
@@ -110,7 +110,7 @@ def _figures_among(names: list[str], sources: dict[str, str], view: View) -> lis
     found = [
         x
         for x in found
-        if not _IDENTIFIER.search(slug(x)) and not mentions(x, "code", "flag", "note", "rank")
+        if not _IDENTIFIER.search(slug(x)) and not mentions(x, "code", "flag", "note", "rank", "cumulative")
     ] or found
     if any(says(name, "value") for name in found):
         found = [name for name in found if _describes_values(name, columns[name][0], view)]

@@ -7,20 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from subnat_gdi.concepts.wording import CODE
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.labels import without_code
 from subnat_gdi.reading.cells.sides import pair_names, sides_by_heading
 from subnat_gdi.reading.decision import Decision, likely
 from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.reading.propose.dimensions import are_twins
-from subnat_gdi.reading.propose.measures import is_of_a_place
+from subnat_gdi.reading.propose.measures import is_input, is_of_a_place
 from subnat_gdi.reading.propose.precision import precision_roles
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.reading.read.measures import indicator_labels
 from subnat_gdi.reading.sheet import firsts, numbered
-from subnat_gdi.text.names import slug
+from subnat_gdi.text.names import fold, indicator_key, slug
 
 _LONGEST_CODEBOOK = 2000
+_DEFINITION = re.compile(r" \([^()]{40,}\)$")
 _LINKS = (
     "of|for|among|amongst|by|in|des|de|du|chez les|pour les|das|dos|da|do|de las|de los|del|delle|degli|der"
 )
@@ -68,12 +70,35 @@ def propose_series(view: View) -> Iterator[Decision]:
     roles |= {x: {"indicator": slug(x), "sex": "total"} for x in labels if is_of_a_place(x, view)}
     precision = precision_roles(role["indicator"] for role in roles.values())
     roles = {label: role | precision.get(role["indicator"], {}) for label, role in roles.items()}
+    lone = _of_one_side(view, columns, labels, roles)
+    roles |= {label: roles[label] | {"field": "unused"} for label in lone}
+    if lone:
+        yield Decision({}, "proved", Message("layout.unpaired_names", at=view.at(), names=lone), warns=True)
     yield likely(None, series={label: role for label, role in roles.items() if role != {"indicator": label}})
     sexless = [label for label, role in roles.items() if label and "sex" not in role]
     if sexless and any(role.get("sex") == "female" for role in roles.values()):
         yield Decision(
             {}, "proved", Message("layout.unpaired_names", at=view.at(), names=sexless), warns=True
         )
+
+
+def _of_one_side(
+    view: View, columns: list[str], labels: list[str], roles: dict[str, dict[str, Any]]
+) -> list[str]:
+    """Beside indicators of both sexes, those that only one sex has, such as a fertility rate."""
+    recipe = view.recipe
+    if not recipe.sex or view.study.is_one_of_several:
+        return []
+    kind = numbered([view.profile.factors(name)[0] for name in columns])
+    codes, texts = view.profile.factors(view.sheet.column(recipe.sex))
+    sides: dict[str, set[str]] = defaultdict(set)
+    for side in ("female", "male"):
+        is_of_it = np.isin(list(map(fold, texts)), list(map(fold, getattr(recipe, side))))[codes]
+        for at in np.unique(kind[is_of_it]):
+            sides[indicator_key(roles[labels[at]]["indicator"])].add(side)
+    counts = {label: len(sides[indicator_key(role["indicator"])]) for label, role in roles.items()}
+    lone = [x for x in labels if counts[x] == 1 and "sex" not in roles[x] and not is_input(x, view)]
+    return lone if 2 in counts.values() else []
 
 
 def propose_names(view: View) -> Iterator[Decision]:
@@ -104,14 +129,16 @@ def propose_names(view: View) -> Iterator[Decision]:
 
 
 def _codebook(view: View, names: set[str]) -> dict[str, str]:
-    """What another sheet of the workbook says that each code stands for: the longest text in its row."""
-    codes, found = [name for name in names if re.fullmatch(r"[A-Z][A-Z\d_.]+", name)], dict[str, str]()
+    """What another sheet says that each code stands for: its column with the most different phrases."""
+    codes, found = [name for name in names if CODE.fullmatch(name)], dict[str, str]()
     read = [part.grid.sheet for part in view.sheet.parts]
     for grid in view.steps.every_sheet() if len(codes) > 1 and read[0] else ():
         if grid.sheet not in read and len(grid.cells) <= _LONGEST_CODEBOOK:
-            is_code = grid.cells.isin(codes)
-            for row in grid.cells[is_code.sum(axis=1) == 1].to_numpy().tolist():
-                found.setdefault(next(text for text in row if text in codes), max(row, key=len))
+            rows = grid.cells[grid.cells.isin(codes).sum(axis=1) == 1].to_numpy().tolist()
+            columns = zip(*rows, strict=True)
+            meanings = max(columns, key=lambda texts: len({x for x in texts if " " in x}), default=())
+            for row, meaning in zip(rows, meanings, strict=True):
+                found.setdefault(next(text for text in row if text in codes), _DEFINITION.sub("", meaning))
     return {code: meaning for code, meaning in found.items() if " " in meaning}
 
 

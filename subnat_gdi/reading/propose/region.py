@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
@@ -12,9 +13,10 @@ from subnat_gdi.reading.cells.labels import is_sex_or_total, names_a_sex
 from subnat_gdi.reading.cells.numbers import is_figure
 from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.cells.sides import side_in
-from subnat_gdi.reading.decision import Decision, likely, proved, undecided
+from subnat_gdi.reading.decision import Decision, doubtful, likely, proved, undecided
 from subnat_gdi.reading.propose.header import Header, find_header
 from subnat_gdi.reading.propose.label_columns import figure_columns
+from subnat_gdi.reading.propose.stacked import stacked_tables
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.reading.read.across import split_period
 from subnat_gdi.reading.read.region import chosen_grids, cut_grid
@@ -45,23 +47,49 @@ def propose_header(view: View) -> Iterator[Decision]:
     if (skipped := range(max(found.rows, default=0) + 1, found.start)) and view.is_open("first_row"):
         evidence = Message("layout.further_header", at=view.at(), rows=skipped, count=len(skipped))
         yield likely(evidence if found.rows else None, first_row=found.start)
+    if found.further and view.is_open("further_headers"):
+        evidence = Message("reading.further_headers", at=view.at(), rows=found.further)
+        yield likely(evidence, further_headers=found.further)
+    if found.last_row:
+        yield _above_other_tables(grid, found, last_row=found.last_row)
     if others and view.is_open("by_sheet"):
         first = sheet_under(found, grid, recipe)
         regions = {other.sheet: _where_it_differs(other, found, first, recipe) for other in others}
         yield likely(None, by_sheet={name: own for name, own in regions.items() if own})
+        headers = ((other, header_of(other, recipe)) for other in others)
+        yield from (_above_other_tables(other, own) for other, own in headers if own.last_row)
+
+
+def _above_other_tables(grid: Grid, header: Header, **changes: Any) -> Decision:
+    at = Location(grid.label, row=(header.last_row or 0) + 1, sheet=grid.sheet)
+    return doubtful(Message("reading.tables_below", at=at), **changes)
 
 
 def header_of(grid: Grid, recipe: Recipe) -> Header:
+    return tables_in(grid, recipe)[0]
+
+
+def tables_in(grid: Grid, recipe: Recipe) -> list[Header]:
+    """The header of each table on a grid. A recipe that points at rows or columns has only one."""
     if grid.has_names:
-        return Header()
-    if recipe.first_column or recipe.last_column:
-        grid = Grid(grid.label, grid.cells.iloc[:, (recipe.first_column or 1) - 1 : recipe.last_column])
-    return _labels_under_codes(grid, find_header(grid, recipe.last_row, recipe.skip_rows), recipe)
+        return [Header()]
+    window = recipe.first_column, recipe.last_column, recipe.last_row, tuple(recipe.skip_rows)
+
+    def find() -> list[Header]:
+        cells = grid.cells.iloc[:, (recipe.first_column or 1) - 1 : recipe.last_column].loc[: recipe.last_row]
+        inside = Grid(grid.label, cells) if any(window) else grid
+        return stacked_tables(inside, find_header(inside, skip_rows=recipe.skip_rows))
+
+    first, *others = grid.once(("tables", window), find)
+    if others and (any(window[:3]) or recipe.header_rows):
+        first, others = replace(first, last_row=None), []
+    return [_labels_under_codes(grid, first, recipe), *others]
 
 
 def sheet_under(header: Header, grid: Grid, recipe: Recipe) -> Sheet:
-    keys = {"header_rows": header.rows, "first_row": header.start, "by_sheet": {}}
-    return cut_grid(grid, recipe.changed(keys))[0]
+    return cut_grid(
+        grid, recipe.changed({"header_rows": [], "further_headers": [], **header.keys, "by_sheet": {}})
+    )[0]
 
 
 def _labels_under_codes(grid: Grid, header: Header, recipe: Recipe) -> Header:
@@ -84,7 +112,7 @@ def _labels_under_codes(grid: Grid, header: Header, recipe: Recipe) -> Header:
     is_named = any(matches(code, name) for name in set(named) - set(labels) for code in codes)
     if not tells_more or is_named or any(map(names_a_sex, codes)):
         return header
-    return Header((row + 1,), max(header.start, row + 2), row)
+    return replace(header, rows=(row + 1,), start=max(header.start, row + 2), code_row=row, further=())
 
 
 def _other_headers(grid: Grid, found: Header) -> list[Remedy]:
@@ -98,9 +126,8 @@ def _other_headers(grid: Grid, found: Header) -> list[Remedy]:
 
 def _where_it_differs(grid: Grid, usual: Header, first: Sheet, recipe: Recipe) -> dict[str, Any]:
     header = header_of(grid, recipe)
-    region: dict[str, Any] = (
-        {} if header == usual else {"header_rows": header.rows, "first_row": header.start}
-    )
+    last_row = header.last_row or (int(grid.cells.index[-1]) if usual.last_row else None)
+    region = {} if header == usual else {"header_rows": [], **replace(header, last_row=last_row).keys}
     same_as = alike_headings(sheet_under(header, grid, recipe), first)
     return region | ({"same_as": same_as} if same_as else {})
 

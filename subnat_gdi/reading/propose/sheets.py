@@ -1,6 +1,8 @@
 """Which sheets of a workbook hold tables, and which of those continue each other."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from subnat_gdi.reading.cells.sides import sexes_among
 from subnat_gdi.reading.propose.header import Header
 from subnat_gdi.reading.propose.label_columns import figure_columns
 from subnat_gdi.reading.propose.profile import spread
-from subnat_gdi.reading.propose.region import alike_headings, header_of, sheet_under
+from subnat_gdi.reading.propose.region import alike_headings, sheet_under, tables_in
 from subnat_gdi.reading.read.across import split_period
 from subnat_gdi.reading.read.region import captions_of
 from subnat_gdi.reading.recipe import Recipe
@@ -34,22 +36,39 @@ def families_of(
     If any family is by sex, only such families are given.
     """
     families: list[list[Sheet]] = []
-    copies = []
+    # Only the first table on a sheet is continued on other sheets.
+    firsts, copies = list[list[Sheet]](), []
+    for sheet, is_first in _tables_of(grids, recipe):
+        if any(_is_copy(sheet, other) for family in families for other in family):
+            copies.append(name_of(sheet))
+        elif is_first and (family := next((own for own in firsts if _continues(sheet, own[0])), None)):
+            family.append(sheet)
+        else:
+            families.append([sheet])
+            firsts += families[-1:] if is_first else []
+    families = _with_sexes_together(families, vocabulary)
+    return [family for family in families if _is_by_sex(family, vocabulary)] or families, copies
+
+
+def _tables_of(grids: list[Grid], recipe: Recipe) -> Iterator[tuple[Sheet, bool]]:
+    """Each table of figures, and whether it is the first on its sheet."""
+    stated = Header(tuple(recipe.header_rows), max(recipe.header_rows, default=0) + 1)
     for grid in grids:
         # A sheet that cannot be read as a table is a cover or a page of notes.
         with suppress(InputError):
-            stated = Header(tuple(recipe.header_rows), max(recipe.header_rows, default=0) + 1)
-            sheet = sheet_under(stated if recipe.header_rows else header_of(grid, recipe), grid, recipe)
-            if len(sheet.columns) < 2 or not figure_columns(sheet):
-                continue
-            if any(_is_copy(sheet, other) for family in families for other in family):
-                copies.append(name_of(sheet))
-            elif family := next((own for own in families if _continues(sheet, own[0])), None):
-                family.append(sheet)
-            else:
-                families.append([sheet])
-    families = _with_sexes_together(families, vocabulary)
-    return [family for family in families if _is_by_sex(family, vocabulary)] or families, copies
+            for position, header in enumerate([stated] if stated.rows else tables_in(grid, recipe)):
+                with suppress(InputError):
+                    sheet = sheet_under(header, grid, recipe)
+                    if len(sheet.columns) > 1 and figure_columns(sheet):
+                        yield sheet, not position
+
+
+def keys_of(sheet: Sheet, recipe: Recipe) -> dict[str, Any]:
+    """The keys that choose a table: its sheet's name and, if that has other tables, its rows."""
+    part = sheet.parts[0]
+    tables = tables_in(part.grid, recipe)
+    rows = next((one.keys for one in tables if tables[1:] and one.rows == part.header_rows), {})
+    return ({"sheet": name_of(sheet)} if name_of(sheet) else {}) | rows
 
 
 def _with_sexes_together(families: list[list[Sheet]], vocabulary: Vocabulary) -> list[list[Sheet]]:
@@ -77,8 +96,11 @@ def _is_copy(sheet: Sheet, other: Sheet) -> bool:
 
 def _continues(sheet: Sheet, first: Sheet) -> bool:
     """Whether it has nearly the same figures' headings, and rows of the same kind."""
-    same_as = alike_headings(sheet, first)
     figures = [figure_columns(one) for one in (sheet, first)]
+    fewer, more = sorted(len({split_period(name)[1] for name in own}) for own in figures)
+    if fewer < _LEAST_SHARED * more:
+        return False
+    same_as = alike_headings(sheet, first)
     ours = {slug(split_period(same_as.get(name, name))[1]) for name in figures[0]}
     theirs = {slug(split_period(name)[1]) for name in figures[1]}
     if len(ours & theirs) < _LEAST_SHARED * max(len(ours), len(theirs)):

@@ -2,6 +2,9 @@
 
 import re
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,17 +14,28 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message
 from subnat_gdi.reading.cells.captions import caption_columns, title_lines, without_number
 from subnat_gdi.reading.cells.headings import distinct_names, joined, spanned
+from subnat_gdi.reading.cells.labels import is_note
 from subnat_gdi.reading.cells.numbers import has_value
+from subnat_gdi.reading.cells.periods import is_period
 from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.recipe import SHEET, Recipe
 from subnat_gdi.reading.sheet import Aside, Part, Sheet
+from subnat_gdi.sources.documents.stitching import CAPTION
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.study.tables import SheetRegion
 from subnat_gdi.text.choices import choose
 from subnat_gdi.text.names import fold, slug
 
 REPEATED_HEADER = "reading.repeated_header"
-_ROWS_SEARCHED = 200
+_ROWS_SEARCHED, _LONGEST_KEPT = 200, 20_000
+
+
+class _Rows(NamedTuple):
+    top: int
+    header: tuple[int, ...]
+    first: int
+    last: int | None
+    same_as: tuple[tuple[str, str], ...]
 
 
 def chosen_grids(grids: list[Grid], recipe: Recipe) -> list[Grid]:
@@ -55,15 +69,51 @@ def cut_region(grids: list[Grid], recipe: Recipe) -> Sheet:
 
 
 def cut_grid(grid: Grid, recipe: Recipe) -> list[Sheet]:
-    """One grid's table or, where it is printed in halves side by side, each half."""
+    """One grid's table or its parts: the halves printed side by side, and the rows under each header."""
     own = recipe.by_sheet.get(grid.sheet or "", SheetRegion())
-    header = (
-        [] if grid.has_names else sorted(recipe.header_rows if own.header_rows is None else own.header_rows)
-    )
+    region = recipe if own.header_rows is None else own
+    header = [] if grid.has_names else sorted(region.header_rows or ())
+    first_row = region.first_row or max(header, default=0) + 1
+    further = sorted(region.further_headers or ()) if header else []
+    shifts = [top - header[0] for top in further]
+    last_rows = [*(top - 1 for top in further), own.last_row or recipe.last_row]
+    start, sheets = min([*header, first_row]), list[Sheet]()
+    top, titles = grid.once(("titles", start), lambda: _titles(grid, start))
+    for shift, last_row in zip([0, *shifts], last_rows, strict=True):
+        rows = _Rows(
+            start + shift if shift else top,
+            tuple(row + shift for row in header),
+            first_row + shift,
+            last_row,
+            tuple(own.same_as.items()),
+        )
+        cut = partial(_cut, grid, rows, titles, recipe)
+        columns = recipe.first_column, recipe.last_column, recipe.side_by_side
+        # A workbook's sheets are each cut to be compared, and again for every answer that is tried.
+        key = rows, columns, tuple(recipe.skip_rows), recipe.hidden == "skip"
+        sheets += grid.once(key, cut) if len(grid.cells) <= _LONGEST_KEPT else cut()
+    if not any(map(len, sheets)):
+        raise InputError(Message("layout.no_rows", file=grid.label))
+    return sheets
+
+
+def _titles(grid: Grid, start: int) -> tuple[int, tuple[tuple[str, ...], ...]]:
+    """The row after the figures of any table above this one, and the lines from there to its header."""
+    above, lines = grid.cells.loc[: start - 1][-_ROWS_SEARCHED:], list[tuple[str, ...]]()
+    for number, row in zip(above.index[::-1], above.to_numpy().tolist()[::-1], strict=True):
+        if len({cell for cell in row if has_value(cell) and not is_period(cell)}) > 1:
+            own = takewhile(lambda line: not is_note(line) or CAPTION.match(line[0]), lines)
+            return number + 1, tuple(own)[::-1]
+        if any(row):
+            lines.append(tuple(dict.fromkeys(filter(None, row))))
+    return 1, tuple(lines[::-1])
+
+
+def _cut(grid: Grid, rows: _Rows, titles: tuple[tuple[str, ...], ...], recipe: Recipe) -> list[Sheet]:
+    header, first_row = rows.header, rows.first
     if not all(number in grid.cells.index and any(grid.cells.loc[number]) for number in header):
-        raise InputError(Message("layout.empty_header", at=Location(grid.label), rows=header))
-    first_row = (recipe.first_row if own.header_rows is None else own.first_row) or max(header, default=0) + 1
-    cells = grid.cells.loc[: recipe.last_row].iloc[:, (recipe.first_column or 1) - 1 : recipe.last_column]
+        raise InputError(Message("layout.empty_header", at=Location(grid.label), rows=list(header)))
+    cells = grid.cells.loc[rows.top : rows.last].iloc[:, (recipe.first_column or 1) - 1 : recipe.last_column]
     if skipped := [
         *recipe.skip_rows,
         *(grid.hidden_rows if grid.hidden_rows and recipe.hidden == "skip" else ()),
@@ -75,26 +125,24 @@ def cut_grid(grid: Grid, recipe: Recipe) -> list[Sheet]:
     if not filled.any():
         raise InputError(Message("layout.empty", file=grid.label))
     columns = np.flatnonzero(filled.any(0) | grid.has_names)
-    above = grid.cells.loc[: min([*header, first_row]) - 1].to_numpy().tolist()
-    titles = tuple(tuple(dict.fromkeys(filter(None, row))) for row in above if any(row))
-    part, sheets = Part(grid, tuple(header), first_row, {}, titles), list[Sheet]()
+    part, sheets = Part(grid, header, first_row, {}, titles), list[Sheet]()
     for half in np.array_split(columns, min(recipe.side_by_side, len(columns))):
         is_body = filled[:, half].any(1) & (cells.index >= first_row)
         body = cells.iloc[:, half] if len(half) < cells.shape[1] else cells
         names = sheets[0].columns[: len(half)] if sheets else None
         # A slice shares the grid's text, where a mask would copy it.
         start = int(is_body.argmax())
-        sheets.append(_named(body[start:] if is_body[start:].all() else body[is_body], part, own, names))
-    if not any(map(len, sheets)):
-        raise InputError(Message("layout.no_rows", file=grid.label))
+        sheets.append(
+            _named(body[start:] if is_body[start:].all() else body[is_body], part, dict(rows.same_as), names)
+        )
     return sheets
 
 
-def _named(body: pd.DataFrame, part: Part, own: SheetRegion, names: list[str] | None) -> Sheet:
+def _named(body: pd.DataFrame, part: Part, same_as: dict[str, str], names: list[str] | None) -> Sheet:
     grid = part.grid
     rows = grid.cells.loc[list(part.header_rows), body.columns].to_numpy().tolist()
     headings = [(name,) for name in body.columns] if grid.has_names else spanned(rows or [_stand_in(body)])
-    names = names or [own.same_as.get(name, name) for name in distinct_names(list(map(joined, headings)))]
+    names = names or [same_as.get(name, name) for name in distinct_names(list(map(joined, headings)))]
     if len(set(names)) < len(names):
         names = distinct_names(names)
     part = part._replace(positions=dict(zip(names, body.columns, strict=True)))

@@ -42,10 +42,17 @@ def long_rows(sheet: Sheet) -> Iterator[Message]:
         sheet.parts[0].grid,
         [n for n, name in enumerate(sheet.columns) if any(sheet.headings.get(name, "x"))],
     )
-    for name in sheet.columns[headed[-1] + 1 :] if grid.widths is not None and headed else ():
+    if grid.widths is None or not headed:
+        return
+    # A spreadsheet that saves a side list gives the header's line as many cells, and every other line too.
+    is_padded = len(set(grid.widths[sheet.cells.index - 1].tolist())) == 1
+    widest = max((grid.widths[row - 1] for row in sheet.parts[0].header_rows if is_padded), default=0)
+    for name in sheet.columns[headed[-1] + 1 :]:
         for row, cell in sheet.cells[name][sheet.cells[name] != ""][:_MOST_EXAMINED].items():
-            if has_value(cell):
+            if has_value(cell) and grid.widths[row - 1] > widest:
                 ways = [remedy(Message("reading.leave_out_row", row=int(row)), skip_rows=[int(row)])]
+                last = int(sheet.parts[0].positions[sheet.columns[headed[-1]]]) + 1
+                ways.append(remedy(Message("reading.leave_out_column", column=name), last_column=last))
                 values = {"row": int(row), "cell": cell, "separator": grid.separator}
                 yield Message("layout.long_row", file=sheet.label, remedies=ways, **values)
 
