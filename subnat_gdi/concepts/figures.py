@@ -23,6 +23,7 @@ _RANGES = {
     # Net enrolment passes 100 where the population is a projection.
     "attendance": (0, 125),
 }
+_OF_WORK = ("labour_participation", "employment", "unemployment")
 _AVERAGED = ("amount", "years", "time", "index")
 _SHOWS_A_RATE = ("rate", "ratio", "prevalence", "percent", "base", "average", "median")
 
@@ -123,6 +124,9 @@ class DescribedSample:
             # "Deaths (%)" shares out the deaths.
             return sample.is_share or self.phrase.has("rate")
         highest = (self.base or 100) if form == "proportion" else _HIGHEST_BY_FORM.get(form, np.inf)
+        # India's labour surveys give their rates per thousand, and often say so only in a note.
+        if concept.name in _OF_WORK and not self.base and sample.are_whole and self.phrase.has("rate"):
+            highest = 1000
         if form == "per_1000":
             highest = self.base or highest
         return sample.lies_within(*_RANGES.get(concept.name, (0, highest)))

@@ -14,7 +14,7 @@ _OLDEST = 99
 _AGE_WORDS = frozenset({"age", "years", "months", "filler", "in", "period"})
 _BREAKDOWNS = frozenset({"sex", "age", "place", "residence", "period"})
 _LIMITS = {"under_one": 1, "under_five": 5, "under_seven": 7, "under_age": 18, "child_ages": 18}
-_PLACE = frozenset({"place"})
+_PLACE, _RATES = frozenset({"place"}), frozenset({"rate", "ratio"})
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Phrase:
         written = frozenset[str]().union(*(term.roles for term in self.terms))
         # "Activity rate" is one term, and still says that it is a rate.
         known, words = lexicon(self.language).terms, " ".join(term.spelt for term in self.terms).split()
-        written |= {"rate"} if any("rate" in known.get(word, ()) for word in words) else set()
+        written |= {"rate"} if any(known.get(word, UNKNOWN) & _RATES for word in words) else set()
         young, old = self.ages or (0, inf)
         fits = {"under_five": young == 0 and old == 5, "under_seven": young == 0 and old >= 4}
         return written | {role for role, limit in _LIMITS.items() if old <= limit and fits.get(role, True)}

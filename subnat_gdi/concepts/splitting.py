@@ -24,7 +24,7 @@ _PERIOD = re.compile(
 )
 _FOOTNOTE = re.compile(r"[¹²³⁰⁴-⁹ᵃ-ᶻ]+|(?<=[a-z]{4})(?<!under)(?<!before)[1-46-9](?= \(|$)|\b\d/(?=\s|$)")
 _WORD = re.compile(
-    r"(?P<number>\d+(?:[ ,.]0{2,3}(?!\d))*(?:[.,]\d\d?(?!\d))?)"
+    r"(?P<number>\d+(?:[ ,.]0{2,3}(?!\d)|-000(?!\d))*(?:[.,]\d\d?(?!\d))?)"
     rf"|[A-Z]?[a-z]+(?=[A-Z][a-z]|[A-Z]{{3}})|[A-Z]{{2,}}(?=[A-Z][a-z]{{2}})|{LETTER}+|[%٪‰$€£¥₹<>≤≥+Δ∆]"
     r"|(?P<stop>[,;:|،、\n]|\.(?=\s)|\s[-–—]\s)|(?P<open>[(\[])|(?P<close>[)\]])"
 )
@@ -64,7 +64,11 @@ def words_of(text: str) -> tuple[Term, ...]:
             roles = _DATE if found[0] == _ANY_PERIOD else _NUMBER
             words.append(
                 Term(
-                    re.sub(r"[ ,.](?=00)", "", found[0]).replace(",", "."), roles, found[0], clause, depth > 0
+                    re.sub(r"[ ,.-](?=00)", "", found[0]).replace(",", "."),
+                    roles,
+                    found[0],
+                    clause,
+                    depth > 0,
                 )
             )
         elif spelt := _SIGNS.get(found[0]) or spelling(found[0]):

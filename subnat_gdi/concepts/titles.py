@@ -10,7 +10,7 @@ from subnat_gdi.concepts.ratios import ratio_kind
 from subnat_gdi.concepts.splitting import words_of
 from subnat_gdi.concepts.subjects import named_concept
 from subnat_gdi.concepts.translations import translations
-from subnat_gdi.concepts.wording import CODE, UNNAMED, Wording
+from subnat_gdi.concepts.wording import CODE, UNNAMED, Wording, is_abbreviated
 
 _SAYS_NOTHING = frozenset({"value", "rate", "percent", "count", "total", "filler", "in"})
 
@@ -53,7 +53,11 @@ def _one_of_its_languages(text: str) -> Phrase | None:
 def voice_of(wording: Wording) -> Voice:
     heading = best_phrase(wording.heading)
     spelt_out = [name for name in wording.also_called if " " in name]
-    if CODE.fullmatch(wording.heading) and len(spelt_out) == 1:
+    if is_abbreviated(wording.heading):
+        spelt_out = [
+            name for name in spelt_out if not is_abbreviated(name) and name[:2] == wording.heading[:2]
+        ]
+    if (CODE.fullmatch(wording.heading) or is_abbreviated(wording.heading)) and len(spelt_out) == 1:
         # A label outweighs its code, which still speaks for a label that is only wordy.
         label = best_phrase(spelt_out[0])
         phrase = heading if _says(heading) and not _says(label) and not label.is_contrary else label

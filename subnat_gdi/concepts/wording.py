@@ -9,6 +9,10 @@ UNNAMED = "value"
 CODE = re.compile(r"[A-Z][A-Z\d_.]+")
 
 
+def is_abbreviated(heading: str) -> bool:
+    return bool(re.search(r"[^\W\d]{2}\.(?: |$)", heading))
+
+
 @dataclass(frozen=True)
 class Wording:
     """

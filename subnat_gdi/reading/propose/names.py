@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from subnat_gdi.concepts.wording import CODE
+from subnat_gdi.concepts.subjects import named_concept
+from subnat_gdi.concepts.titles import best_phrase
+from subnat_gdi.concepts.wording import CODE, is_abbreviated
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.labels import without_code
 from subnat_gdi.reading.cells.sides import pair_names, sides_by_heading
@@ -17,6 +19,7 @@ from subnat_gdi.reading.propose.dimensions import are_twins
 from subnat_gdi.reading.propose.measures import is_input, is_of_a_place
 from subnat_gdi.reading.propose.precision import precision_roles
 from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.read.across import split_period
 from subnat_gdi.reading.read.measures import indicator_labels
 from subnat_gdi.reading.sheet import firsts, numbered
 from subnat_gdi.text.names import fold, indicator_key, slug
@@ -120,12 +123,39 @@ def propose_names(view: View) -> Iterator[Decision]:
             others[one.indicator][part.grid.cells.at[recipe.code_row, part.positions[one.column]]] = None
     for code, meaning in _codebook(view, {one.indicator for one in view.recipe.measures}).items():
         others[code][meaning] = None
+    for one in view.recipe.measures:
+        if whole_words := _unabbreviated(one.indicator, view.sheet.columns):
+            others[one.indicator][whole_words] = None
+    if recipe.indicator and (heading := _heading_of_the_figures(view)):
+        for label, _ in _other_labels(view):
+            name = recipe.series[label].indicator if label in recipe.series else label
+            others[name][f"{heading}, {name}"] = None
     for label, name in _other_labels(view):
         role = recipe.series.get(label)
         if not role or role.field == "value":
             others[role.indicator if role else label][name] = None
     also = {name: [x for x in own if x and x != name] for name, own in others.items()}
     yield likely(None, also_called={name: own for name, own in also.items() if own})
+
+
+def _unabbreviated(name: str, headings: list[str]) -> str:
+    """Another heading that spells out, word for word, a name whose words are cut short.
+
+    >>> _unabbreviated("Salaire hor. moy.", ["Salaire hor. moy. 2021", "Salaire horaire moyen 2021"])
+    'Salaire horaire moyen'
+    """
+    if not is_abbreviated(name):
+        return ""
+    whole = re.compile(re.sub(r"(?<=[^\W\d]{2})\\\.", r"[^\\W\\d]+", re.escape(name)))
+    found = set(filter(whole.fullmatch, (split_period(heading)[1] for heading in headings)))
+    return found.pop() if len(found) == 1 else ""
+
+
+def _heading_of_the_figures(view: View) -> str:
+    """A lone heading, such as "Pay", that gave way to the rows' labels and still tells what they are of."""
+    columns = {one.column for one in view.recipe.measures if one.field == "value" and not one.indicator}
+    heading = columns.pop() if len(columns) == 1 else ""
+    return heading if heading and named_concept(best_phrase(heading)) else ""
 
 
 def _codebook(view: View, names: set[str]) -> dict[str, str]:

@@ -70,20 +70,23 @@ def header_of(grid: Grid, recipe: Recipe) -> Header:
 
 
 def tables_in(grid: Grid, recipe: Recipe) -> list[Header]:
-    """The header of each table on a grid. A recipe that points at rows or columns has only one."""
+    """The header of each table on a grid. A recipe that points at rows has only one."""
     if grid.has_names:
         return [Header()]
-    window = recipe.first_column, recipe.last_column, recipe.last_row, tuple(recipe.skip_rows)
 
-    def find() -> list[Header]:
-        cells = grid.cells.iloc[:, (recipe.first_column or 1) - 1 : recipe.last_column].loc[: recipe.last_row]
-        inside = Grid(grid.label, cells) if any(window) else grid
-        return stacked_tables(inside, find_header(inside, skip_rows=recipe.skip_rows))
+    def above(last_row: int | None) -> list[Header]:
+        window = last_row, recipe.first_column, recipe.last_column, tuple(recipe.skip_rows)
+        cells = grid.cells.loc[:last_row].iloc[:, (recipe.first_column or 1) - 1 : recipe.last_column]
+        inside = Grid(grid.label, cells)
+        return grid.once(window, lambda: stacked_tables(inside, find_header(inside, None, recipe.skip_rows)))
 
-    first, *others = grid.once(("tables", window), find)
-    if others and (any(window[:3]) or recipe.header_rows):
-        first, others = replace(first, last_row=None), []
-    return [_labels_under_codes(grid, first, recipe), *others]
+    rows, end = tuple(recipe.header_rows), recipe.last_row
+    tables = [one for one in above(None) if one.rows == rows] if rows else []
+    if tables and end:
+        tables = [replace(tables[0], last_row=None, further=tuple(x for x in tables[0].further if x < end))]
+    elif not tables:
+        tables = [replace(above(end)[0], last_row=None)] if rows or end else above(None)
+    return [_labels_under_codes(grid, tables[0], recipe), *tables[1:]]
 
 
 def sheet_under(header: Header, grid: Grid, recipe: Recipe) -> Sheet:
