@@ -33,7 +33,7 @@ class Recognition:
     per         the 1, 100, 1,000 or 100,000 that a proportion or rate is out of, where that is known
     name        a whole, readable name: the heading or, if that has no subject, the title that speaks for it
     people      whom it is about, where it gives their ages
-    is_of_youth whether those ages end at 35 or under
+    is_of_youth whether those ages end at 35 or under or, with no ages, it speaks of the young
     money       what its words say of a currency and period, whatever its concept
     ratio       the comparison of the sexes that its words name, if any
     """
@@ -57,7 +57,7 @@ def recognise(wording: Wording, sample: Sample) -> Recognition:
     figures = DescribedSample(sample, phrase, _base(wording, voice, phrase, sample))
     ratio = ratio_in(phrase, sample)
     people = _people(phrase)
-    is_of_youth = bool(people and phrase.ages and phrase.ages[1] <= _OLDEST_YOUTH + 1)
+    is_of_youth = phrase.ages[1] <= _OLDEST_YOUTH + 1 if people and phrase.ages else phrase.has("youth")
     found = Recognition(
         name=voice.name, people=people, is_of_youth=is_of_youth, money=_money(phrase, voice), ratio=ratio
     )

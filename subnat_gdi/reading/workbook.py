@@ -17,7 +17,7 @@ from subnat_gdi.reading.propose.label_columns import figure_columns
 from subnat_gdi.reading.propose.places import NO_PLACES
 from subnat_gdi.reading.propose.region import tables_in
 from subnat_gdi.reading.propose.sexes import NO_SEXES
-from subnat_gdi.reading.propose.sheets import families_of, keys_of, name_of
+from subnat_gdi.reading.propose.sheets import families_of, keys_of, may_list_places, name_of
 from subnat_gdi.reading.recipe import Recipe, remedy
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.sources.grid import Grid
@@ -45,6 +45,11 @@ class _Table:
     def places(self) -> set[str]:
         return _places(self.reading)
 
+    @cached_property
+    def indicators(self) -> set[str]:
+        placed = self.reading.placed
+        return set(map(indicator_key, placed.observations.wordings)) - {POPULATION} if placed else set()
+
 
 def read_workbook(chooser: Chooser, stated: Recipe) -> list[Reading]:
     """A reading of each table that is taken from a file, or one that asks which to take."""
@@ -55,21 +60,19 @@ def read_workbook(chooser: Chooser, stated: Recipe) -> list[Reading]:
     families, copies = families_of(grids, stated, Vocabulary(*map(tuple, given)))
     if not families:
         return [chooser.choose(stated)]
-    # Each table's own keys name its sheet.
-    said = stated.model_fields_set - {"sheet"}
-    stated, at = (
-        Recipe.model_construct(said, **{key: getattr(stated, key) for key in said}),
-        Location(grids[0].label),
-    )
-    tables = _attempted(families, chooser, stated, at)
+    at, stated = Location(grids[0].label), _without_sheet(stated)
+    worth_trying = list(filter(may_list_places, families)) if len(families) > _MOST_RIVALS else []
+    tables = _attempted(worth_trying or families, chooser, stated, at)
     best = max(table.promise for table in tables)
     promising = [table for table in tables if table.promise == best]
     placed = [table for table in promising if table.reading.placed]
-    sharing = [[one for one in placed if _share_places(table, one)] for table in placed]
+    sharing = [[one for one in placed if _go_together(table, one)] for table in placed]
     most = max(sharing, key=len, default=promising[:1])
-    # Where nothing shows that a table's rows are places, one that fails to read may be the right one.
-    rivals = placed if best == _PLACES and promising[0].reading.placed else promising
-    if best and len(most) <= len(rivals) / 2 and (question := _which_table(promising, chooser, stated, at)):
+    # Where nothing shows that a table's rows are places, any other may be the one that is wanted.
+    rivals = len(families) if best < _PLACES else len(placed if promising[0] in placed else promising)
+    if best and len(most) <= rivals / 2 and (ways := _ways_to_choose(promising, chooser, stated)):
+        titles = list(dict.fromkeys(map(_title, [*(table.family for table in promising), *families])))
+        question = Message("reading.which_table", at=at, titles=titles, remedies=ways)
         return [Reading(promising[0].reading.view, [], questions=[question])]
     # Groups of different kinds cannot be set side by side.
     groups = Counter(own for table in most if (own := _groups(table.reading))).most_common(1)
@@ -78,13 +81,27 @@ def read_workbook(chooser: Chooser, stated: Recipe) -> list[Reading]:
     told = readings[0].decisions
     if copies:
         told.append(Decision({}, "proved", Message("reading.copies", at=at, names=copies)))
-    if unread := [table for table in tables if table not in read]:
-        ways = [_choosing(x.family, x.keys) for x in unread if x.reading.placed][:_MOST_RIVALS]
-        names = [[name for table in some for name in _names(table)] for some in (read, unread)]
-        code = "reading.other_tables" if any("first_row" in x.keys for x in tables) else "layout.other_sheets"
-        evidence = Message(code, at=at, read=names[0], others=names[1], remedies=ways)
-        told.append(Decision({}, "likely", evidence, warns=len(promising) > len(read) or best < _PLACES))
+    taken = [sheet for table in read for sheet in table.family]
+    if unread := [sheet for family in families for sheet in family if sheet not in taken]:
+        ways = [_choosing(x.family, x.keys) for x in tables if x.reading.placed and x not in read]
+        evidence = _others_are_unread(taken, unread, ways[:_MOST_RIVALS], at)
+        told.append(Decision({}, "likely", evidence, warns=len(promising) > len(read)))
     return readings
+
+
+def _without_sheet(stated: Recipe) -> Recipe:
+    """Each table's own keys name its sheet."""
+    said = stated.model_fields_set - {"sheet"}
+    return Recipe.model_construct(said, **{key: getattr(stated, key) for key in said})
+
+
+def _others_are_unread(read: list[Sheet], unread: list[Sheet], ways: list[Remedy], at: Location) -> Message:
+    """Tables go by their sheets' names, unless some share a sheet."""
+    names = [list(map(name_of, some)) for some in (read, unread)]
+    if len({*names[0], *names[1]}) == len(read) + len(unread):
+        return Message("layout.other_sheets", at=at, read=names[0], others=names[1], remedies=ways)
+    titles = [[_title([sheet]) for sheet in some] for some in (read, unread)]
+    return Message("reading.other_tables", at=at, read=titles[0], others=titles[1], remedies=ways)
 
 
 def _has_several_tables(grid: Grid, stated: Recipe) -> bool:
@@ -119,7 +136,7 @@ def _attempted(families: list[list[Sheet]], chooser: Chooser, stated: Recipe, at
     return tables
 
 
-def _which_table(tables: list[_Table], chooser: Chooser, stated: Recipe, at: Location) -> Message | None:
+def _ways_to_choose(tables: list[_Table], chooser: Chooser, stated: Recipe) -> list[Remedy]:
     """The tables that read, those of most places first, and a few that read after a question of their own."""
     offered = sorted((x for x in tables if x.reading.placed), key=lambda table: -len(table.places))
     readings = {table: table.reading for table in offered[:_MOST_OFFERED]}
@@ -128,24 +145,13 @@ def _which_table(tables: list[_Table], chooser: Chooser, stated: Recipe, at: Loc
         if own.placed or InputError(*own.questions).answers:
             readings[table] = own
     ways = [chooser.offering(_choosing(table.family, table.keys), own) for table, own in readings.items()]
-    titles = [_title(table.family) for table in readings]
-    return (
-        Message("reading.which_table", at=at, titles=titles, remedies=ways) if ways[1:] or offered else None
-    )
-
-
-def _names(table: _Table) -> list[str]:
-    return [_title(table.family)] if "first_row" in table.keys else list(map(name_of, table.family))
+    return ways if ways[1:] or offered else []
 
 
 def _completed(table: _Table, read: list[_Table], chooser: Chooser, stated: Recipe) -> Reading:
     """Tables whose headings are the same are told apart by their titles."""
 
-    def indicators(one: _Table) -> set[str]:
-        placed = one.reading.placed
-        return set(map(indicator_key, placed.observations.wordings)) - {POPULATION} if placed else set()
-
-    if any(indicators(table) & indicators(other) for other in read if other is not table):
+    if any(table.indicators & other.indicators for other in read if other is not table):
         titled = replace(table.choice, changes={**table.choice.changes, "in_indicator": _title(table.family)})
         return chooser.choose(stated, first=titled)
     return chooser.complete(table.reading, table.is_open, stated, first=table.choice)
@@ -188,7 +194,13 @@ def _groups(reading: Reading) -> tuple[str, ...]:
     return tuple(reading.placed.observations.groups) if reading.placed else ()
 
 
-def _share_places(one: _Table, other: _Table) -> bool:
+def _go_together(one: _Table, other: _Table) -> bool:
+    """Whether they are of the same places, and their headings, titles or sheets tell their figures apart."""
+    parts = [table.family[0].parts[0] for table in (one, other)]
+    is_untitled = parts[0].grid is parts[1].grid and not all(part.titles for part in parts)
+    is_indistinct = is_untitled or _title(one.family) == _title(other.family)
+    if one is not other and one.indicators & other.indicators and is_indistinct:
+        return False
     depths = {len(own.reading.placed.observations.levels) for own in (one, other) if own.reading.placed}
     shared = len(one.places & other.places)
     return len(depths) == 1 and shared >= _LEAST_SHARED * max(len(one.places), len(other.places))

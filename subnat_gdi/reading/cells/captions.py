@@ -11,7 +11,9 @@ from subnat_gdi.reading.cells.sides import sexes_among
 from subnat_gdi.text.names import slug
 from subnat_gdi.text.vocabulary import means, mentions
 
-_TABLE_NUMBER = re.compile(r"^(?:[^\W\d]+\.? ?)?(\d+(?:\.\d+)*[a-z]?)[.:)–-]*(?: [-–] | |$)")
+_TABLE_NUMBER = re.compile(
+    r"^(?:[^\W\d]+\.? ?(?:[IVX]{1,4}[.-]|[A-Z]\.?)?)?(\d+(?:\.\d+)*[a-z]?)[.:)–-]*(?: [-–:] | |$)"
+)
 _EDGES = " ,.;:-–_"
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress, islice
 from typing import Any
 
 from subnat_gdi.errors import InputError
@@ -58,8 +59,14 @@ def find_header(grid: Grid, last_row: int | None = None, skip_rows: Sequence[int
     top = top[(top != "").any(axis=1)][:_ROWS_EXAMINED]
     if top.empty:
         raise InputError(Message("layout.empty", file=grid.label))
-    top = top.loc[:, (top != "").any()]
-    numbers, start = _Search(dict(zip(top.index, top.to_numpy().tolist(), strict=True))).header()
+    return header_among(dict(zip(top.index, top.to_numpy().tolist(), strict=True)))
+
+
+def header_among(rows: dict[int, Row]) -> Header:
+    """The header among some rows, which are given by their numbers. At least one is not blank."""
+    rows = dict(islice(((number, row) for number, row in rows.items() if any(row)), _ROWS_EXAMINED))
+    used = list(map(any, zip(*rows.values(), strict=True)))
+    numbers, start = _Search({number: list(compress(row, used)) for number, row in rows.items()}).header()
     return Header(tuple(map(int, numbers)), int(start))
 
 

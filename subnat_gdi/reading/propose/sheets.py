@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from subnat_gdi.errors import InputError
+from subnat_gdi.messages.terms import AREAS, plural_noun
 from subnat_gdi.reading.cells.labels import is_sex_or_total, names_a_sex
 from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.cells.sides import sexes_among
 from subnat_gdi.reading.propose.header import Header
 from subnat_gdi.reading.propose.label_columns import figure_columns
+from subnat_gdi.reading.propose.place_evidence import known_share
 from subnat_gdi.reading.propose.profile import spread
 from subnat_gdi.reading.propose.region import alike_headings, sheet_under, tables_in
 from subnat_gdi.reading.read.across import split_period
@@ -20,8 +22,9 @@ from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.text.names import slug
+from subnat_gdi.text.vocabulary import mentions
 
-_LEAST_SHARED = 0.7
+_LEAST_SHARED, _LEAST_KNOWN, _LOOKED_UP = 0.7, 0.2, 60
 
 
 def name_of(sheet: Sheet) -> str:
@@ -69,6 +72,17 @@ def keys_of(sheet: Sheet, recipe: Recipe) -> dict[str, Any]:
     tables = tables_in(part.grid, recipe)
     rows = next((one.keys for one in tables if tables[1:] and one.rows == part.header_rows), {})
     return ({"sheet": name_of(sheet)} if name_of(sheet) else {}) | rows
+
+
+def may_list_places(family: list[Sheet]) -> bool:
+    """A quick look, which spares reading most of a yearbook's tables."""
+    sheet = family[0]
+    labels = [name for name in sheet.columns if name not in figure_columns(sheet)]
+    if family[1:] or any(mentions(name, "place") or plural_noun(name) != AREAS for name in labels):
+        return True
+    lists = [spread(sheet.factors(name)[1], _LOOKED_UP) for name in labels]
+    lists += map(list, map(set, zip(*sheet.headings.values(), strict=True)))
+    return any(len(texts) > _LOOKED_UP / 2 or known_share(texts) > _LEAST_KNOWN for texts in lists)
 
 
 def _with_sexes_together(families: list[list[Sheet]], vocabulary: Vocabulary) -> list[list[Sheet]]:

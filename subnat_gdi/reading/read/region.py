@@ -1,13 +1,15 @@
 """The recipe's rectangles, under their column names and stacked one on another."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from subnat_gdi.concepts.wording import UNNAMED
 from subnat_gdi.errors import InputError
@@ -173,20 +175,32 @@ def _repeats_of(header: list[list[str]], body: pd.DataFrame) -> np.ndarray:
 def _stacked(sheets: list[Sheet]) -> Sheet:
     """Headings that differ only in case or punctuation are one column."""
     spelling: dict[str, str] = {}
-    frames, parts, aside, headings = [], [], list[Aside](), dict[str, tuple[str, ...]]()
+    pieces: dict[str, dict[int, Any]] = defaultdict(dict)
+    parts, aside, headings = [], list[Aside](), dict[str, tuple[str, ...]]()
     for number, sheet in enumerate(sheets):
         known = {name: spelling.get(_letters(name), name) for name in sheet.columns}
         names = known if len(set(known.values())) == len(known) else dict(zip(known, known, strict=True))
         spelling = {_letters(name): name for name in names.values()} | spelling
-        frames.append(sheet.cells.rename(columns=names))
+        for name, texts in sheet.cells.items():
+            pieces[names[str(name)]][number] = pa.array(texts)
         headings = {names[name]: lines for name, lines in sheet.headings.items()} | headings
         parts += [
             one._replace(positions={names[x]: at for x, at in one.positions.items()}) for one in sheet.parts
         ]
         aside += [one._replace(parts=one.parts + number) for one in sheet.aside]
     part_of = np.repeat(np.arange(len(sheets)), list(map(len, sheets)))
-    cells = pd.concat(frames).fillna("")
+    blanks = [pa.repeat(pa.scalar("", pa.large_string()), len(sheet)) for sheet in sheets]
+    # Arrow stacks hundreds of short pieces far sooner than pandas aligns them.
+    columns = {
+        name: _one_array([own.get(n, blank) for n, blank in enumerate(blanks)])
+        for name, own in pieces.items()
+    }
+    cells = pa.table(columns).to_pandas().set_axis(np.concatenate([one.cells.index for one in sheets]))
     return replace(Sheet(sheets[0].label, cells, tuple(parts), part_of, headings), aside=tuple(aside))
+
+
+def _one_array(pieces: list[Any]) -> pa.Array:
+    return pa.concat_arrays([chunk for one in pieces for chunk in getattr(one, "chunks", [one])])
 
 
 def _letters(name: str) -> str:

@@ -7,6 +7,7 @@ from statistics import median
 
 from subnat_gdi.sources.documents.columns import Columns
 from subnat_gdi.sources.documents.page import UNFINISHED, Page, TextLine, WordRun
+from subnat_gdi.text.vocabulary import means
 
 # Lines of one row are closer than this share of the usual distance between rows.
 _TIGHTER = 0.85
@@ -108,11 +109,15 @@ def _owners(
     edge = columns.rights[max(columns.first_of_figures - 1, 0)] - 1
     bands = {line: page.horizontals.around(line.middle, edge) for line in lines}
     rows_in = Counter(bands[line] for line in with_figures)
+    # A line such as "Residence" heads the rows below it, however it is ruled or spaced.
+    lines = [
+        line for line in lines if line in with_figures or not means(line.text, "residence", "sex", "age")
+    ]
     if len(rows_in) > len(with_figures) / 2 and len(with_figures) > 1:
         alone = {bands[line]: line for line in with_figures if rows_in[bands[line]] == 1}
-        return {line: alone.get(bands[line], line) for line in lines}
+        return owners | {line: alone.get(bands[line], line) for line in lines}
     pitches = [b.middle - a.middle for a, b in pairwise(lines) if a in with_figures and b in with_figures]
-    pitch = median(pitches) if pitches else max(b.middle - a.middle for a, b in pairwise(lines))
+    pitch = median(pitches) if pitches else max((b.middle - a.middle for a, b in pairwise(lines)), default=0)
 
     def name(line: TextLine) -> str:
         return " ".join(one.text for n, one in placed[line].items() if n < columns.first_of_figures)

@@ -10,7 +10,7 @@ from subnat_gdi.sources.grid import Grid, grid_of_rows
 
 _TABLE = (
     "table|tableau|tabla|tabela|tabel|tabelle|tabella|tablo|cuadro|quadro|statement|jadual|jedwali|bảng|biểu"
-    "|таблица|جدول|तालिका|सारणी|ตาราง|表"
+    "|annex|annexe|anexo|appendix|lampiran|таблица|جدول|तालिका|सारणी|ตาราง|表"
 )
 CAPTION = re.compile(
     rf"(?:annex |appendix )?(?:{_TABLE})\W*(?:n[o°º]\W*)?([A-Z]{{0,3}}\W?\d[\d.-]*\w?)", re.IGNORECASE
