@@ -31,10 +31,14 @@ from subnat_gdi.text.choices import choose
 
 def read_panel(study: Study, notes: Notes) -> Panel:
     """Read the study's tables, and give each indicator a figure for every place, year and group."""
-    tables = [
-        _typed(one, table, study, notes) for table in study.table for one in read_table(table, study, notes)
+    read = [
+        (table, _typed(one, table, study, notes))
+        for table in study.table
+        for one in read_table(table, study, notes)
     ]
-    panel = _assembled(tables, study, notes)
+    # A workbook may yield several tables, each with the settings of the one that the study names.
+    settings, tables = map(list, zip(*read, strict=True))
+    panel = _assembled(tables, study.model_copy(update={"table": settings}), notes)
     release_text()
     return panel
 

@@ -93,7 +93,11 @@ def _is_numeric_key(sheet: Sheet, name: str) -> bool:
         return means(name, "code", "year") or all(map(is_period, sample))
     is_padded = any(len(text) > 1 and text.isdecimal() and text[0] == "0" for text in sample)
     is_under_a_stub = name == f"{sheet.columns[0]} #2" and not any(map(has_value, sheet.cells.iloc[:20, 0]))
-    if is_padded or is_under_a_stub or not any(sheet.headings.get(name, name)):
+    if not any(sheet.headings.get(name, name)):
+        # Past the last heading, numbers are someone's workings, and no codes.
+        is_headed = [any(sheet.headings.get(x, x)) for x in sheet.columns]
+        return any(is_headed[sheet.columns.index(name) :]) or sum(is_headed) < 2
+    if is_padded or is_under_a_stub:
         return True
     is_size = _LAND_AREA.search(fold(name)) or (slug(name) == "area" and len(set(map(len, sample))) > 1)
     if is_period(name) or mentions(name, *_FIGURE_CONCEPTS) or is_size:

@@ -34,13 +34,17 @@ def stacked_tables(grid: Grid, first: Header) -> list[Header]:
     latest, labels = tables[0], _labels(_between(rows, tables[0].start, ends[0]))
     repeats: list[tuple[Lines, int]] = []
     for gap, end in zip(gaps, ends[1:], strict=True):
-        if _repeats([rows[number] for number in latest.rows], gap):
+        header = [rows[number] for number in latest.rows]
+        is_repeat = _repeats(header, gap)
+        if is_repeat and (not _caption(gap) or all(row in gap.values() for row in header)):
             repeats.append((gap, end))
             continue
         own = _shaped_like(tables[-1], rows, gap) or _header_in(rows, gap, end)
         own_labels = _labels(_between(rows, own.start, end))
         is_of_the_same = len(labels & own_labels) >= _LEAST_SHARED * max(len(labels), len(own_labels), 1)
-        if is_of_the_same and not _caption(gap) and _has_other_headings(rows, own, tables[-1]):
+        if is_of_the_same and is_repeat:
+            repeats.append((gap, end))
+        elif is_of_the_same and not _caption(gap) and _has_other_headings(rows, own, tables[-1]):
             tables[-1] = replace(tables[-1], further=(*tables[-1].further, own.rows[0]))
         elif (own := _header_in(rows, gap, end)).rows:
             tables.append(replace(own, top=_caption(gap) or own.rows[0]))

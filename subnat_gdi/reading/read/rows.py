@@ -108,7 +108,7 @@ def bare_headings(sheet: Sheet, column: str) -> dict[int, str]:
     members = set(sheet.cells[column][has_figures].unique()) - {""}
     bare = np.flatnonzero(~has_figures[: np.flatnonzero(has_figures)[-1]])
     own = [name for name in sheet.columns if any(name in part.positions for part in sheet.parts)]
-    headings, codes = {}, {}
+    headings, lines = {}, {}
     for at, row in zip(bare, sheet.cells[own].take(bare).to_numpy().tolist(), strict=True):
         texts = list(dict.fromkeys(filter(None, row)))
         follows, precedes = (has_figures[at + n] and numbers[at + n] == numbers[at] + n for n in (-1, 1))
@@ -117,13 +117,18 @@ def bare_headings(sheet: Sheet, column: str) -> dict[int, str]:
         is_short = 0 < len(texts) <= max(2, len(sheet.labels))
         if is_short and not closes_block and own_text not in members:
             headings[int(at)] = texts[-1] if len(texts) <= 2 else own_text
-            if len(texts) == 2 and (code := re.search(r"\d{3,}$", texts[0])) and not is_period(code[0]):
-                codes[int(at)] = code[0]
-    # Two places of one name are told apart by the codes before them.
-    uses = Counter(text for text, _ in {(headings[at], code) for at, code in codes.items()})
-    headings |= {at: f"{headings[at]} ({code})" for at, code in codes.items() if uses[headings[at]] > 1}
+            lines[int(at)] = tuple(texts)
+    # Two places of one name are told apart by their codes. The first block's line is among the titles.
+    coded = {line: _code_before_name(line) for line in {*lines.values(), *sheet.parts[0].titles[-1:]}}
+    uses = Counter(line[-1] for line, code in coded.items() if code)
+    headings |= {at: f"{x[-1]} ({coded[x]})" for at, x in lines.items() if coded[x] and uses[x[-1]] > 1}
     # "By sex" only announces the rows below it.
     return {at: text for at, text in headings.items() if not (mentions(text, "sex") and len(words(text)) < 3)}
+
+
+def _code_before_name(line: tuple[str, ...]) -> str:
+    found = re.search(r"\d{3,}$", line[0]) if len(line) == 2 else None
+    return found[0] if found and not is_period(found[0]) else ""
 
 
 def _by_kind(headings: pd.Series, vocabulary: Vocabulary) -> dict[str, pd.Series]:

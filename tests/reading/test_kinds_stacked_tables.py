@@ -1,0 +1,131 @@
+"""Files with several tables, on one sheet or in a report. All figures are invented."""
+
+import io
+
+import openpyxl
+import pytest
+from conftest import one
+
+from reading.helpers import reading_of, readings_of
+from subnat_gdi import InputError, analyse
+from subnat_gdi.sources.source import Source
+
+DISTRICTS = ["Alder", "Birch", "Cedar", "Dogwood"]
+
+
+def rows(labels, *starts):
+    return "".join(f"{name},{','.join(f'{x + n}.5' for x in starts)}\n" for n, name in enumerate(labels))
+
+
+def table(caption, stub, labels, female, male):
+    return f"{caption}\n{stub},Female,Male\n{rows(labels, female, male)}Source: invented\n\n"
+
+
+def csv(text):
+    return Source("table.csv", text.encode())
+
+
+def book(**sheets):
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    for name, text in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    workbook.save(stream)
+    return Source("book.xlsx", stream.getvalue())
+
+
+def pair(results, **keys):
+    row = one(results.gpi, **keys)
+    return row.female, row.male
+
+
+def test_a_table_goes_on_under_the_headings_of_other_years():
+    text = ",2010,2010,2011,2011\nDistrict,Women,Men,Women,Men\n" + rows(DISTRICTS, 10, 20, 30, 40)
+    text += "\n,2012,2012\nDistrict,Women,Men\n" + rows(DISTRICTS, 50, 60)
+    recipe = reading_of(text).recipe
+    assert recipe.further_headers == [8]
+    assert reading_of(text, **recipe.as_keys()).recipe.as_keys() == recipe.as_keys()
+    results = analyse(csv(text))
+    assert pair(results, unit="Birch", year="2011") == (31.5, 41.5)
+    assert pair(results, unit="Birch", year="2012") == (51.5, 61.5)
+
+
+def test_of_a_yearbooks_tables_those_of_the_same_places_are_read_under_their_titles():
+    text = table("Table 1: Literacy by age", "Age", ["15-24", "25-34", "35-44"], 10, 20)
+    text += table("Table 2: Literacy rate", "District", DISTRICTS, 30, 40)
+    text += table("Table 3: Unemployment rate", "District", DISTRICTS, 7, 4)
+    results = analyse(csv(text))
+    assert pair(results, unit="Birch", concept="literacy") == (31.5, 41.5)
+    assert pair(results, unit="Birch", concept="unemployment") == (8.5, 5.5)
+    assert "reading.other_tables" in [remark.code for remark in readings_of(text)[0].remarks]
+
+
+@pytest.mark.parametrize("make", [csv, lambda text: book(Tables=text)])
+def test_tables_of_different_places_on_one_sheet_are_asked_about(make):
+    text = table("Table 1: Literacy", "Region", ["Hills", "Coast", "Plains"], 10, 20)
+    source = make(text + table("Table 2: Literacy", "District", DISTRICTS, 30, 40))
+    with pytest.raises(InputError) as caught:
+        analyse(source)
+    districts, regions = (analyse(source, **answer.options) for answer in caught.value.answers)
+    assert pair(districts, unit="Birch") == (31.5, 41.5) and "Hills" not in set(districts.gpi.unit)
+    assert pair(regions, unit="Coast") == (11.5, 21.5) and "Birch" not in set(regions.gpi.unit)
+
+
+def test_a_second_header_with_the_sexes_the_other_way_round_is_never_read_under_the_first():
+    text = f"District,Female,Male\n{rows(DISTRICTS, 30, 40)}\nDistrict,Male,Female\n{rows(DISTRICTS, 50, 60)}"
+    with pytest.raises(InputError) as caught:
+        analyse(csv(text))
+    pairs = [pair(analyse(csv(text), **answer.options), unit="Birch") for answer in caught.value.answers]
+    assert pairs == [(31.5, 41.5), (61.5, 51.5)]
+
+
+def test_among_several_tables_one_is_not_taken_for_merely_having_a_list():
+    ages = table("Deaths by age", "Age", ["15-24", "25-34", "35-44"], 10, 20)
+    causes = f"Cause,Girls dying,Boys dying\n{rows(['Falls', 'Fever', 'Floods'], 5, 6)}"
+    (reading,) = readings_of(book(Ages=ages, Causes=causes))
+    assert [question.code for question in reading.questions] == ["reading.which_table"]
+
+
+def test_a_table_far_down_a_long_workbook_is_found():
+    sheets = {
+        f"Age{n}": f"Age,Women {n} a,Men {n} a\n{rows(['15-24', '25-34'], n, 2 * n)}" for n in range(45)
+    }
+    source = book(**sheets, Last=table("Literacy rate", "District", DISTRICTS, 30, 40))
+    assert reading_of(source).recipe.sheet == "Last"
+
+
+def test_of_which_stands_for_the_heading_on_its_left():
+    text = "District,Urban,of which,,Rural,of which,\n,,men,women,,men,women\n"
+    results = analyse(
+        csv(text + "".join(f"{x},{30 + n},{10 + n},20,70,30,40\n" for n, x in enumerate(DISTRICTS)))
+    )
+    birch = results.gpi[results.gpi.unit == "Birch"]
+    assert {(20, 11), (40, 30)} <= set(zip(birch.female, birch.male, strict=True))
+
+
+def test_an_indicator_of_women_alone_is_named_and_left_out():
+    lines = (
+        f"{name},Literacy,female,6{n}\n{name},Literacy,male,7{n}\n{name},Fertility,female,2.{n}\n"
+        for n, name in enumerate(DISTRICTS)
+    )
+    text = "district,indicator,sex,value\n" + "".join(lines)
+    assert set(analyse(csv(text)).gpi.indicator) == {"Literacy"}
+    assert [(x.code, list(x.values["names"])) for x in reading_of(text).warnings] == [
+        ("layout.unpaired_names", ["Fertility"])
+    ]
+
+
+def test_blocks_of_one_name_are_told_apart_by_their_codes_and_running_totals_are_no_figures():
+    names = {"0101": "Alder", "0102": "Birch", "0201": "Alder", "0202": "Cedar"}
+    blocks = (
+        f"AREA # {code},{name}\n\nSex,Counts,Cumul %\nMale,{100 + n},50\nFemale,{110 + n},100\n\n"
+        for n, (code, name) in enumerate(names.items())
+    )
+    results = analyse(csv("".join(blocks)))
+    assert pair(results, unit="Alder (0201)") == (112, 102)
+
+
+def test_a_list_beside_the_table_is_no_separator_astray():
+    text = "district,pay_female,pay_male,,\nAlder,5,6,,12\nBirch,7,8,,14\nCedar,7,9,,\n"
+    assert pair(analyse(csv(text)), unit="Birch") == (7, 8)
