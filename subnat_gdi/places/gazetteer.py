@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -103,6 +103,11 @@ def iso_names(name: str) -> list[str]:
 
 def look_up(texts: Sequence[str]) -> list[list[Entry]]:
     """For each text, everything that its closest reading can mean."""
+    return _look_up(tuple(texts)) if len(texts) <= _MOST_TEXTS else _look_up.__wrapped__(texts)
+
+
+@lru_cache(maxsize=32)
+def _look_up(texts: Sequence[str]) -> list[list[Entry]]:
     readings = [[{text}] if _ISO_CODE.fullmatch(text) else _readings(text) for text in texts]
     wanted = {key for own in readings for keys in own for key in keys}
     if not wanted:
@@ -126,7 +131,7 @@ def recognise(texts: Iterable[str]) -> PlaceGuess:
     """Whether the texts are places, and of which country.
 
     >>> recognise(["02 Albacete", "Coruña, A", "Alicante/Alacant", "Total Nacional"])
-    Recognition(country='ESP', share=0.75, countries_share=0.0)
+    PlaceGuess(country='ESP', share=0.75, countries_share=0.0)
     """
     distinct = [text for text in dict.fromkeys(texts) if text][:_MOST_TEXTS]
     meanings = look_up(distinct)

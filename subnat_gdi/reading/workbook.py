@@ -1,6 +1,6 @@
 """A workbook's tables: those that share their places are all read, and others are asked about."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -18,13 +18,13 @@ from subnat_gdi.reading.propose.places import NO_PLACES
 from subnat_gdi.reading.propose.region import tables_in
 from subnat_gdi.reading.propose.sexes import NO_SEXES
 from subnat_gdi.reading.propose.sheets import families_of, keys_of, may_list_places, name_of
-from subnat_gdi.reading.recipe import Recipe, remedy
+from subnat_gdi.reading.recipe import SHEET, Recipe, remedy
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.text.names import indicator_key, plain
 
 _PLACES = 2
-_MOST_OFFERED, _MOST_RIVALS, _MOST_COMPLETED, _LEAST_SHARED = 40, 12, 3, 0.8
+_MOST_OFFERED, _MOST_RIVALS, _TRIALS_FOR_A_TABLE, _LEAST_SHARED = 40, 12, 3, 0.8
 
 
 @dataclass(eq=False)
@@ -39,11 +39,18 @@ class _Table:
 
     @cached_property
     def promise(self) -> int:
-        return _promise(self.reading)
+        return 0 if self.reading.placed and len(self.places) < 2 else _promise(self.reading)
 
     @cached_property
-    def places(self) -> set[str]:
-        return _places(self.reading)
+    def places(self) -> dict[str, set[tuple[str, ...]]]:
+        """The parents under which each name is listed."""
+        found = defaultdict(set)
+        if placed := self.reading.placed:
+            is_unit = placed.arrangement.is_unit
+            names = self.reading.view.listing.names.shown[is_unit]
+            for name, path in zip(names, placed.arrangement.paths[is_unit], strict=True):
+                found[plain(name)].add(tuple(map(plain, path[:-1])))
+        return dict(found)
 
     @cached_property
     def indicators(self) -> set[str]:
@@ -112,7 +119,7 @@ def _has_several_tables(grid: Grid, stated: Recipe) -> bool:
 
 
 def _attempted(families: list[list[Sheet]], chooser: Chooser, stated: Recipe, at: Location) -> list[_Table]:
-    """Sheets that look alike, and have no places when they are stacked, may each be a table."""
+    """Like sheets are taken apart if each lists places, and stacking them loses sight of that."""
     keys = {sheet: keys_of(sheet, stated) for family in families for sheet in family}
 
     def keys_for(family: list[Sheet]) -> dict[str, Any]:
@@ -130,22 +137,34 @@ def _attempted(families: list[list[Sheet]], chooser: Chooser, stated: Recipe, at
 
     tables = []
     for whole in map(attempt, families):
-        is_doubtful = whole.family[1:] and not whole.reading.placed and whole.promise < _PLACES
-        apart = [attempt([sheet]) for sheet in whole.family] if is_doubtful else []
-        tables += apart if any(one.promise > whole.promise for one in apart) else [whole]
+        is_by_sheet = (whole.reading.recipe.unit or "").startswith(SHEET)
+        first = (
+            attempt(whole.family[:1])
+            if whole.family[1:] and (is_by_sheet or whole.promise < _PLACES)
+            else None
+        )
+        if first and first.reading.placed and first.promise == _PLACES:
+            tables += [first, *(attempt([sheet]) for sheet in whole.family[1:])]
+        else:
+            tables.append(whole)
     return tables
 
 
 def _ways_to_choose(tables: list[_Table], chooser: Chooser, stated: Recipe) -> list[Remedy]:
-    """The tables that read, those of most places first, and a few that read after a question of their own."""
-    offered = sorted((x for x in tables if x.reading.placed), key=lambda table: -len(table.places))
-    readings = {table: table.reading for table in offered[:_MOST_OFFERED]}
-    for table in [table for table in tables if not table.reading.placed][:_MOST_COMPLETED]:
-        own = chooser.complete(table.reading, table.is_open, stated, first=table.choice)
-        if own.placed or InputError(*own.questions).answers:
-            readings[table] = own
-    ways = [chooser.offering(_choosing(table.family, table.keys), own) for table, own in readings.items()]
-    return ways if ways[1:] or offered else []
+    """The tables that read, at once or after a question of their own. Rates and long lists come first."""
+    ways = []
+    for table in sorted(tables, key=_order_of_interest)[:_MOST_OFFERED]:
+        own = replace(chooser, trials_left=_TRIALS_FOR_A_TABLE)
+        reading = own.complete(table.reading, table.is_open, stated, first=table.choice)
+        if reading.placed or InputError(*reading.questions).answers:
+            ways.append(chooser.offering(_choosing(table.family, table.keys), reading))
+    return ways
+
+
+def _order_of_interest(table: _Table) -> tuple[bool, int]:
+    sheet = table.family[0]
+    has_decimals = any((sheet.numbers(name).value % 1 > 0).any() for name in figure_columns(sheet)[:6])
+    return not has_decimals, -len(table.places or sheet.cells) // 10
 
 
 def _completed(table: _Table, read: list[_Table], chooser: Chooser, stated: Recipe) -> Reading:
@@ -176,18 +195,9 @@ def _promise(reading: Reading) -> int:
     codes = {message.code for message in said if isinstance(message, Message)}
     if reading.decisions and reading.decisions[-1].standing == "open":
         return 1 if NO_PLACES in codes else 2
-    if (
-        codes & {NO_PLACES, NO_SEXES}
-        or not reading.recipe.unit
-        or (reading.placed and len(_places(reading)) < 2)
-    ):
+    if codes & {NO_PLACES, NO_SEXES} or not reading.recipe.unit:
         return 0
     return 1 if "layout.presumably_places" in codes else 2
-
-
-def _places(reading: Reading) -> set[str]:
-    names = reading.view.listing.names.shown
-    return set(map(plain, names[reading.placed.arrangement.is_unit])) if reading.placed else set()
 
 
 def _groups(reading: Reading) -> tuple[str, ...]:
@@ -201,6 +211,6 @@ def _go_together(one: _Table, other: _Table) -> bool:
     is_indistinct = is_untitled or _title(one.family) == _title(other.family)
     if one is not other and one.indicators & other.indicators and is_indistinct:
         return False
-    depths = {len(own.reading.placed.observations.levels) for own in (one, other) if own.reading.placed}
-    shared = len(one.places & other.places)
-    return len(depths) == 1 and shared >= _LEAST_SHARED * max(len(one.places), len(other.places))
+    shared = one.places.keys() & other.places.keys()
+    is_enough = len(shared) >= _LEAST_SHARED * max(len(one.places), len(other.places))
+    return is_enough and all(one.places[name] == other.places[name] for name in shared)

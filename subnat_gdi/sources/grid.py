@@ -84,9 +84,10 @@ def grid_of_rows(label: str, rows: Iterable[Sequence[str]]) -> Grid:
 
 def _trimmed(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, Array]:
     """A column's text, and how far each cell was indented, if any was."""
-    if not pc.all(pc.string_is_ascii(column), min_count=0).as_py():
+    is_ascii = pc.all(pc.string_is_ascii(column), min_count=0).as_py()
+    if not is_ascii:
         column = pc.replace_substring_regex(column, _INVISIBLE, "")
-    text = pc.utf8_trim_whitespace(column)
+    text = pc.ascii_trim_whitespace(column) if is_ascii else pc.utf8_trim_whitespace(column)
     if text.equals(column):
         return column, np.zeros(0)
     from_left = pc.utf8_ltrim_whitespace(column)

@@ -21,7 +21,8 @@ def read_sidra(items: list[Any], label: str) -> Grid | None:
     if first.get("V") == "Valor" and any(map(_DIMENSION_KEY.fullmatch, first)):
         return _grid(_from_values(first, items[1:]), label)
     if {"variavel", "resultados"} <= set(first):
-        return _grid(pd.DataFrame([row for variable in items for row in _from_aggregate(variable)]), label)
+        frame = pd.DataFrame([row for variable in items for row in _from_aggregate(variable)])
+        return _grid(frame.assign(Período=_named_periods(frame["Período"])), label) if len(frame) else None
     return None
 
 
@@ -55,6 +56,21 @@ def _from_aggregate(variable: dict[str, Any]) -> list[dict[str, str]]:
                 for period, value in series["serie"].items()
             ]
     return rows
+
+
+def _named_periods(codes: pd.Series) -> pd.Series:
+    """201204 may be a month or a quarter. It is the last of its year if the next period is 201301.
+
+    >>> _named_periods(pd.Series(["201203", "201204", "201301"])).tolist()
+    ['2012T3', '2012T4', '2013T1']
+    """
+    if not codes.str.fullmatch(r"\d{4}0[1-4]").all():
+        return codes
+    numbers = set(codes.astype(int))
+    last = max(number % 100 for number in numbers)
+    runs_on = any(number % 100 == last and number - last + 101 in numbers for number in numbers)
+    sign = {2: "S", 4: "T"}.get(last)
+    return codes.str[:4] + sign + codes.str[5] if sign and runs_on else codes
 
 
 def _grid(frame: pd.DataFrame, label: str) -> Grid:

@@ -101,7 +101,7 @@ def _labels_under_codes(grid: Grid, header: Header, recipe: Recipe) -> Header:
         return header
     row = header.rows[0]
     pairs = [
-        pair for pair in zip(*grid.cells.loc[[row, row + 1]].to_numpy().tolist(), strict=True) if any(pair)
+        pair for pair in zip(*grid.cells.loc[row : row + 1].to_numpy().tolist(), strict=True) if any(pair)
     ]
     codes, labels = [code for code, _ in pairs], [label for _, label in pairs]
     coded = [label for code, label in pairs if re.fullmatch(r"\S*\d\S*", code) and not split_period(code)[0]]

@@ -70,7 +70,7 @@ def _gaps_with_headers(grid: Grid, first: Header) -> list[Lines]:
         has_figures |= texts.fullmatch(_FIGURE_OR_MARK).to_numpy() & ~texts.fullmatch(_YEAR).to_numpy()
         if has_figures.all():
             return []
-    stubs = {_first_text(grid.cells.loc[number].tolist()) for number in first.rows}
+    stubs = {_first_text(grid.cells.loc[number:number].to_numpy()[0].tolist()) for number in first.rows}
     bare = dict(zip(cells.index[~has_figures], cells[~has_figures].to_numpy().tolist(), strict=True))
     gaps: list[Lines] = []
     for count, (above, below) in enumerate(pairwise(cells.index[has_figures].tolist()), 1):

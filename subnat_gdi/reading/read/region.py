@@ -142,7 +142,10 @@ def _cut(grid: Grid, rows: _Rows, titles: tuple[tuple[str, ...], ...], recipe: R
 
 def _named(body: pd.DataFrame, part: Part, same_as: dict[str, str], names: list[str] | None) -> Sheet:
     grid = part.grid
-    rows = grid.cells.loc[list(part.header_rows), body.columns].to_numpy().tolist()
+    # Taking rows by a list would first join the chunks of every long column.
+    top = grid.cells.loc[min(part.header_rows, default=1) : max(part.header_rows, default=0)]
+    block = top.to_numpy()[:, grid.cells.columns.get_indexer(body.columns)]
+    rows = block[top.index.get_indexer(pd.Index(part.header_rows))].tolist()
     headings = [(name,) for name in body.columns] if grid.has_names else spanned(rows or [_stand_in(body)])
     names = names or [same_as.get(name, name) for name in distinct_names(list(map(joined, headings)))]
     if len(set(names)) < len(names):
