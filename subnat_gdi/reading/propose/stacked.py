@@ -73,7 +73,8 @@ def _gaps_with_headers(grid: Grid, first: Header) -> list[Lines]:
     stubs = {_first_text(grid.cells.loc[number:number].to_numpy()[0].tolist()) for number in first.rows}
     bare = dict(zip(cells.index[~has_figures], cells[~has_figures].to_numpy().tolist(), strict=True))
     gaps: list[Lines] = []
-    for count, (above, below) in enumerate(pairwise(cells.index[has_figures].tolist()), 1):
+    # A last row of figures is no table by itself.
+    for count, (above, below) in enumerate(pairwise(cells.index[has_figures].tolist()[:-1]), 1):
         gap = _between(bare, above + 1, below - 1)
         wide = [row for row in gap.values() if len(set(row) - {""}) > 1]
         has_header = any(_names_both_sexes(row) or _first_text(row) in stubs for row in wide)
