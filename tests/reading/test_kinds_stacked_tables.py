@@ -67,7 +67,7 @@ def test_tables_of_different_places_on_one_sheet_are_asked_about(make):
     source = make(text + table("Table 2: Literacy", "District", DISTRICTS, 30, 40))
     with pytest.raises(InputError) as caught:
         analyse(source)
-    districts, regions = (analyse(source, **answer.options) for answer in caught.value.answers)
+    regions, districts = (analyse(source, **answer.options) for answer in caught.value.answers)
     assert pair(districts, unit="Birch") == (31.5, 41.5) and "Hills" not in set(districts.gpi.unit)
     assert pair(regions, unit="Coast") == (11.5, 21.5) and "Birch" not in set(regions.gpi.unit)
 
