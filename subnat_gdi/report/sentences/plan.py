@@ -134,7 +134,7 @@ def largest_sums(outcome: Outcome, plan: Plan) -> list[Words]:
         said.append(Message("funding.range", low=money(sums.min()), high=money(sums.max()), place=most))
     parents = panel.ancestors(panel.places["depth"][plan.within] + 1)[places]
     totals = np.bincount(parents, sums)
-    top, number = totals.argmax(), int((parents == totals.argmax()).sum())
+    top, number = int(totals.argmax()), int((parents == totals.argmax()).sum())
     if 1 < number < len(chosen) and (totals == totals[top]).sum() == 1:
         own = counted_after(number, plan_noun(outcome, plan))
         place = naming.full_name(outcome, top)
