@@ -14,7 +14,7 @@ from subnat_gdi.report.lead import Lead
 from subnat_gdi.report.ordering import findings_in_order, subject_at, subject_of
 from subnat_gdi.report.sentences import changes, gaps, hidden
 from subnat_gdi.report.sentences.advice import advice
-from subnat_gdi.report.sentences.places import exceptions, spread_lines
+from subnat_gdi.report.sentences.places import exceptions, exceptions_sentence, spread_lines
 from subnat_gdi.report.sentences.plan import plan_lines
 from subnat_gdi.report.sentences.sureness import sureness_lines
 from subnat_gdi.report.story import Finding, Section, Story, Subject
@@ -42,6 +42,7 @@ def _edit(outcome: Outcome, place: int) -> Story:
     ranked = findings_in_order(outcome, subject)
     lead, findings = _lead(outcome, subject, ranked), _findings(outcome, ranked[:_MOST_FINDINGS])
     local, named = lead.local()
+    contrary = exceptions(outcome, subject, lead.count.leaning if lead.count else 0, named)
     untold = _worth_telling(outcome, lead, findings)
     if untold and untold[0].name == name and not lead.finding_leads:
         local.append(untold.pop(0).claim)
@@ -53,14 +54,18 @@ def _edit(outcome: Outcome, place: int) -> Story:
         "plan": plan_lines(outcome, plan, place) if plan else [],
         "drivers": [gaps.driver(outcome, name, subject.cell)],
         "parts": [hidden.answer(lead.row)],
-        "exceptions": [exceptions(outcome, subject, lead.count.leaning, named) if lead.count else ""],
+        "exceptions": [exceptions_sentence(outcome, subject, contrary)],
         "places": spread_lines(outcome, subject, lead.row),
         "hidden": [one.claim for one in untold[:_FINDINGS_TOLD]],
         "time": [changes.whether_it_lasts(outcome, subject)],
         "change": [*changes.change_lines(outcome, subject), hidden.recurrence(lead.row)],
         "others": [Message("story.statement", clause=claim) for claim in claims],
         "sureness": sureness_lines(outcome, subject, lead.row),
-        "method": [*credits.method_lines(outcome, [name, *others]), *credits.assumptions(outcome)],
+        "method": [
+            *credits.method_lines(outcome, [name, *others]),
+            changes.change_basis(outcome, subject),
+            *credits.assumptions(outcome),
+        ],
     }
     return Story(
         subject=subject,
@@ -68,7 +73,7 @@ def _edit(outcome: Outcome, place: int) -> Story:
         support=tuple(filter(None, lead.support)),
         local=tuple(filter(None, local)),
         example=example,
-        places=tuple(outcome.panel.place[named].tolist()),
+        places=tuple(dict.fromkeys(outcome.panel.place[[*named, *contrary.cells]].tolist())),
         findings=findings,
         more_findings=len(ranked) - len(findings),
         sections=tuple(Section(key, tuple(filter(None, said))) for key, said in topics.items() if any(said)),

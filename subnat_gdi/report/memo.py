@@ -10,6 +10,7 @@ from subnat_gdi.report import document, naming, printed_tables
 from subnat_gdi.report.credits import assumptions, credits, method_lines
 from subnat_gdi.report.document import Paragraph, Part, headed, paragraph, section
 from subnat_gdi.report.editor import story_of
+from subnat_gdi.report.sentences.changes import change_basis
 from subnat_gdi.report.sentences.plan import chosen_places, largest_sums
 from subnat_gdi.report.story import Section, Story
 from subnat_gdi.report.word import WordFile
@@ -22,13 +23,23 @@ _MAP_HEIGHT = 4.6
 
 def write_memo(outcome: Outcome, path: Path) -> None:
     """Write the memo as a Word document."""
-    title, place = outcome.title, naming.country_or_place(outcome, story_of(outcome).subject.place)
+    title, place = _title(outcome), naming.country_or_place(outcome, story_of(outcome).subject.place)
     if place and not outcome.study.title:
         title = Message("story.of_place", place=place, text=title)
     file = WordFile(outcome.language, title, outcome.disclaimer)
     for part in memo_parts(outcome):
         file.add(part)
     file.save(path)
+
+
+def _title(outcome: Outcome) -> Words:
+    """What the memo is for, unless the study has a title."""
+    plan = outcome.plan
+    if outcome.study.title or not outcome.study.sides.are_sexes:
+        return outcome.title
+    if plan and plan.on in ("gap", "ratio") and len(chosen_places(outcome, plan)):
+        return Message("memo.title.budget" if plan.allocation else "memo.title.shortlist")
+    return outcome.title
 
 
 def memo_parts(outcome: Outcome) -> list[Part]:
@@ -40,6 +51,7 @@ def memo_parts(outcome: Outcome) -> list[Part]:
     if plan and has_choice:
         said = (
             *method_lines(outcome, [story.subject.name, *story.other_names][: len(plan.weights)]),
+            change_basis(outcome, story.subject),
             *assumptions(outcome),
         )
     method = [*paragraph(*said, style="note"), *paragraph(*sources, style="note")]

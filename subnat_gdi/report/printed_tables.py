@@ -13,6 +13,7 @@ from subnat_gdi.findings.planning.plan import Plan
 from subnat_gdi.findings.planning.shortlist import COULD_BE_CHANCE, FIRM, RESERVE, certainty_words
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages.terms import plural
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.document import Column, PrintedTable
@@ -156,7 +157,7 @@ def years_table(outcome: Outcome, subject: Subject, most: int) -> PrintedTable:
         arms = arms_of(outcome.comparisons[name].indicator, outcome.study.sides)
         for way in (-1, 1):
             if any(tally.on(way) for tally in tallies):
-                heading = Message("column.places_where", arm=arms[way].words)
+                heading = Message("name.dated", what=arms[way].words, details=[plural(subject.noun)])
                 shares: list[Words] = [
                     Message("column.some_of", number=one.on(way), total=one.total) if one.total else ""
                     for one in tallies

@@ -73,7 +73,7 @@ class Story:
     support        the figures behind it, and what must be said beside them
     local          how many places share the gap, where it is worst, and what the average hides
     example        for the GDI, the widest gap in everyday life, if there is one to tell
-    places         the rows of `Panel.places` that the lead names
+    places         the rows of `Panel.places` that the lead names, and then the exceptions to it
     findings       the most telling first; `more_findings` counts those left off
     sections       in reading order, and only those that have something to say
     other_names    the other indicators and indices, the most telling first

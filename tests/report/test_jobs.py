@@ -107,6 +107,6 @@ def test_an_audit_of_school_parity_in_brazil(real, tmp_path):
     memo, _ = assert_one_story(results, tmp_path, ("T_FUND11A13", "2021"), headline, "Acre")
     assert memo.headings[:2] == ["Does the overall figure hold in its parts?", "Does it hold over time?"]
     assert (
-        memo.tables[0][-1]["Places: Boys behind"] == "16 of 27" and "behind in 16 of 27 states" in memo.text
+        memo.tables[0][-1]["Boys behind (states)"] == "16 of 27" and "behind in 16 of 27 states" in memo.text
     )
     assert "Not in every period." in memo.text and "nothing was tested" in memo.text

@@ -105,8 +105,10 @@ class Labeller:
         ways = np.tile(np.column_stack([np.cos(angles), np.sin(angles)]), (len(_DISTANCES), 1))
         lengths, point = np.repeat(_DISTANCES, _DIRECTIONS), label.point
         ends = point + ways * lengths[:, None] * self._inch
-        centres = ends + ways / np.abs(ways).max(1, keepdims=True) * self._half_size(lines, label.style)
-        boxes = self._boxes(centres, lines, label.style)
+        # A figure must be nearer to its own name than to the next.
+        half = self._half_size(lines, label.style) + np.array([0, _DOT / 2 * bool(label.detail)]) * self._inch
+        centres = ends + ways / np.abs(ways).max(1, keepdims=True) * half
+        boxes = shapely.box(*(centres - half).T, *(centres + half).T)
         leaders = shapely.linestrings(np.stack([point + ways * 0.06 * self._inch, ends], axis=1))
         others = [frame for frame in self._frames if not shapely.intersects_xy(frame, *point)]
         is_fit = self._are_free(boxes) & self._are_free(leaders) & ~touch(leaders, others)

@@ -192,8 +192,13 @@ def _parts_change(outcome: Outcome, subject: Subject, rows: pd.DataFrame) -> lis
     return [
         Message("moved.parts", moves=moves, **said) if moves else Message("moved.parts_steady", **said),
         Message("moved.parts_levelling_down", number=levelled) if levelled else "",
-        Message("moved.parts_on_line") if (compared["ends"] == "line").any() else "",
     ]
+
+
+def change_basis(outcome: Outcome, subject: Subject) -> Words:
+    """For the method: that changes are judged on fitted lines, if any is."""
+    rows = outcome.findings.change.get(subject.name)
+    return Message("moved.on_line") if rows is not None and (rows["ends"] == "line").any() else ""
 
 
 def spike_lines(outcome: Outcome, subject: Subject, cells: Array) -> list[Words]:

@@ -179,20 +179,18 @@ def worst_sentence(outcome: Outcome, subject: Subject, worst: Worst, way: int) -
     return Message("worst.steadied" if worst.steadied else "story.statement", clause=clause)
 
 
-def exceptions(outcome: Outcome, subject: Subject, leaning: int, named: list[int]) -> Words:
-    """The few places whose gap goes against `leaning`, unless their cells are all among those `named`."""
-    if not leaning:
-        return ""
-    comparison = outcome.comparisons[subject.name]
-    cells = subject.units[comparison.band_position[subject.units] == -leaning]
-    if len(cells) > _MOST_EXCEPTIONS or set(cells) <= set(named):
-        return ""
-    worst = worst_places(outcome, subject, -leaning, len(cells))
-    return (
-        ""
-        if worst.on == "level"
-        else Message("worst.other_way", places=_with_figures(outcome, subject, worst))
-    )
+def exceptions(outcome: Outcome, subject: Subject, leaning: int, named: list[int]) -> Worst:
+    """The few places whose gap goes against `leaning`; none if their cells are all among those `named`."""
+    cells = subject.units[:0]
+    if leaning and naming.ranked_on(outcome, subject.name) != "level":
+        cells = subject.units[outcome.comparisons[subject.name].band_position[subject.units] == -leaning]
+    is_told = len(cells) <= _MOST_EXCEPTIONS and not set(cells) <= set(named)
+    return worst_places(outcome, subject, -leaning, len(cells) if is_told else 0)
+
+
+def exceptions_sentence(outcome: Outcome, subject: Subject, contrary: Worst) -> Words:
+    places = _with_figures(outcome, subject, contrary)
+    return Message("worst.other_way", places=places) if places else ""
 
 
 def _with_figures(outcome: Outcome, subject: Subject, worst: Worst) -> list[Message]:
