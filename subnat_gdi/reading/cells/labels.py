@@ -31,9 +31,12 @@ _BETWEEN_LANGUAGES = re.compile(
     rf"|(?<={_OTHER_SCRIPT})[\s/-]+(?={_LATIN}[a-zà-ɏ]{{2}})"
 )
 _KIND = re.compile(
-    r"typ[eo]?|tipo|kind|level|nivel|niveau|livello|ebene|jenis|tingkat|rank|class|ag+rega[ct]\w+|escala"
+    r"typ[eo]?|tipo|kind|level|nivel|niveau|livello|ebene|jenis|tingkat|rank|class|ag+rega[ct]\w+|escala|szint(?:je)?"
 )
 _CODE = re.compile(r"[A-Z]{0,2}[\d.-]+")
+_ALL_THE = re.compile(
+    r"(?:all|tod[oa]s|tou(?:te)?s|tutt[ie]|alle|semua|seluruh) (?:(?:the|l?[oa]s|les?|i) )?(\w+)"
+)
 _TOTALS = ("total", "national", "average")
 # In a longer list, a total stands at an end or recurs under each parent.
 _MOST_LOOKED_UP = 3000
@@ -119,10 +122,16 @@ def is_total(label: str) -> bool:
 
     >>> [is_total(label) for label in ("Total (1)", "Total Nacional", "Insgesamt", "National Capital Region")]
     [True, True, True, False]
+    >>> is_total("Todas as UFs"), is_total("Toutes les régions"), is_total("Todos os Santos")
+    (True, True, False)
     """
     text = _FOOTNOTE.sub("", without_code(label))
     if re.fullmatch(TOTAL_LABEL, text.casefold()) or says(text, *_TOTALS):
         return True
+    if found := _ALL_THE.fullmatch(text.casefold()):
+        singulars = (found[1], found[1][:-1], found[1][:-2], found[1].replace("ões", "ão"))
+        if any(means(one, "place") for one in singulars):
+            return True
     return mentions(text, "total", "average") and not words(without(text, *_TOTALS, "place"))
 
 

@@ -37,6 +37,7 @@ _RUN = re.compile(
 _UP_TO = re.compile(r"(?:[-–/]| to| [aà]) ?[^\W\d_]{3}")
 _ENGLISH_MONTHS = "january february march april may june july august september october november december"
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+QUARTERS = {numeral.upper(): f"Q{number}" for numeral, number in _ROMAN.items()}
 _LONGEST = 60
 _PROVISIONAL = r"(?:prel\.|prov\.|preliminary|provisional|sơ bộ)"
 # What may stand by a year inside a heading: 2013(r), 2020 [YR2020], 2021², Prel. 2016.

@@ -23,7 +23,7 @@ from subnat_gdi.text.vocabulary import means, mentions, without
 # SDMX-CSV names the whole dataset in one of the last three.
 _INDICATOR_COLUMNS = ("indicator", "indicator_name", "indicator_label", "series_name")
 _DATASET_COLUMNS = ("structure_name", "structure_id", "dataflow")
-_MOST_INDICATORS = 80
+_MOST_INDICATORS, _MOST_FIELDS = 80, 8
 
 
 def _taking(view: View, key: str, columns: list[str]) -> Decision:
@@ -54,7 +54,7 @@ def propose_time(view: View) -> Iterator[Decision]:
 
 def _is_time_axis(profile: Profile, name: str) -> bool:
     """Codes that look like years, and dates of fieldwork, differ from row to row and repeat no label."""
-    if mentions(name, "code", "place") and not mentions(name, "year"):
+    if mentions(name, "code", "place") and not mentions(name, "year", "period"):
         return False
     return says(name, "year") or profile.combinations(name) <= max(1, profile.size / 2)
 
@@ -69,6 +69,7 @@ def propose_other_keys(view: View) -> Iterator[Decision]:
     for one in _needed(profile, keys, free):
         if key := _role(view, one, may_name=may_name):
             found[key].append(one.label)
+    found["indicator"].sort(key=lambda name: _holds_limits(profile, name))
     found["indicator"] = [_whole_names(profile, name) for name in found["indicator"]]
     named = [one.label for one in free if one.size == 1 and _names_indicator(profile, one.label)]
     is_named = not view.is_open("indicator") or any(_says_what(profile, name) for name in found["indicator"])
@@ -127,12 +128,20 @@ def _role(view: View, one: KeyColumn, *, may_name: bool) -> str | None:
             return "parents" if is_larger and not names_kinds_of_place(profile, name) else None
         if splits_few and names_kinds_of_place(profile, name):
             return None
-    if may_name and (_names_indicator(profile, name) or says(name, "unit_of_measure")):
+    if may_name and (
+        _names_indicator(profile, name) or says(name, "unit_of_measure") or _holds_limits(profile, name)
+    ):
         return "indicator"
     is_group = (
         _is_plainly_groups(profile, name) or one.size > _MOST_INDICATORS or _headings_name_indicators(view)
     )
     return "groups" if is_group or not may_name else "indicator"
+
+
+def _holds_limits(profile: Profile, name: str) -> bool:
+    """Whether the column tells each figure from its confidence limits or its error."""
+    fields = set(map(precision_field, profile.labels(name)[:_MOST_FIELDS]))
+    return None in fields and ({"lower", "upper"} <= fields or not fields.isdisjoint({"se", "moe"}))
 
 
 def _is_blank_for_most(profile: Profile, name: str, unit: str) -> bool:

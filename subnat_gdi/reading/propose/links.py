@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -36,11 +35,11 @@ def links_by_indent(roll: Roll, rows: Sequence[int], column: str | None) -> Link
     """Each row lies in the nearest one above it that is set in less, by spaces, by format or by dots."""
     depth, links = _indents(roll, column) if column else [], Links()
     open_rows: list[int] = []
-    if not any(depth) or not rows:
+    steps = [step for step in np.diff([depth[row] for row in rows if depth]) if step]
+    if not steps:
         return links
-    # A list that opens set in, and ends set out, has its parents below their members.
-    ends_of_runs = sum(depth[one] > depth[other] for one, other in pairwise(rows))
-    for row in rows[::-1] if depth[rows[0]] > depth[rows[-1]] and ends_of_runs > 1 else rows:
+    # Where the first step and the last lead outwards, the parents stand below their members.
+    for row in rows[::-1] if len(steps) > 1 and max(steps[0], steps[-1]) < 0 else rows:
         while open_rows and depth[open_rows[-1]] >= depth[row]:
             open_rows.pop()
         if open_rows:

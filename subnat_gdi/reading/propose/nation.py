@@ -12,6 +12,7 @@ from subnat_gdi.reading.cells.labels import is_total
 from subnat_gdi.reading.decision import Decision, Standing, likely, proved
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.reading.recipe import remedy
+from subnat_gdi.reading.verify.kinds import BRITISH_CODE
 from subnat_gdi.reading.verify.roll import AMONG_THREE, Roll
 from subnat_gdi.reading.verify.sums import NEAR
 from subnat_gdi.text.vocabulary import without
@@ -52,7 +53,7 @@ def propose_nation(view: View) -> Iterator[Decision]:
     """The first that applies:
 
     1. it bears the country's name, alone or with a word such as "total", or among countries the world's;
-    2. the other codes begin with its code;
+    2. the other codes begin with its code, or its code is that of a British nation;
     3. it holds all the other parents;
     4. it is the sum of the rest: exactly or, if it stands first or last, nearly;
     5. it alone, at the top of the list, lies in no parent.
@@ -165,6 +166,11 @@ def _is_no_mere_namesake(roll: Roll, row: int, candidates: list[int]) -> bool:
 
 def _by_code(roll: Roll, rows: list[int]) -> int | None:
     codes = roll.codes
+    if codes and BRITISH_CODE.fullmatch(codes[0]):
+        # K stands for two or more of the countries, and 92 for one.
+        wholes = sorted((x for x in rows if codes[x][:2] == "K0"), key=codes.__getitem__)
+        countries = [row for row in rows if codes[row][1:3] == "92"]
+        return next(iter(wholes or (countries if len({x[0] for x in codes if x}) == 1 else [])), None)
     for row in (row for row in rows if codes and len(codes[row]) in (2, 3) and codes[row].isalpha()):
         if sum(code.startswith(codes[row]) for code in codes) > max(_FEWEST_PARTS, 0.9 * len(codes)):
             return row

@@ -43,6 +43,8 @@ def names_kinds_of_place(profile: Profile, name: str) -> bool:
     # "Analytical domains" is a kind of place, as "Northern Province" is not.
     if kinds and 2 * sum(means(without(x, "sex"), "place") or _ends_on_kinds(x) for x in kinds) >= len(kinds):
         return True
+    if all(mentions(name, "place") and means(x, "place") for x in profile.texts(name).mode()):
+        return len(kinds) > 1
     return any(map(is_kind_of_place, words(name))) and not is_list_of_places(profile.labels(name).tolist())
 
 

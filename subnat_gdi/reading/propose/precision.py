@@ -31,6 +31,7 @@ def precision_roles(named: Iterable[str]) -> dict[str, dict[str, Any]]:
         # The indicator of the same subject or, of those that include its subject, the nearest before it.
         wider = [other for other, theirs in subjects.items() if subject <= theirs]
         same = [other for other in wider if subjects[other] == subject]
+        same = same or [x for x in wider if subject and _subject(x, "percent", "average", "count") == subject]
         before = [other for other in wider if position[other] < position[name]]
         levels = [found["usual"] for found in _LEVEL.finditer(name.rpartition(", ")[2])]
         # "conf %" beside a sum of money is a share of the figure, and not a distance from it.
@@ -56,8 +57,8 @@ def _bare_limits(names: list[str]) -> dict[str, str]:
     return limits if len(limits) == len(_ENDS) and is_plain else {}
 
 
-def _subject(name: str) -> frozenset[str]:
-    parts = (_LEVEL.sub("", without(part, *PRECISION, "value")) for part in name.split(", "))
+def _subject(name: str, *also_without: str) -> frozenset[str]:
+    parts = (_LEVEL.sub("", without(part, *PRECISION, "value", *also_without)) for part in name.split(", "))
     return frozenset(word for part in parts for word in words(part)) - _FILLERS
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.reading.cells.labels import is_age, says, without_code
-from subnat_gdi.reading.cells.periods import are_day_numbers, is_part_of_year, is_period
+from subnat_gdi.reading.cells.periods import QUARTERS, are_day_numbers, is_part_of_year, is_period
 from subnat_gdi.reading.sheet import Sheet, numbered
 from subnat_gdi.text.vocabulary import means, mentions
 
@@ -129,8 +129,8 @@ class Profile:
     def holds_parts_of_years(self, name: str) -> bool:
         if mentions(name, "place") and not mentions(name, "period", "quarter"):
             return False
-        if self.holds_numbers(name):
-            return says(name, "period", "quarter") and self.share(name, lambda text: len(text) <= 2) == 1
+        if self.holds_numbers(name) or (says(name, "quarter") and set(self.labels(name)) <= QUARTERS.keys()):
+            return says(name, "period", "quarter") and self.share(name, lambda text: len(text) <= 3) == 1
         # The months' names in every language take long to load.
         sample = spread(self.labels(name), 14)
         is_likely = len(self.labels(name)) in (12, 13) or all(map(_RUN_OF_MONTHS.fullmatch, sample))

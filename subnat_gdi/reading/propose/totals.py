@@ -9,7 +9,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array, sum_by
 from subnat_gdi.messages import Message
 from subnat_gdi.places import gazetteer
-from subnat_gdi.reading.cells.labels import TOTAL_LABEL, is_total, without_code
+from subnat_gdi.reading.cells.labels import TOTAL_LABEL, is_total, names_a_sex, without_code
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.reading.recipe import remedy
@@ -17,7 +17,7 @@ from subnat_gdi.reading.sheet import numbered
 from subnat_gdi.reading.verify.roll import sizes_and_rates
 from subnat_gdi.reading.verify.sums import is_sum, rounding_step
 from subnat_gdi.text.names import plain, slug, words
-from subnat_gdi.text.vocabulary import means, mentions
+from subnat_gdi.text.vocabulary import means, mentions, without
 
 HINTS = r"0+|all[ -].+|total[ :(].+|.+[ (]total\)?"
 _OPENS_EVERYONE = ("total", "all", "ensemble", "todos", "todas", "tous", "toutes", "alle")
@@ -121,6 +121,11 @@ def _only_sounds_like_a_total(view: View, row: int, count: int) -> bool:
     )
 
 
+def _says_total(label: str) -> bool:
+    """Each sex's rows may end on a total that names it."""
+    return is_total(label) or (names_a_sex(label) and is_total(without(label, "female", "male")))
+
+
 def _totals_among(view: View, rows: Array, level: int) -> tuple[Array, Array]:
     names, roll, paths = view.listing.names, view.roll, view.arrangement.typed_paths
     is_lowest, is_whole = level == names.levels[-1], len(rows) == len(names)
@@ -130,7 +135,7 @@ def _totals_among(view: View, rows: Array, level: int) -> tuple[Array, Array]:
         if is_lowest
         else pd.Series(paths[rows, level], dtype="str")
     )
-    is_worded = (names.passing(is_total, level) | (names.passing(is_total, -1) & is_lowest))[rows]
+    is_worded = (names.passing(_says_total, level) | (names.passing(_says_total, -1) & is_lowest))[rows]
     text = key.str.lower()
     family = numbered([np.zeros(len(rows)), *(keys[outer] for outer in range(level))])
     if view.recipe.sections and is_lowest:

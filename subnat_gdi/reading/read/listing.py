@@ -12,7 +12,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
-from subnat_gdi.reading.cells.periods import as_periods
+from subnat_gdi.reading.cells.periods import QUARTERS, as_periods
 from subnat_gdi.reading.observations import Observations
 from subnat_gdi.reading.read.across import Labelled
 from subnat_gdi.reading.read.figures import Clash, Use, gather_figures, role_of
@@ -225,6 +225,8 @@ def _keys(
             texts = as_periods(name, texts)
         elif key == "period" and all(map(str.isdecimal, filter(None, texts))):
             texts = [text and ("Q" if mentions(name, "quarter") else "M") + text for text in texts]
+        elif key == "period" and mentions(name, "quarter"):
+            texts = [QUARTERS.get(text, text) for text in texts]
         elif new_names and (isinstance(key, int) or key == "name"):
             texts = [new_names.get(unpadded(text), text) for text in texts]
         keys[key] = pd.Series(pd.array(texts, dtype="str").take(codes))

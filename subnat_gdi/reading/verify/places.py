@@ -4,24 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 
 from subnat_gdi.arrays import sum_by
 from subnat_gdi.messages import Message, Remedy
 from subnat_gdi.places import gazetteer
 from subnat_gdi.places.gazetteer import COUNTRY
-from subnat_gdi.reading.cells.labels import is_kind_of_place
 from subnat_gdi.reading.read.placing import Placed
 from subnat_gdi.reading.recipe import Recipe, remedy
 from subnat_gdi.reading.sheet import numbered
+from subnat_gdi.reading.verify.kinds import mixed_kinds
 from subnat_gdi.reading.verify.roll import Roll
 from subnat_gdi.reading.verify.runs import links_by_sum, members_of
 from subnat_gdi.reading.verify.sums import NEAR
 from subnat_gdi.text.names import words
-from subnat_gdi.text.vocabulary import means, mentions
+from subnat_gdi.text.vocabulary import mentions
 
 _FEWEST_KNOWN, _MOST_PLACES, _SHARE_KNOWN = 6, 400, 0.7
-_MOST_KINDS, _LEAST_COVERED, _MOST_SEARCHED = 12, 0.6, 600
+_LEAST_COVERED, _MOST_SEARCHED = 0.6, 600
 # A published total may disagree with its parts, which the audit reports. This much more is another matter.
 _FAR_MORE = 1.25
 _MOST_WORDS = 4
@@ -47,7 +46,7 @@ def false_places(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Message
     names, at = placed.listing.names, placed.listing.table.rows.at()
     units = np.flatnonzero(placed.arrangement.is_unit & ~names.marking(recipe.places))
     if "kinds" not in recipe.accept:
-        yield from _mixed_kinds(placed, roll, recipe)
+        yield from mixed_kinds(placed, roll, recipe)
     is_named = names.called("statistic", "remainder", "no_answer", "total")
     if rows := [row for row in units[is_named[units]].tolist() if not roll.is_known(row)]:
         yield Message(
@@ -159,40 +158,6 @@ def _sums_among_units(placed: Placed, roll: Roll, units: np.ndarray, recipe: Rec
         parents = remedy(Message("reading.they_are_parents"), sections={"section": labels}, members=where)
         ways = [*([parents] if len(rows) > 1 and not recipe.sections else []), *_ways(placed, rows, recipe)]
         yield Message(f"layout.sums_of_rows.{where}", at=at, name=roll.names[rows[0]], remedies=ways)
-
-
-def _mixed_kinds(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Message]:
-    """A column may show that some units are states and others are cities inside them.
-
-    They overlap if the gazetteer knows one kind and not another, or if one kind alone makes up the nation.
-    """
-    sheet, arrangement = placed.listing.table.rows, placed.arrangement
-    units, nations = np.flatnonzero(arrangement.is_unit), np.flatnonzero(arrangement.is_nation)
-    keys = set(map(sheet.find, recipe.key_columns))
-    for column in (x for x in sheet.labels if x not in keys and 1 < len(sheet.factors(x)[1]) <= _MOST_KINDS):
-        codes, labels = sheet.factors(column)
-        if not any(map(is_kind_of_place, words(column))) and sum(means(x, "place") for x in labels) < 2:
-            continue
-        kinds = pd.Series(units).groupby(codes[roll.rows[units]], sort=False).agg(list).to_dict()
-        known = [np.mean([*map(roll.is_known, own)]) for own in kinds.values()]
-        is_whole = any(
-            roll.is_sum(int(nation), own, hinted=True) for nation in nations for own in kinds.values()
-        )
-        if len(kinds) > 1 and (is_whole or (max(known) >= _SHARE_KNOWN and min(known) < 1 - _SHARE_KNOWN)):
-            totals = list(
-                dict.fromkeys(labels[code] for code in codes[roll.rows[nations]] if code not in kinds)
-            )
-            ways = [
-                remedy(
-                    Message("reading.keep_kind", kind=labels[code], number=len(units) - len(own)),
-                    keep=recipe.keep | {column: [labels[code], *totals]},
-                )
-                for code, own in kinds.items()
-            ]
-            ways.append(_accepting("kinds", "reading.side_by_side_kinds", recipe))
-            yield Message(
-                "reading.mixed_kinds", at=sheet.at(column=column), kinds=labels[list(kinds)], remedies=ways
-            )
 
 
 def zones_among(roll: Roll, rows: list[int]) -> list[int]:

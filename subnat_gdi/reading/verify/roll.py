@@ -56,15 +56,18 @@ def sizes_and_rates(listed: Observations) -> tuple[list[Array], list[Array], lis
 
 
 def counts_people(name: str, sexes: list[Array], total: Array) -> bool | None:
-    """None for whole numbers of which nothing shows whether they do."""
+    """None for figures of which nothing shows whether they do."""
     known = np.isfinite(np.sum(sexes, axis=0) + total) & (np.min(sexes, axis=0) > 0)
     if len(sexes) == 2 and known.any() and np.ptp(total[known]) > 0:
         return bool((np.abs(divide(np.sum(sexes, axis=0), total)[known] - 1) < 0.1).mean() > 0.8)
     values = np.concatenate([own[:: 1 + len(own) // 20_000] for own in sexes])
     values = values[values > 0]
     is_rate = mentions(name, "rate", "average", "percent") or stated_base(name) or name == "income"
-    if not len(values) or (values % 1 > 0).any() or is_rate or values.max() <= 100:
+    if not len(values) or is_rate or values.max() <= 100:
         return False
+    if (values % 1 > 0).any():
+        # People may be given in thousands.
+        return None if mentions(name, "population", "count") else False
     return True if values.max() > max(_LEAST_HEAD_COUNT, _LEAST_RANGE * values.min()) else None
 
 
