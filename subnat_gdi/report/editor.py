@@ -43,6 +43,7 @@ def _edit(outcome: Outcome, place: int) -> Story:
     lead, findings = _lead(outcome, subject, ranked), _findings(outcome, ranked[:_MOST_FINDINGS])
     local, named = lead.local()
     contrary = exceptions(outcome, subject, lead.count.leaning if lead.count else 0, named)
+    answer = hidden.answer(lead.row)
     untold = _worth_telling(outcome, lead, findings)
     if untold and untold[0].name == name and not lead.finding_leads:
         local.append(untold.pop(0).claim)
@@ -53,8 +54,11 @@ def _edit(outcome: Outcome, place: int) -> Story:
     topics: dict[str, list[Words]] = {
         "plan": plan_lines(outcome, plan, place) if plan else [],
         "drivers": [gaps.driver(outcome, name, subject.cell)],
-        "parts": [hidden.answer(lead.row)],
-        "exceptions": [exceptions_sentence(outcome, subject, contrary)],
+        "parts": [answer],
+        "exceptions": [
+            exceptions_sentence(outcome, subject, contrary),
+            hidden.doubt(answer, len(contrary.cells)),
+        ],
         "places": spread_lines(outcome, subject, lead.row),
         "hidden": [one.claim for one in untold[:_FINDINGS_TOLD]],
         "time": [changes.whether_it_lasts(outcome, subject)],

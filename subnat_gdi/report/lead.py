@@ -39,7 +39,10 @@ class Lead:
         if self._is_contrast:
             claim = hidden.contrast(outcome, self.row._replace(named_below=(), named_above=()))
         elif self._is_tally:
-            claim = Message("claim.labelled", label=subject.label, clause=self.count and self.count.clause)
+            assert self.count is not None
+            claim = self.count.clause
+            if not outcome.is_unnamed(subject.name):
+                claim = Message("claim.labelled", label=subject.label, clause=claim)
         else:
             claim = gaps.claim(outcome, subject.name, self._cell)
         is_median = self._is_median and not self._is_tally

@@ -64,7 +64,7 @@ def whom(outcome: Outcome, name: str) -> str:
     if name == GDI or name not in outcome.comparisons:
         return "adults"
     meaning = outcome.comparisons[name].indicator.meaning
-    return "adults" if meaning.better == "unknown" else meaning.people
+    return "adults" if meaning.better == "unknown" and meaning.people == "all" else meaning.people
 
 
 def people(outcome: Outcome, name: str, side: str) -> Message:

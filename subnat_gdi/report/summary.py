@@ -12,20 +12,38 @@ from subnat_gdi.report.sentences.plan import chosen_line
 from subnat_gdi.report.story import Section
 
 _TABLES_SHOWN, _OTHERS_SHOWN = 3, 4
+_SCREEN_COLUMNS, _SCREEN_LINES = 100, 30
 
 
 def summary(outcome: Outcome) -> str:
-    """What the command prints: what was read, what to do next, and the story."""
+    """What the command prints: what was read, what to do next, and the story.
+
+    Where labels are long, fewer of the other indicators are given, so that it fits a screen.
+    """
+    for others in range(_OTHERS_SHOWN, 0, -1):
+        text = _summary(outcome, others)
+        if sum(len(line) // _SCREEN_COLUMNS + 1 for line in text.splitlines()) <= _SCREEN_LINES:
+            break
+    return text
+
+
+def _summary(outcome: Outcome, others: int) -> str:
     read = shortened([layout.summary for layout in outcome.panel.layouts if layout.summary], _TABLES_SHOWN)
-    notes = [outcome.disclaimer, *read, _unjoined(outcome), *_directions(outcome), *_next_steps(outcome)]
+    notes = [
+        outcome.disclaimer,
+        *read,
+        _unjoined(outcome),
+        *_directions(outcome, others),
+        *_next_steps(outcome),
+    ]
     opening = "\n".join(outcome.language.say(line) for line in notes if line)
-    return "\n\n".join(filter(None, [opening, findings_text(outcome)]))
+    return "\n\n".join(filter(None, [opening, findings_text(outcome, others)]))
 
 
-def findings_text(outcome: Outcome) -> str:
+def findings_text(outcome: Outcome, most_others: int = _OTHERS_SHOWN) -> str:
     """The story alone, with no word of files or flags: its headline, any sections, and its paragraph."""
     language, story = outcome.language, story_of(outcome)
-    others = shortened(story.lines("others"), _OTHERS_SHOWN, story.more_others)
+    others = shortened(story.lines("others"), most_others, story.more_others)
     if outcome.plan:
         sections = [Section("plan", _plan_lines(outcome, outcome.plan))]
     else:
@@ -70,12 +88,12 @@ def _unjoined(outcome: Outcome) -> Words:
     return Message("summary.unjoined", places=counted(lacking, outcome.panel.nouns[outcome.join.depth]))
 
 
-def _directions(outcome: Outcome) -> list[Words]:
+def _directions(outcome: Outcome, others: int) -> list[Words]:
     """The directions of the measures shown that the user did not state, so that a wrong one is seen."""
     story = story_of(outcome)
     shown = [
         story.subject.name,
-        *story.other_names[: 0 if outcome.plan else _OTHERS_SHOWN + bool(story.example)],
+        *story.other_names[: 0 if outcome.plan else others + bool(story.example)],
     ]
     indicators = [outcome.comparisons[name].indicator for name in shown if name in outcome.comparisons]
     names = [one.name for one in indicators if one.has_direction and not one.meaning.is_stated]

@@ -95,18 +95,19 @@ def test_france_s_paragraph_and_map(real, tmp_path):
 
 
 def test_an_audit_of_school_parity_in_brazil(real, tmp_path):
-    school = ["T_FREQ5A6", "T_FUND11A13"]
     source = real / "more_offices" / "bra_pnud_idhm.xlsx"
     with pytest.raises(InputError) as asked:
         analyse(source)
-    states = asked.value.answers[0].options
-    results = analyse(source, indicators=school, concept=dict.fromkeys(school, "attendance"), **states)
-    # The workbook has 95.9% of girls and 92.3% of boys in 2021.
-    headline = said(results, story(results).headline)
-    assert "3.6 points higher for girls than for boys (Brazil, 2021" in headline
-    memo, _ = assert_one_story(results, tmp_path, ("T_FUND11A13", "2021"), headline, "Acre")
+    school = ["T_FREQ5A6", "T_FUND11A13", "T_FUND15A17", "T_MED18A20"]
+    results = analyse(source, indicators=school, **asked.value.answers[0].options)
+    # The workbook has 66.4% of women and 56.5% of men in 2021, and its own words for each code.
+    label = "Percentual da população de 18 a 20 anos de idade que concluiu o ensino médio"
+    headline = f"{label}: 9.9 points higher for women than for men (Brazil, 2021)"
+    memo, _ = assert_one_story(results, tmp_path, ("T_MED18A20", "2021"), headline, "Pará")
     assert memo.headings[:2] == ["Does the overall figure hold in its parts?", "Does it hold over time?"]
     assert (
-        memo.tables[0][-1]["Boys behind (states)"] == "16 of 27" and "behind in 16 of 27 states" in memo.text
+        memo.tables[0][-1]["Men behind (states)"] == "23 of 27" and "behind in 23 of 27 states" in memo.text
     )
-    assert "Not in every period." in memo.text and "nothing was tested" in memo.text
+    assert "other way in Tocantins (12 points). That may be chance." in memo.text
+    assert "against men in every period from 2012 to 2021" in memo.text and "nothing was tested" in memo.text
+    assert not any(code in memo.text for code in school)

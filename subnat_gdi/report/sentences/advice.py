@@ -59,7 +59,7 @@ def _state_direction(outcome: Outcome, unknown: list[Indicator]) -> Message:
     if suggested := next((one for one in unknown if one.meaning.suggestion), None):
         concept = suggested.meaning.suggestion
         flag = as_flags(_remedy(suggested, "concept", concept))
-        said.append(Message("advice.concept", label=suggested.label, concept=concept, flag=flag))
+        said.append(Message("advice.concept", label=suggested.name, concept=concept, flag=flag))
     return Message("story.sentences", sentences=said)
 
 

@@ -156,7 +156,17 @@ def _how_lasting(outcome: Outcome, name: str, row: Any) -> Words:
     if row.disadvantaged in SEXES and row.n_behind == row.n_periods:
         people = naming.people(outcome, name, row.disadvantaged)
         return Message("moved.always_behind", people=people, start=row.first_year, end=row.last_year)
-    return persistence_words(row, indicator, outcome.study.sides)
+    benchmark = indicator.meaning.benchmark
+    if row.disadvantaged in SEXES or (benchmark and not benchmark.is_equality):
+        return persistence_words(row, indicator, outcome.study.sides)
+    span = Message("series.span", count=row.n_periods, start=row.first_year, end=row.last_year)
+    number = max(row.n_below, row.n_above)
+    when = Message(
+        "tally.in_all" if number in (0, row.n_periods) else "tally.in_some", number=number, places=span
+    )
+    way = "equal" if not number else "figure.lower" if row.n_below == number else "figure.higher"
+    clause = Message(f"tally.{way}", figure=naming.figure_of(outcome, name), where=when)
+    return Message("story.statement", clause=clause)
 
 
 def whether_it_lasts(outcome: Outcome, subject: Subject) -> Words:

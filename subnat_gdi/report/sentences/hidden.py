@@ -61,7 +61,9 @@ def contrast(outcome: Outcome, row: Any) -> Message:
         but = tally_clause(outcome, name, contrary)
         if counts_fewer(outcome, row):
             but = Message("hidden.only_tested" if row.is_tested else "hidden.only_lasting", clause=but)
-    return Message("hidden.but", claim=gaps.claim(outcome, name, row.cell), but=but)
+    claim = gaps.claim(outcome, name, row.cell)
+    # After a benchmark, "overall" would seem to be said of that.
+    return Message("hidden.yet" if "usual" in claim.values else "hidden.but", claim=claim, but=but)
 
 
 def finding_claim(outcome: Outcome, row: Any) -> Message:
@@ -126,3 +128,10 @@ def answer(row: Any) -> Words:
     if row.evidence == verdicts.SERIES:
         return Message("answer.none_lasting")
     return Message("answer.none_detected" if row.evidence == verdicts.TESTED else "answer.none_seen")
+
+
+def doubt(answer: Words, named: int) -> Words:
+    """Why a figure "largely" holds though some places go the other way, of which `named` were just named."""
+    if not isinstance(answer, Message) or answer.code != "answer.largely":
+        return ""
+    return Message("answer.that_may_be_chance" if named else "answer.others_may_be_chance")
