@@ -85,7 +85,9 @@ def test_a_method_can_be_copied_and_its_departure_is_said(write):
     undp = np.log(INCOMES / 100) / np.log(750)
     expected = 0.842706 * (income[0] / income[1] / (undp[0] / undp[1])) ** (1 / 3)
     assert gdi_of(results) == pytest.approx(expected, abs=1e-6)
-    assert "goalposts of Veloria" in results.summary() and "50 to 20,000" in results.summary()
+    assert "method of Veloria" in results.summary()
+    results.save(method.parent / "out")
+    assert "50 to 20,000" in (method.parent / "out/report.html").read_text(encoding="utf-8")
 
 
 def test_an_hdi_for_each_sex_gives_a_gdi(read):

@@ -35,6 +35,8 @@ def in_period_before(
     before = measure_needs(evidence, replace(criterion, year=year, layer=layer))
     worst = panel.place[before.cells[before.in_need & (before.columns["rank"] <= len(chosen))]]
     kept = int(np.isin(places, worst).sum())
+    if kept == len(chosen):
+        return [Message("plan.period_before.all", year=year)]
     said: dict[str, Any] = {"year": year, "count": kept, "total": len(chosen)}
     period = read_period(year)
     if kept < _STEADY_SHARE * len(chosen) and period and period.part != "year":
