@@ -69,7 +69,7 @@ class Response:
 def named_by(value: str, answers: Iterable[Response], column: str) -> set[Response]:
     """The answers that a value typed by the user stands for.
 
-    >>> answers = [Answer("Rural", "1"), Response("Urban", "2")]
+    >>> answers = [Response("Rural", "1"), Response("Urban", "2")]
     >>> named_by("02", answers, "area") == named_by("urban", answers, "area") == {answers[1]}
     True
     """

@@ -56,7 +56,9 @@ class Study(Settings):
     phrases: Phrases = {}
     shortlist: Shortlist | None = None
     average: Texts = []
-    aliases: Annotated[list[Source], BeforeValidator(as_list)] = []
+    aliases: Annotated[
+        list[Source], BeforeValidator(lambda files: [] if files is None else as_list(files))
+    ] = []
 
     @model_validator(mode="before")
     @classmethod
