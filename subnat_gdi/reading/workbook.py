@@ -7,7 +7,6 @@ from typing import Any
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Remedy
-from subnat_gdi.reading.cells.captions import title_lines
 from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.choose import Chooser
 from subnat_gdi.reading.decision import Decision, likely
@@ -17,7 +16,7 @@ from subnat_gdi.reading.propose.label_columns import figure_columns
 from subnat_gdi.reading.propose.places import NO_PLACES
 from subnat_gdi.reading.propose.region import tables_in
 from subnat_gdi.reading.propose.sexes import NO_SEXES
-from subnat_gdi.reading.propose.sheets import families_of, keys_of, may_list_places, name_of
+from subnat_gdi.reading.propose.sheets import families_of, keys_of, may_list_places, name_of, title_of
 from subnat_gdi.reading.recipe import SHEET, Recipe, remedy
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.sources.grid import Grid
@@ -76,7 +75,7 @@ def read_workbook(chooser: Chooser, stated: Recipe) -> list[Reading]:
     sharing = [[one for one in placed if _go_together(table, one)] for table in placed]
     most = max(sharing, key=len, default=promising[:1])
     # Where nothing shows that a table's rows are places, any other may be the one that is wanted.
-    rivals = len(families) if best < _PLACES else len(placed if promising[0] in placed else promising)
+    rivals = len(families if best < _PLACES else promising)
     if best and len(most) <= rivals / 2 and (ways := _ways_to_choose(promising, chooser, stated)):
         titles = list(dict.fromkeys(map(_title, [*(table.family for table in promising), *families])))
         question = Message("reading.which_table", at=at, titles=titles, remedies=ways)
@@ -177,9 +176,7 @@ def _completed(table: _Table, read: list[_Table], chooser: Chooser, stated: Reci
 
 
 def _title(family: list[Sheet]) -> str:
-    part = family[0].parts[0]
-    headings = ", ".join(figure_columns(family[0])[:2])
-    return next(iter(title_lines(part.titles, part.grid.title)), name_of(family[0]) or headings)
+    return title_of(family[0]) or name_of(family[0]) or ", ".join(figure_columns(family[0])[:2])
 
 
 def _choosing(family: list[Sheet], keys: dict[str, Any]) -> Remedy:

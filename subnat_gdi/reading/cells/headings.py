@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from subnat_gdi.reading.cells.labels import is_sex_or_total, says
+from subnat_gdi.reading.cells.periods import is_period
 
 Row = list[str]
+_QUARTERS = {"I": "Q1", "II": "Q2", "III": "Q3", "IV": "Q4"}
 
 
 def spanned(rows: list[Row]) -> list[tuple[str, ...]]:
@@ -34,6 +36,20 @@ def spanned(rows: list[Row]) -> list[tuple[str, ...]]:
             if row[i] and says(row[i], "of_which"):
                 row[i] = next((lower[i - 1] for lower in rows[depth:] if lower[i - 1]), "")
     return list(zip(*rows, strict=True))
+
+
+def with_quarters(rows: list[Row]) -> list[Row]:
+    """Roman numerals from I to IV under years, as the quarters that a title says they are.
+
+    >>> with_quarters([["", "2020", "2020", "2021"], ["State", "III", "IV*", "I"]])[1]
+    ['State', 'Q3', 'Q4', 'Q1']
+    """
+    for depth, (upper, lower) in enumerate(pairwise(rows), 1):
+        quarters = [_QUARTERS.get(cell.rstrip("*").replace("l", "I")) for cell in lower]
+        if any(map(is_period, upper)) and "Q4" in quarters and "V" not in lower:
+            renamed = [quarter or cell for quarter, cell in zip(quarters, lower, strict=True)]
+            return [*rows[:depth], renamed, *rows[depth + 1 :]]
+    return rows
 
 
 def _over_their_cycles(upper: Row, lower: Row) -> Row:

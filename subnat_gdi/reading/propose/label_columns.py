@@ -129,8 +129,11 @@ def propose_beside(view: View) -> Iterator[Decision]:
 
 def _kind_beside(sheet: Sheet, left: str, right: str) -> str | None:
     heading = joined(sheet.headings[right])
-    if names_a_sex(left) and means(heading, "standard_error", "margin"):
-        return "se" if means(heading, "standard_error") else "moe"
+    is_repeated = sum(joined(lines) == heading for lines in sheet.headings.values()) > 1
+    # A heading that recurs says nothing of which figures it is of, whatever stands over it.
+    own_words = re.sub(r" ?\d$", "", sheet.headings[right][-1]) if is_repeated else heading
+    if (names_a_sex(left) or is_repeated) and means(own_words, "standard_error", "margin"):
+        return "se" if means(own_words, "standard_error") else "moe"
     if not _INTERVAL_WORDS.isdisjoint(words(right)) and {"90", "99"}.isdisjoint(words(right)):
         pairs = zip(spread(sheet.cells[left]), spread(sheet.cells[right]), strict=True)
         verdicts = [_lies_in(figure, limits) for figure, limits in pairs if re.search(r"\d", limits)]

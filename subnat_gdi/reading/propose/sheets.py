@@ -1,13 +1,17 @@
 """Which sheets of a workbook hold tables, and which of those continue each other."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from subnat_gdi.concepts.subjects import hinted_concept
+from subnat_gdi.concepts.titles import best_phrase
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages.terms import AREAS, plural_noun
+from subnat_gdi.reading.cells.captions import title_lines
 from subnat_gdi.reading.cells.labels import is_sex_or_total, names_a_sex
 from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.cells.sides import sexes_among
@@ -21,14 +25,19 @@ from subnat_gdi.reading.read.region import captions_of
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.sources.grid import Grid
-from subnat_gdi.text.names import slug
+from subnat_gdi.text.names import slug, words
 from subnat_gdi.text.vocabulary import mentions
 
-_LEAST_SHARED, _LEAST_KNOWN, _LOOKED_UP = 0.7, 0.2, 60
+_LEAST_SHARED, _LEAST_KNOWN, _LOOKED_UP, _FEWEST_WORDS = 0.7, 0.2, 60, 4
 
 
 def name_of(sheet: Sheet) -> str:
     return sheet.parts[0].grid.sheet or ""
+
+
+def title_of(sheet: Sheet) -> str:
+    part = sheet.parts[0]
+    return next(iter(title_lines(part.titles, part.grid.title)), "")
 
 
 def families_of(
@@ -44,7 +53,9 @@ def families_of(
     for sheet, is_first in _tables_of(grids, recipe):
         if any(_is_copy(sheet, other) for family in families for other in family):
             copies.append(name_of(sheet))
-        elif is_first and (family := next((own for own in firsts if _continues(sheet, own[0])), None)):
+        elif is_first and (
+            family := next((own for own in firsts if _continues(sheet, own[0], vocabulary)), None)
+        ):
             family.append(sheet)
         else:
             families.append([sheet])
@@ -108,11 +119,11 @@ def _is_copy(sheet: Sheet, other: Sheet) -> bool:
     return len(ours) > 1 and np.ptp(ours) > 0 and np.array_equal(ours, theirs)
 
 
-def _continues(sheet: Sheet, first: Sheet) -> bool:
+def _continues(sheet: Sheet, first: Sheet, vocabulary: Vocabulary) -> bool:
     """Whether it has nearly the same figures' headings, and rows of the same kind."""
     figures = [figure_columns(one) for one in (sheet, first)]
     fewer, more = sorted(len({split_period(name)[1] for name in own}) for own in figures)
-    if fewer < _LEAST_SHARED * more:
+    if fewer < _LEAST_SHARED * more or _are_of_other_subjects(sheet, first):
         return False
     same_as = alike_headings(sheet, first)
     ours = {slug(split_period(same_as.get(name, name))[1]) for name in figures[0]}
@@ -133,13 +144,32 @@ def _continues(sheet: Sheet, first: Sheet) -> bool:
         for one, names in zip((sheet, first), labels, strict=True)
     )
     is_alike = len(own & others) >= 0.5 * max(len(own), len(others))
-    return is_alike and (len(labels[0]) == len(labels[1]) or len(own & others) > 5)
+    if len(labels[0]) == len(labels[1]):
+        return is_alike
+    return (
+        is_alike and len(own & others) > 5 and _has_sexes(sheet, vocabulary) == _has_sexes(first, vocabulary)
+    )
+
+
+def _are_of_other_subjects(one: Sheet, other: Sheet) -> bool:
+    """Whether sheets that are only numbered have titles that differ by more than a place, a year or a sex."""
+    if len({re.sub(r"(?<!\d)\d{1,3}(?!\d)|\W", "", name_of(sheet)) for sheet in (one, other)}) > 1:
+        return False
+    titles = [title_of(sheet) for sheet in (one, other)]
+    ours, theirs = (set(words(title)) for title in titles)
+    if min(len(ours), len(theirs)) < _FEWEST_WORDS:
+        return False
+    concepts = {hinted_concept(best_phrase(title)) for title in titles} if ours != theirs else set()
+    return 2 * len(ours & theirs) < len(ours | theirs) or len(concepts - {None}) > 1
 
 
 def _is_by_sex(family: list[Sheet], vocabulary: Vocabulary) -> bool:
-    sheet = family[0]
     captions = captions_of(tuple(one.parts[0] for one in family))
-    if sexes_among(captions, vocabulary) or sexes_among(sheet.columns, vocabulary):
+    return bool(sexes_among(captions, vocabulary)) or any(_has_sexes(sheet, vocabulary) for sheet in family)
+
+
+def _has_sexes(sheet: Sheet, vocabulary: Vocabulary) -> bool:
+    if sexes_among(sheet.columns, vocabulary):
         return True
     if sum(names_a_sex(name, letters=True) for name in sheet.columns) > 1:
         return True

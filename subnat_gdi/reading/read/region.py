@@ -15,7 +15,7 @@ from subnat_gdi.concepts.wording import UNNAMED
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message
 from subnat_gdi.reading.cells.captions import caption_columns, title_lines, without_number
-from subnat_gdi.reading.cells.headings import distinct_names, joined, spanned
+from subnat_gdi.reading.cells.headings import distinct_names, joined, spanned, with_quarters
 from subnat_gdi.reading.cells.labels import is_note
 from subnat_gdi.reading.cells.numbers import has_value
 from subnat_gdi.reading.cells.periods import is_period
@@ -27,6 +27,7 @@ from subnat_gdi.sources.grid import Grid
 from subnat_gdi.study.tables import SheetRegion
 from subnat_gdi.text.choices import choose
 from subnat_gdi.text.names import fold, slug
+from subnat_gdi.text.vocabulary import mentions
 
 REPEATED_HEADER = "reading.repeated_header"
 _ROWS_SEARCHED, _LONGEST_KEPT = 200, 20_000
@@ -146,7 +147,9 @@ def _named(body: pd.DataFrame, part: Part, same_as: dict[str, str], names: list[
     top = grid.cells.loc[min(part.header_rows, default=1) : max(part.header_rows, default=0)]
     block = top.to_numpy()[:, grid.cells.columns.get_indexer(body.columns)]
     rows = block[top.index.get_indexer(pd.Index(part.header_rows))].tolist()
-    headings = [(name,) for name in body.columns] if grid.has_names else spanned(rows or [_stand_in(body)])
+    is_quarterly = any(mentions(text, "quarter") for line in (*part.titles, *rows[:-1]) for text in set(line))
+    spelt = with_quarters(rows) if is_quarterly else rows
+    headings = [(name,) for name in body.columns] if grid.has_names else spanned(spelt or [_stand_in(body)])
     names = names or [same_as.get(name, name) for name in distinct_names(list(map(joined, headings)))]
     if len(set(names)) < len(names):
         names = distinct_names(names)

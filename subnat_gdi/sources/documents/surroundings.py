@@ -1,5 +1,6 @@
 """What stands above and below a table's figures: its header, its title and its notes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite
@@ -11,6 +12,7 @@ from subnat_gdi.sources.documents.stitching import CAPTION, are_column_numbers
 # Distances between lines, in heights of their text.
 NEAR, FAR = 3.0, 5.0
 _MOST_HEADER_LINES, _MOST_TITLE_LINES, _MOST_NOTES = 16, 4, 8
+_SECTION_NUMBER = re.compile(r"\b\d{1,2}(?:\.\d{1,2})+\.? +[^\W\d]{2}")
 
 
 @dataclass
@@ -29,6 +31,11 @@ def numbers_columns(line: TextLine) -> bool:
     return are_column_numbers([phrase.text for phrase in line.phrases])
 
 
+def _is_numbered(line: TextLine) -> bool:
+    """Whether it starts as "6.1 Dropout rate" does, and no other heading on it is numbered so."""
+    return [found.start() for found in _SECTION_NUMBER.finditer(line.text)] == [0]
+
+
 def find_header(lines: Sequence[TextLine], block: FigureLines, floor: int, page: Page) -> tuple[int, int]:
     """The positions of the header's first line and of the body's."""
     first, columns = block.rows[0], block.columns
@@ -42,7 +49,9 @@ def find_header(lines: Sequence[TextLine], block: FigureLines, floor: int, page:
     while top > max(floor, first - _MOST_HEADER_LINES) and distance(lines[top - 1], lines[top]) < FAR:
         line = lines[top - 1]
         is_prose = max(phrase.right - phrase.left for phrase in line.phrases) > 0.9 * width
-        if CAPTION.match(line.text) or is_prose:
+        # Under the header, a numbered line starts a section of the table.
+        is_title = _is_numbered(line) and any(one.phrases[2:] for one in lines[top:first])
+        if CAPTION.match(line.text) or is_prose or is_title:
             break
         top -= 1
     several = [n for n in range(top, first) if lines[n].phrases[1:] and is_over_figures(lines[n])]
@@ -107,7 +116,7 @@ def find_title(lines: Sequence[TextLine], top: int, floor: int) -> list[str]:
         if distance(lines[position], lines[position + 1]) > (NEAR if title else FAR):
             break
         title.insert(0, lines[position].text)
-        if CAPTION.match(title[0]):
+        if CAPTION.match(title[0]) or _is_numbered(lines[position]):
             break
     return title
 

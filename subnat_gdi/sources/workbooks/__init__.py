@@ -3,7 +3,8 @@
 import struct
 import zipfile
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
@@ -29,6 +30,7 @@ def read_workbook(source: Source, sheet: str | None = None) -> list[Grid]:
     """The sheet named or, with none, every visible sheet that holds anything."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    mended = None
     try:
         with ExitStack() as stack:
             # This comes first, since it refuses what would exhaust the reader's memory.
@@ -42,6 +44,10 @@ def read_workbook(source: Source, sheet: str | None = None) -> list[Grid]:
     except InputError:
         raise
     except (CalamineError, *_DAMAGE) as error:
+        with suppress(*_DAMAGE), source.open() as stream, zipfile.ZipFile(stream) as archive:
+            mended = Package(archive).without_false_addresses()
+        if mended:
+            return read_workbook(replace(source, content=mended), sheet)
         raise InputError(Message("source.bad_workbook", name=source.label, cause=str(error))) from error
     return [grid for grid in grids if grid]
 
