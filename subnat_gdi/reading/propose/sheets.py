@@ -53,9 +53,7 @@ def families_of(
     for sheet, is_first in _tables_of(grids, recipe):
         if any(_is_copy(sheet, other) for family in families for other in family):
             copies.append(name_of(sheet))
-        elif is_first and (
-            family := next((own for own in firsts if _continues(sheet, own[0], vocabulary)), None)
-        ):
+        elif is_first and (family := next((own for own in firsts if _continues(sheet, own[0])), None)):
             family.append(sheet)
         else:
             families.append([sheet])
@@ -119,7 +117,7 @@ def _is_copy(sheet: Sheet, other: Sheet) -> bool:
     return len(ours) > 1 and np.ptp(ours) > 0 and np.array_equal(ours, theirs)
 
 
-def _continues(sheet: Sheet, first: Sheet, vocabulary: Vocabulary) -> bool:
+def _continues(sheet: Sheet, first: Sheet) -> bool:
     """Whether it has nearly the same figures' headings, and rows of the same kind."""
     figures = [figure_columns(one) for one in (sheet, first)]
     fewer, more = sorted(len({split_period(name)[1] for name in own}) for own in figures)
@@ -144,11 +142,7 @@ def _continues(sheet: Sheet, first: Sheet, vocabulary: Vocabulary) -> bool:
         for one, names in zip((sheet, first), labels, strict=True)
     )
     is_alike = len(own & others) >= 0.5 * max(len(own), len(others))
-    if len(labels[0]) == len(labels[1]):
-        return is_alike
-    return (
-        is_alike and len(own & others) > 5 and _has_sexes(sheet, vocabulary) == _has_sexes(first, vocabulary)
-    )
+    return is_alike and (len(labels[0]) == len(labels[1]) or len(own & others) > 5)
 
 
 def _are_of_other_subjects(one: Sheet, other: Sheet) -> bool:

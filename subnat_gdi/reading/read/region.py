@@ -20,7 +20,7 @@ from subnat_gdi.reading.cells.labels import is_note
 from subnat_gdi.reading.cells.numbers import has_value
 from subnat_gdi.reading.cells.periods import is_period
 from subnat_gdi.reading.cells.sexes import Vocabulary
-from subnat_gdi.reading.recipe import SHEET, Recipe
+from subnat_gdi.reading.recipe import HEADING, SHEET, Recipe
 from subnat_gdi.reading.sheet import Aside, Part, Sheet
 from subnat_gdi.sources.documents.stitching import CAPTION
 from subnat_gdi.sources.grid import Grid
@@ -51,9 +51,8 @@ def chosen_grids(grids: list[Grid], recipe: Recipe) -> list[Grid]:
 
 def caption_vocabulary(recipe: Recipe) -> Vocabulary:
     """Captions give the sexes as "female" and "male", so those two labels stand for the usual words."""
-    return (
-        Vocabulary() if recipe.female == ["female"] else Vocabulary(tuple(recipe.female), tuple(recipe.male))
-    )
+    is_usual = recipe.female == ["female"] or recipe.sex in (HEADING, SHEET)
+    return Vocabulary() if is_usual else Vocabulary(tuple(recipe.female), tuple(recipe.male))
 
 
 def cut_region(grids: list[Grid], recipe: Recipe) -> Sheet:

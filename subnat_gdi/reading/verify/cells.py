@@ -122,7 +122,11 @@ def unreadable_cells(listing: Listing, recipe: Recipe) -> Iterator[Message]:
             ways = [remedy(Message("number.words_are_missing"), missing=missing)]
             ways.append(remedy(Message("layout.role.ignored"), ignore=[*recipe.ignore, column]))
             yield Message("number.text_column", remedies=ways, name=sheet.label, column=column, cells=cells)
-        for at in np.flatnonzero((use.numbers.value < 0) & rows)[:1]:
+        is_negative = (use.numbers.value < 0) & rows
+        # The lower limit of a small figure may rightly be below zero.
+        for limits in (x for x in listing.uses if x.column == column and x.role.field == "lower"):
+            is_negative[limits.rows] = False
+        for at in np.flatnonzero(is_negative)[:1]:
             ways = [remedy(Message("number.negatives_are_missing"), negative="missing")]
             is_count = use.role.field in WHOLE_FIELDS
             ways += [] if is_count else [remedy(Message("number.negatives_are_small"), negative="caution")]
