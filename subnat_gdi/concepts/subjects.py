@@ -25,6 +25,9 @@ def hinted_concept(phrase: Phrase) -> Concept | None:
     names = [name for name, _ in _candidates(phrase) if catalogue()[name].form != "count"]
     if not names and phrase.has("tertiary"):
         names = ["completion"]
+    # The HDI's name with anything more is one of its parts, or an index made from it.
+    if "hdi" in names and not named_concept(phrase):
+        return None
     if phrase.is_contrary or len({catalogue()[name].better for name in names}) != 1:
         return None
     return catalogue()[_doubt(names[0], phrase) or names[0]]

@@ -129,3 +129,35 @@ def test_blocks_of_one_name_are_told_apart_by_their_codes_and_running_totals_are
 def test_a_list_beside_the_table_is_no_separator_astray():
     text = "district,pay_female,pay_male,,\nAlder,5,6,,12\nBirch,7,8,,14\nCedar,7,9,,\n"
     assert pair(analyse(csv(text)), unit="Birch") == (7, 8)
+
+
+def test_numbered_tables_of_other_subjects_are_not_stacked_for_having_the_same_headings():
+    source = book(
+        T1=table("District wise literacy rate in the census", "District", DISTRICTS, 30, 40),
+        T2=table("District wise dropout rate in the census", "District", DISTRICTS, 7, 4),
+    )
+    assert [reading.recipe.sheet for reading in readings_of(source)] == ["T1", "T2"]
+    assert pair(analyse(source), unit="Birch", concept="dropout") == (8.5, 5.5)
+
+
+def test_roman_numerals_under_years_are_quarters_if_the_title_says_so():
+    header = "District,Sex,2020,2020,2020,2020\n,,I,II,III,IV\n"
+    body = rows([f"{name},{sex}" for name in DISTRICTS for sex in ("Women", "Men")], 10, 20, 30, 40)
+    quarterly, graded = (analyse(csv(f"Pupils by {x}\n{header}{body}")).gpi for x in ("quarter", "grade"))
+    assert (quarterly.year.nunique(), graded.year.nunique()) == (4, 1)
+
+
+def test_a_states_figure_that_is_repeated_beside_its_districts_is_no_indicator_of_theirs():
+    lines = [
+        f"{x},{x} {name},{60 + n},{70 + n},{y},{y + 9}\n"
+        for x, y in (("Hills", 50), ("Coast", 55))
+        for n, name in enumerate(DISTRICTS)
+    ]
+    text = "State,District,Female pay,Male pay,Female pay (state),Male pay (state)\n" + "".join(lines)
+    assert [measure.column for measure in reading_of(text).recipe.measures] == ["Female pay", "Male pay"]
+
+
+def test_a_margin_whose_heading_recurs_is_of_the_figure_on_its_left():
+    header = "District,Sex,Voted (%),Margin of error,Registered (%),Margin of error\n"
+    text = header + rows([f"{name},{sex}" for name in DISTRICTS for sex in ("Women", "Men")], 50, 1, 60, 2)
+    assert reading_of(text).recipe.beside == {"Margin of error": "moe", "Margin of error #2": "moe"}

@@ -320,3 +320,8 @@ def test_fixed_width_text_has_a_limit(monkeypatch):
     monkeypatch.setitem(limits.LIMITS, "lines of fixed width", 5)
     with pytest.raises(InputError, match="the limit is 5"):
         grid(FIXED)
+
+
+def test_a_title_that_is_only_numbered_is_no_part_of_the_header():
+    found = grid(drawn([["6.1 Dropout rate", "", "(in %)"], *SHORT]))
+    assert (found.title, rows_of(found)[1:]) == ("6.1 Dropout rate (in %)", SHORT)

@@ -281,3 +281,11 @@ def test_the_bare_records_of_excel_4_are_read():
     ]
     assert rows_of(grid(b"".join(records), "census.xls")) == [["Bélé", "61.5"]]
     assert refusal(records[0] + records[3][:7], "census.xls") == "source.bad_workbook"
+
+
+def test_a_cell_with_a_false_address_follows_the_one_before_it():
+    assert rows_of(grid(rewritten(lambda xml: xml.replace(b'r="B2"', b'r="A@2"'))))[1] == ["North", "55.1%"]
+
+
+def test_excel_2003_xmls_truth_values_are_no_figures():
+    assert rows_of(grid(xml_2003('<Row><Cell><Data ss:Type="Boolean">1</Data></Cell></Row>'))) == [["True"]]

@@ -173,8 +173,15 @@ class _Search:
         return repeats and len(set(own)) > 1 and all(map(str.isdecimal, own))
 
     def _heads_figures(self, number: int) -> bool:
-        """Whether the row is more than a line such as "Source:", followed by its text."""
-        return not next(filter(None, self._rows[number])).endswith(":")
+        """Whether the row is more than a title, or a line such as "Source:" followed by its text."""
+        row = self._rows[number]
+        # A line that runs over the labels and all the figures is a title, whatever stands to the right of it.
+        is_title = (
+            len(self._used) > len(self._numeric)
+            and len({row[i] for i in self._used}) == 1
+            and row[self._used[0]]
+        )
+        return not is_title and not next(filter(None, row)).endswith(":")
 
     def _is_complete(self, number: int) -> bool:
         """Whether the row names every column by itself. An index column may go unnamed."""

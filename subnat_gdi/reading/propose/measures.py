@@ -13,9 +13,9 @@ from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.fields import canonical, precision_field, split_field
 from subnat_gdi.reading.cells.labels import says
-from subnat_gdi.reading.decision import Decision, doubtful, likely
+from subnat_gdi.reading.decision import Decision, doubtful, likely, proved
 from subnat_gdi.reading.observations import PLAIN, POPULATION, SHARES
-from subnat_gdi.reading.propose.pairs import paired_measures, unpaired
+from subnat_gdi.reading.propose.pairs import of_larger_areas, paired_measures, unpaired
 from subnat_gdi.reading.propose.precision import precision_roles, without_estimate
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.reading.read.measures import columns_by_stem, is_ignored
@@ -25,6 +25,8 @@ from subnat_gdi.text.names import indicator_key, slug
 from subnat_gdi.text.vocabulary import means, mentions
 
 _IDENTIFIER = re.compile(r"(^|_)(code|id|fips|no|column_\d+|unnamed_\d+)$")
+# The heading of the values in the "V4" files of Britain's ONS.
+_ONS_VALUE = re.compile(r"[vV]4_\d")
 _REPEAT = re.compile(r" #\d+$")
 _MAIN_FIELDS = ("value", "count")
 
@@ -61,6 +63,11 @@ def propose_measures(view: View) -> Iterator[Decision]:
     else:
         measures = paired_measures(names, view) or _unsided(names if recipe.series else [])
         yield from unpaired(names, measures, view) if not recipe.columns else ()
+        if not recipe.columns and (repeated := of_larger_areas(measures, view)):
+            yield proved(
+                Message("reading.of_larger_areas", at=view.at(), columns=[x.column for x in repeated])
+            )
+            measures = [one for one in measures if one not in repeated]
     named = (
         _beside_labels(measures)
         if recipe.indicator
@@ -91,7 +98,11 @@ def _unsided(names: list[str]) -> list[Measure]:
     roles = {name: split_field(name) for name in names}
     return [
         Measure.model_validate(
-            {"column": name, "indicator": "" if means(base, "total") else base, "field": field}
+            {
+                "column": name,
+                "indicator": "" if means(base, "total") or _ONS_VALUE.fullmatch(base) else base,
+                "field": field,
+            }
         )
         for name, (base, field) in roles.items()
     ]

@@ -14,7 +14,9 @@ from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.study.tables import Measure
 from subnat_gdi.text.names import indicator_key
-from subnat_gdi.text.vocabulary import means, without
+from subnat_gdi.text.vocabulary import means, mentions, without
+
+_FEWEST_PARTS = 3
 
 
 def paired_measures(names: list[str], view: View) -> list[Measure]:
@@ -66,6 +68,23 @@ def _as_total(name: str, bases: dict[str, str]) -> tuple[str, str] | None:
         if not base and field == "gpi" and len(named) == 1:
             return named.pop(), field
     return None
+
+
+def of_larger_areas(measures: list[Measure], view: View) -> list[Measure]:
+    """Beside a place's own figures, those that name its state or nation and are the same all over that."""
+    recipe, sheet = view.recipe, view.sheet
+    suspects = [
+        x for x in measures if mentions(x.indicator, "place", "national") and x.column in sheet.columns
+    ]
+    if not suspects:
+        return []
+    keys = [name for name in map(sheet.find, [*recipe.parents, recipe.year, *recipe.groups]) if name]
+    areas = view.profile.combinations(*keys) if keys else 1
+    if _FEWEST_PARTS * areas > view.profile.size:
+        return []
+    varying = {x.indicator for x in suspects if view.profile.combinations(*keys, x.column) > areas}
+    repeated = [one for one in suspects if one.indicator not in varying]
+    return repeated if len(repeated) < len(measures) else []
 
 
 def unpaired(names: list[str], measures: list[Measure], view: View) -> Iterator[Decision]:
