@@ -140,10 +140,9 @@ class _Fit:
             one.astype(np.float32)
             for one in (*self.kept(0), self.outlying(), areas.y, areas.variance, centres)
         )
-        kept, centres = (
-            np.where(for_kind < outlying[row], wide[row], usual[row]),
-            centres.take(areas.parent, 1),
-        )
+        kept, centres = usual[row], centres.take(areas.parent, 1)
+        draw, area = np.nonzero(for_kind < outlying[row])
+        kept[draw, area] = wide[row[draw], area]
         return centres + kept * (y - centres) + np.sqrt(kept * noise) * for_area
 
 
