@@ -60,7 +60,7 @@ def parse_request(text: str) -> CountryLevel | None:
     """What a text such as "geoboundaries:KEN:2" asks for; None if it is no download.
 
     >>> parse_request("geoBoundaries:Kenya:ADM2"), parse_request("districts.geojson")
-    (Request(country='KEN', level=2), None)
+    (CountryLevel(country='KEN', level=2), None)
     """
     if not text.casefold().startswith(PREFIX):
         return None
