@@ -34,7 +34,7 @@ from subnat_gdi.messages.catalogue import languages
 from subnat_gdi.sources.limits import LIMITS
 
 _BATCH = re.compile(r"[0-9a-f]{8,32}")
-_SECONDS_HELD = 0.2
+_SECONDS_HELD = 0.4
 # Python would take these from the Windows registry, which on some machines calls a script plain text.
 _TYPES = {
     ".js": "text/javascript",

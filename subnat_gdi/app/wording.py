@@ -8,6 +8,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Language, Message, Words
 
+_FIRST_VALUE = re.compile(r"\{(\w+)")
 _EXAMPLE = 1_500_000.5
 
 
@@ -16,6 +17,14 @@ class ScreenLanguage(Language):
 
     def say(self, words: Words) -> str:
         return words if isinstance(words, str) else self.statement(words)
+
+    def opening(self, words: Words) -> str:
+        """A sentence with a capital, unless it begins with the user's own text, such as a file's name."""
+        if isinstance(words, str):
+            return words
+        text, values = self.sentence(words), words.values
+        first = _FIRST_VALUE.match(self.form(words.code, values.get("count")))
+        return text if first and isinstance(values[first[1]], str) else text[:1].upper() + text[1:]
 
     def typed(self, number: float) -> str:
         """A number as it stands in a field."""

@@ -36,6 +36,11 @@ class InputStatus:
     state: State
     message: Message
 
+    @property
+    def is_of_other_years(self) -> bool:
+        """Whether the larger places' figures are for other years than the proxy."""
+        return self.message.code == "gdi_status.but"
+
 
 def gdi_inputs(panel: Panel, study: Study) -> list[InputStatus]:
     """The state of each input that the study's index takes from UNDP's formula.

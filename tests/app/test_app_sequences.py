@@ -107,7 +107,8 @@ class Walk:
     def reopen(self, address):
         key = self.user.key
         self.user.open(address)
-        self.user.click(f"#studies a[href*='{key}']")
+        with self.page.expect_navigation():
+            self.page.click(f"#studies a[href*='{key}']")
         self.user.wait()
 
     def lead_on(self):

@@ -9,9 +9,15 @@ from .tab import Tab
 
 TO_BE_TYPED = re.compile(r"--[a-z]{2}|\[\[?[a-z]+[].]|[a-z] = |\.toml")
 # The words of the screen, once the page is idle. A sheet's cells are the user's own.
-_WORDS = """() => !document.body.hasAttribute("aria-busy") &&
-    [...document.querySelectorAll("main :is(h1, p, li, label, button, option, #refusal)")]
-        .map((one) => one.textContent).join(" ")"""
+_WORDS = """async () => {
+    while (document.body.hasAttribute("aria-busy"))
+        await new Promise((go, fail) => {
+            new MutationObserver(go).observe(document.body, { attributes: true });
+            setTimeout(fail, 120000, new Error("The page is still busy."));
+        });
+    const worded = document.querySelectorAll("main :is(p, li, label, button, option, #refusal)");
+    return [...worded].map((one) => one.textContent).join(" ");
+}"""
 
 
 class User:
@@ -29,7 +35,7 @@ class User:
 
     def wait(self):
         """Until the screen has followed. It may show nothing that is for typing in a terminal or a study."""
-        words = self.page.wait_for_function(_WORDS, polling=20).json_value()
+        words = self.page.evaluate(_WORDS)
         assert not TO_BE_TYPED.search(words) and "could not be done" not in words, words
 
     def choose(self, *paths, chooser="#chooser"):

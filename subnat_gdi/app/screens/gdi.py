@@ -46,6 +46,7 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
         if estimating
         else None,
         "inputs": [(_said(status), _source(status, names, panel, study)) for status in statuses],
+        "years_differ": any(status.is_of_other_years for status in statuses),
         "years": years if len(years) > 1 else [],
         "dimensions": [_dimension(name, components, names) for name, components in study.gdi.dimensions],
         "is_adapted": any(components for _, components in study.gdi.dimensions),
@@ -53,7 +54,8 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
 
 
 def _said(status: InputStatus) -> Message:
-    return Message(status.message.code, **status.message.values)
+    """That the years differ is said once, beside their controls."""
+    return status.message.values["status"] if status.is_of_other_years else status.message
 
 
 def _reach(outcome: Outcome, study: Study) -> Message:

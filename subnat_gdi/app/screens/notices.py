@@ -50,6 +50,7 @@ class Notice:
     answers: tuple[Control, ...] = ()
     about: Where | None = None
     way_out: Control | None = None
+    is_asking: bool = False
 
 
 def answer(found: Examination, remedy: Remedy, table: int = 0) -> Control | None:
@@ -111,6 +112,10 @@ def names_wanted(found: Examination, where: Where) -> list[Notice]:
 
 def _problem(found: Examination, problem: Problem) -> Notice:
     told, part = notice(found, *problem.messages, table=problem.table), problem.part
+    if part == TABLE and _is_still_to_be_pointed_at(found, problem.table):
+        told = Notice(
+            (Message("app.reading.how_to_point", name=found.labels[problem.table]),), is_asking=True
+        )
     if part == DOWNLOAD:
         told, part = (
             replace(
@@ -123,6 +128,12 @@ def _problem(found: Examination, problem: Problem) -> Notice:
     about = Where("reading", {"table": str(problem.table)}) if part == TABLE else None
     is_offered = any(one.content.get("changes") == [[["gdi", "method"], NO_GDI]] for one in told.answers)
     return replace(told, about=about, way_out=None if is_offered else way_out)
+
+
+def _is_still_to_be_pointed_at(found: Examination, table: int) -> bool:
+    own = found.study.table[table]
+    is_pointed_at = (own.unit or own.places_across) and (own.measures or own.columns)
+    return bool(found.readings[table]) and not own.detect and not is_pointed_at
 
 
 def warnings_of(found: Examination, where: Where) -> list[Notice]:

@@ -18,6 +18,7 @@ from subnat_gdi.messages import Location, Message, Words
 from subnat_gdi.sources.grid import Grid
 
 _ROWS_SHOWN, _COLUMNS_SHOWN, _LONGEST_CELL, _LONGEST_SAMPLE = 100, 40, 120, 40
+_MOST_UNUSED_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
     grid = grids[at_fault if position is None else position]
     if wanted := where.details.get("find"):
         where = where.but(find=None, top=_position_of(wanted, grid))
+    if "left" not in where.details:
+        where = where.but(left=_first_column_shown(roles, grid))
     plain = where.but(row=None, column=None, label=None)
     return (
         shown
@@ -70,6 +73,18 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
             "whole": plain if plain != where else None,
         }
     )
+
+
+def _roles_of_columns(roles: Roles, grid: Grid) -> list[str]:
+    names = roles.names(grid)
+    return [roles.of_column(names[x]) if x in names else "ignored" for x in grid.cells.columns]
+
+
+def _first_column_shown(roles: Roles, grid: Grid) -> int:
+    """A wide table opens at its figures, and not on a screenful of columns that are not used."""
+    own = _roles_of_columns(roles, grid)
+    first = own.index("figure") if "figure" in own and roles.reading.placed else 0
+    return first if own[:first].count("ignored") > _MOST_UNUSED_SHOWN else 0
 
 
 def _position_of(wanted: str, grid: Grid) -> int:
@@ -133,7 +148,10 @@ def _cells(roles: Roles, grid: Grid, where: Where, fault: Location) -> dict[str,
     top, left = where.number("top", len(cells)) or 0, where.number("left", cells.shape[1]) or 0
     source = roles.sheet.origins.get(fault.column or "", fault.column) if roles.sheet is not None else None
     marked = [n for n, column in enumerate(cells.columns) if source and names.get(column) == source]
-    positions = sorted({*range(left, min(left + _COLUMNS_SHOWN, cells.shape[1])), *marked})
+    # The places stay on view too.
+    own = _roles_of_columns(roles, grid)[:left]
+    of_places = [n for n, role in enumerate(own) if role in ("parent", "place", "name")]
+    positions = sorted({*range(left, min(left + _COLUMNS_SHOWN, cells.shape[1])), *marked, *of_places})
     columns = [
         _column(roles, _letters(n), names.get(cells.columns[n]), where.but(column=n), n in marked)
         for n in positions

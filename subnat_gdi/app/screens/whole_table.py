@@ -72,7 +72,12 @@ def year_of(roles: Roles, table: int) -> Control:
         (x for x in [*roles.added_columns, recipe.year] if x and roles.of_column(x) == "year"), None
     )
     if not column:
-        return at_once(name, {"table.in_year": ...}, Input("text", label, recipe.in_year), table)
+        return at_once(
+            name,
+            {"table.in_year": ...},
+            Input("text", label, recipe.in_year, hint=Message("app.meaning.not_said")),
+            table,
+        )
     chosen = recipe.keep.get(column)
     years: list[tuple[Any, Words]] = [
         (None, Message("app.reading.every_year")),

@@ -67,7 +67,7 @@ async function recover(error, signal, control) {
 
 /** Wait for the job. A refusal is thrown. */
 async function follow(mayPreview = false) {
-  for (;;) {
+  for (let asked = 0; ; asked++) {
     const job = await ask("GET", "job");
     if (job.refusal) throw new Refusal(job.refusal);
     if (!job.busy) return underWay?.signal.throwIfAborted();
@@ -76,6 +76,7 @@ async function follow(mayPreview = false) {
       show(await fetchScreen("reading"));
     }
     byId("progress-step").textContent = job.step;
+    byId("progress-step").dataset.dots = "•".repeat(asked % 4);
   }
 }
 

@@ -70,16 +70,23 @@ export function show(fresh) {
  * @param {Element} fresh
  */
 function replace(old, fresh) {
-  const isCell = !!old.closest(".sheet");
-  if (isCell && old.isEqualNode(fresh)) return;
-  const isAlike = old.id === fresh.id && old.tagName === fresh.tagName;
-  const [olds, freshes] = [[...old.children], [...fresh.children]];
-  const isFrame = isCell ? !old.matches("th, td") : old.querySelector(".sheet");
-  const isText = old.matches(".sheet td") && old.textContent === fresh.textContent;
-  if (!isAlike || olds.length !== freshes.length || !(isFrame || isText)) return old.replaceWith(fresh);
+  if (old.closest(".sheet") && old.isEqualNode(fresh)) return;
+  if (!canBeMended(old, fresh)) return old.replaceWith(fresh);
   for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  olds.forEach((child, position) => replace(child, freshes[position]));
+  const freshes = [...fresh.children];
+  [...old.children].forEach((child, position) => replace(child, freshes[position]));
+}
+
+/**
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function canBeMended(old, fresh) {
+  if (old.id !== fresh.id || old.tagName !== fresh.tagName) return false;
+  if (old.childElementCount !== fresh.childElementCount) return false;
+  if (old.matches(".sheet td")) return old.textContent === fresh.textContent;
+  return old.matches(":has(.sheet), .sheet, .sheet :is(table, thead, tbody, tr)");
 }
 
 /** Note what is scrolled, unfolded, focused and half typed. The function that is returned puts it back. */
