@@ -161,3 +161,9 @@ def test_a_margin_whose_heading_recurs_is_of_the_figure_on_its_left():
     header = "District,Sex,Voted (%),Margin of error,Registered (%),Margin of error\n"
     text = header + rows([f"{name},{sex}" for name in DISTRICTS for sex in ("Women", "Men")], 50, 1, 60, 2)
     assert reading_of(text).recipe.beside == {"Margin of error": "moe", "Margin of error #2": "moe"}
+
+
+def test_a_table_for_each_sex_is_one_table():
+    text = f"Table 1: Literacy\nDistrict,Men 2010,Men 2020\n{rows(DISTRICTS, 70, 80)}\n"
+    text += f"Table 2: Literacy\nDistrict,Women 2010,Women 2020\n{rows(DISTRICTS, 50, 60)}"
+    assert pair(analyse(csv(text)), unit="Birch", year="2020") == (61.5, 81.5)

@@ -26,6 +26,12 @@ ASKED = {
     "ind_iips_nfhs5.xls": "small samples",
     "npl_nso_enrolment.xlsx": '"Analytical Domains"',
 }
+# The files that say only in codes, or nowhere, what they measure, and one that measures a test for HIV.
+UNSAID = {
+    *("bra_ibge_illiteracy.xls", "eur_eurostat_unemployment.tsv", "fra_insee_wages.csv"),
+    *("gbr_ons_life_expectancy.csv", "gha_gss_unemployment.csv", "kaz_bns_child_mortality.csv"),
+    *("mys_dosm_labour.csv", "afg_dhs_quickstats.csv"),
+}
 # For each direction: the ratio of female to male that is even, and whether more is better.
 EVEN = {"higher": (1, True), "lower": (1, False), "child_mortality": (0.82, False)}
 
@@ -75,6 +81,8 @@ def test_a_download_gives_its_own_figures_and_places(real, tmp_path, office):
     words = ["unit", "name", "parent", "year", "group", "disadvantaged"]
     gpi = analyse(path, **options).gpi.astype(dict.fromkeys(words, object)).fillna(dict.fromkeys(words, ""))
     row = [row_of(gpi, fact) for fact in office["facts"]][-1]
+    if office["better"] not in ("neither", "arguable") and office["file"] not in UNSAID:
+        assert row.better == ("higher" if EVEN.get(office["better"], (1, True))[1] else "lower")
     level = rows(gpi, level=row.level)
     assert_no_wrong_side(
         rows(level, indicator=row.indicator, group=row.group, year=row.year), office["better"]

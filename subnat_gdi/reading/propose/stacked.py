@@ -44,7 +44,7 @@ def stacked_tables(grid: Grid, first: Header) -> list[Header]:
         is_of_the_same = len(labels & own_labels) >= _LEAST_SHARED * max(len(labels), len(own_labels), 1)
         if is_of_the_same and is_repeat:
             repeats.append((gap, end))
-        elif is_of_the_same and not _caption(gap) and _has_other_headings(rows, own, tables[-1]):
+        elif is_of_the_same and _may_continue(gap, own) and _has_other_headings(rows, own, tables[-1]):
             tables[-1] = replace(tables[-1], further=(*tables[-1].further, own.rows[0]))
         elif (own := _header_in(rows, gap, end)).rows:
             tables.append(replace(own, top=_caption(gap) or own.rows[0]))
@@ -101,6 +101,11 @@ def _names_both_sexes(row: list[str]) -> bool:
 
 def _caption(gap: Lines) -> int | None:
     return next((number for number, row in gap.items() if CAPTION.match(_first_text(row))), None)
+
+
+def _may_continue(gap: Lines, header: Header) -> bool:
+    """A caption starts another table, unless the header under it is of one sex alone."""
+    return not _caption(gap) or len(_sexes([text for row in header.rows for text in gap.get(row, ())])) == 1
 
 
 def _header_in(rows: Lines, gap: Lines, end: int) -> Header:
