@@ -67,7 +67,7 @@ def change(
     """A row for each place and group of either year, keyed by its later cell where it has one.
 
     Unless the study names years, a place whose last period ends one of the `runs` is judged on a line
-    through that run, if a line describes it.
+    through that run or, if no line describes it, on its ends against the run's ups and downs.
     """
     basis = judged_on(comparison.indicator, study)
     runs = None if study.change.start or study.change.end else runs
@@ -79,8 +79,8 @@ def change(
     critical = critical_values(fill(np.minimum(*pairs.of(comparison.degrees_of_freedom)), 0))
     critical = np.where(tested, critical, np.nan)
 
-    def judged(run: Array) -> tuple[Moves, Array]:
-        moves = Moves(comparison, Ends(pairs, runs, run, critical))
+    def judged(run: Array, on_line: Array) -> tuple[Moves, Array]:
+        moves = Moves(comparison, Ends(pairs, runs, run, on_line, critical))
         first_match = {
             "only_in_end_year": pairs.before < 0,
             "only_in_start_year": pairs.after < 0,
@@ -89,24 +89,21 @@ def change(
         }
         return moves, np.select(list(first_match.values()), [CODES.index(code) for code in first_match])
 
-    moves, label = judged(run)
-    first_year_is_own = run >= 0
+    moves, label = judged(run, run >= 0)
     if runs:
         misleads = _line_misleads(moves, runs, basis, label == CODES.index("crossed"))
         if misleads.any():
-            run = np.where(misleads, -1, run)
-            moves, label = judged(run)
+            moves, label = judged(run, moves.ends.on_line & ~misleads)
         # A reader checks a cause against the published ends, so they must show it too.
+        _, at_ends = judged(np.full_like(run, -1), np.zeros_like(misleads))
         has_cause = np.isin(label, [CODES.index("catching_up"), CODES.index("levelling_down")])
-        label[has_cause & (label != judged(np.full(len(run), -1))[1])] = CODES.index("narrowed")
+        label[has_cause & (label != at_ends)] = CODES.index("narrowed")
     year = panel.cells["year"].cat.codes.to_numpy()
     evidence = np.select([comparison.indicator.full_count & comparable, tested, run >= 0], [0, 1, 2], 3)
     return pd.DataFrame(
         {
             "cell": np.where(pairs.after < 0, pairs.before, pairs.after),
-            "start_year": pd.Index(panel.years).take(
-                np.where(first_year_is_own, year[pairs.before], years[0])
-            ),
+            "start_year": pd.Index(panel.years).take(np.where(run >= 0, year[pairs.before], years[0])),
             "end_year": panel.years[years[1]],
             **_figures(moves, comparable),
             "label": pd.Categorical.from_codes(label, CODES),
@@ -115,7 +112,7 @@ def change(
             "gap_end": moves.gap.end,
             "why_not": pd.Series(why_not).where(label == CODES.index("not_comparable")),
             "judged_on": study.sides.key(basis) if basis in SEXES else basis,
-            "ends": categorical((run >= 0) * 1, ["periods", "line"]),
+            "ends": categorical(moves.ends.on_line * 1, ["periods", "line"]),
         }
     )
 

@@ -1,7 +1,6 @@
 """How a figure moved between two ends: two periods, or the two ends of a line through many."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -52,18 +51,16 @@ class Pairs:
 @dataclass(frozen=True, eq=False)
 class Ends:
     """
-    run       for each pair, the run whose line gives its ends; -1 where the two periods do
+    run       for each pair, the run that shows its noise, or -1
+    on_line   whether that run's line gives its ends, in place of the two periods
     critical  how many standard errors make a margin between the two periods
     """
 
     pairs: Pairs
     runs: Runs | None
     run: Array
+    on_line: Array
     critical: Array
-
-    @cached_property
-    def on_line(self) -> Array:
-        return self.run >= 0
 
     def move(self, values: Array, variance: Array) -> Move:
         """How a column moved, given each cell's sampling variance."""
@@ -73,4 +70,7 @@ class Ends:
             line, run = self.runs.fit(values, variance), self.run[self.on_line]
             for column, fitted in ((start, line.start), (end, line.end), (margin, line.margin)):
                 column[self.on_line] = fitted[run]
+        if self.runs and (off_line := (self.run >= 0) & ~self.on_line).any():
+            noise = self.runs.bend(values, variance).noise[self.run[off_line]]
+            margin[off_line] = np.fmax(margin[off_line], noise)
         return Move(start, end, margin)

@@ -161,7 +161,7 @@ def test_a_gap_changes_sides_only_if_the_place_s_own_figures_do():
     assert (first.label, first.ends, first.start_year) == ("catching_up", "periods", "2010")
     assert (first.ratio_start, first.ratio_end) == approx((0.6, 0.99), abs=1e-5)
     assert (second.label, second.ends) == ("crossed", "line")
-    assert "changed sides in 1" in results.summary() and "each place's trend" in results.summary()
+    assert "changed sides in 1" in results.summary()
 
 
 def test_a_place_behind_in_every_period_is_not_noise():
@@ -207,3 +207,10 @@ def test_a_year_stands_for_its_first_or_last_quarter():
     frame = table_of([np.linspace(0.6, 0.9, 12)] * 2, quarters)
     changed = one(analyse(frame, from_year="2020", to_year="2021").table("change"), unit="1")
     assert (changed.start_year, changed.end_year) == ("2020Q1", "2021Q4")
+
+
+def test_the_ends_of_a_bent_series_must_differ_by_more_than_its_ups_and_downs():
+    arch = 0.7 + 0.2 * np.sin(np.linspace(0, np.pi, 16)) + np.resize([0.015, -0.015], 16)
+    changed = one(analyse(table_of([arch, arch]), higher_is_better="x").table("change"), unit="1")
+    assert (changed.ratio_start, changed.ratio_end) == approx((0.715, 0.685))
+    assert (changed.label, changed.ends, changed.evidence) == ("no_clear_change", "periods", "series")

@@ -17,7 +17,7 @@ class Needs:
 
     columns   the ranks, and the figures to show
     severity  what places are ranked by, the highest first
-    need      for each person; see `Scale.need`
+    need      for each person; see `NeedMeasure.need`
     in_need   whether the place's own figures show a need
     assessed  whether its error is known
     exact     whether it has none, being a full count
