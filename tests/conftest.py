@@ -81,6 +81,11 @@ def browser():
         "--disable-gpu",
         "--renderer-process-limit=1",
         "--disable-quic",
+        # The address bar's own pages cost a second for each new page. This list replaces Playwright's.
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+        "WebUIReloadButton,PreloadTopChromeWebUI,AimEnabled,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+        "LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
+        "PreconnectToSearch",
     ]
     with sync_playwright() as driver:
         chromium = driver.chromium.launch(executable_path=path, args=quiet)

@@ -1,7 +1,6 @@
 """Random changes, Undos, reloads and restarts, after which screen, saved study and command must agree."""
 
 import random
-from contextlib import ExitStack
 
 import pandas as pd
 import pytest
@@ -12,9 +11,9 @@ from subnat_gdi import InputError, analyse
 from subnat_gdi.app.server import running
 from subnat_gdi.report.page.report import report
 
-from .user import User
+from .user import TO_BE_TYPED, User
 
-MOVES = 20
+SEEDS, MOVES_BEFORE_RESTART, MOVES_AFTER = (1, 2), 5, 7
 TOWNS = ["Alder", "Birch", "Cedar", "Dogwood", "Elmstead", "Firhill"]
 SCHOOLS = "state,district,year,literacy_female,literacy_male,zeta_female,zeta_male,"
 SCHOOLS += "population_female,population_male\n" + "".join(
@@ -51,7 +50,7 @@ class Walk:
         self.random, self.user, self.page, self.files = random.Random(seed), user, user.page, files
         self.file = home / user.key / "study.toml"
         user.choose(*files)
-        self.steps, self.position = [self.file.read_text("utf-8")], 0
+        self.steps, self.position = ['language = "en"\n', self.file.read_text("utf-8")], 1
 
     def note_change(self):
         if (text := self.file.read_text("utf-8")) != self.steps[self.position]:
@@ -104,6 +103,15 @@ class Walk:
         self.user.wait()
         assert self.page.evaluate(SHOWN) == shown
 
+    def wander(self, moves):
+        for _ in range(moves):
+            if (roll := self.random.random()) < 0.25:
+                self.move(-1 if roll < 0.15 else 1)
+            else:
+                self.change()
+            if self.random.random() < 0.3:
+                self.reload()
+
     def reopen(self, address):
         key = self.user.key
         self.user.open(address)
@@ -135,31 +143,26 @@ class Walk:
         frame.locator("html[data-ready=true]").wait_for(state="attached")
         shown = frame.locator("script[data-block]").all_text_contents()
         assert shown == blocks_of(report(results._outcome))
+        assert not TO_BE_TYPED.search(frame.locator("body").inner_text())
         for name in {"gpi", "shortlist", "allocation", "join"} & set(results.tables):
             ours, theirs = tab.result(name), results.table(name).reset_index(drop=True)
             figures = list(theirs.select_dtypes("float"))
             pd.testing.assert_frame_equal(ours[figures].astype(float), theirs[figures])
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_the_screen_the_saved_study_and_the_command_agree(seed, browser, server, write, tmp_path):
-    """The walk begins on a server of its own. Once that is stopped, it goes on with one that never saw it."""
-    with ExitStack() as first:
-        user = User(browser, first.enter_context(running()).address, tmp_path)
-        files = [write(text, name) for name, text in FILES.items()]
-        walk = Walk(seed, user, files, server.workspaces.home.path)
-        restart = walk.random.randrange(3, MOVES // 2)
-        for move in range(1, MOVES + 1):
-            if move == restart:
-                first.close()
-                walk.reopen(server.address)
-            if (roll := walk.random.random()) < 0.3:
-                walk.move(-1 if roll < 0.2 else 1)
-            else:
-                walk.change()
-            if walk.random.random() < 0.4:
-                walk.reload()
-            if move % 10 == 0:
-                walk.compare_with_command()
-    user.page.close()
-    assert user.faults == [] and len(walk.steps) > 3
+def test_the_screen_the_saved_study_and_the_command_agree(browser, server, write, tmp_path):
+    """The walks begin on a server of their own. That is stopped, and they go on with another."""
+    files, walks = [write(text, name) for name, text in FILES.items()], []
+    with running() as first:
+        for seed in SEEDS:
+            walks.append(
+                Walk(seed, User(browser, first.address, tmp_path), files, first.workspaces.home.path)
+            )
+            walks[-1].wander(MOVES_BEFORE_RESTART)
+    for walk in walks:
+        walk.reopen(server.address)
+        walk.move(-1)
+        walk.wander(MOVES_AFTER)
+        walk.compare_with_command()
+        walk.page.close()
+        assert walk.user.faults == [] and len(walk.steps) > 3
