@@ -26,7 +26,7 @@ from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.sources.grid import Grid
 from subnat_gdi.text.names import slug, words
-from subnat_gdi.text.vocabulary import mentions
+from subnat_gdi.text.vocabulary import meanings, mentions
 
 _LEAST_SHARED, _LEAST_KNOWN, _LOOKED_UP, _FEWEST_WORDS = 0.7, 0.2, 60, 4
 
@@ -153,6 +153,12 @@ def _are_of_other_subjects(one: Sheet, other: Sheet) -> bool:
     ours, theirs = (set(words(title)) for title in titles)
     if min(len(ours), len(theirs)) < _FEWEST_WORDS:
         return False
+    # A place's name has capitals, and a subject's words have none.
+    common = [
+        {x for x in re.findall(r"\w{4,}", title) if x.islower() and not meanings(x)} for title in titles
+    ]
+    if common[0] - common[1] and common[1] - common[0] and len(common[0] ^ common[1]) > 2:
+        return True
     concepts = {hinted_concept(best_phrase(title)) for title in titles} if ours != theirs else set()
     return 2 * len(ours & theirs) < len(ours | theirs) or len(concepts - {None}) > 1
 
