@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message, Remedy
+from subnat_gdi.reading.comparison import WEIGHED, as_decided, distinct_of, misfits_of, settle
 from subnat_gdi.reading.decision import Decision
 from subnat_gdi.reading.outcome import Reading
 from subnat_gdi.reading.propose.sequence import OF_ITS_CELLS, OF_THE_REGION
@@ -16,16 +17,12 @@ from subnat_gdi.reading.read.steps import Steps
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.summary import what_it_gives
 from subnat_gdi.reading.verify import checks
-from subnat_gdi.reading.verify.figures import misfits
-from subnat_gdi.reading.verify.places import make_up_the_nation
 
 # An answer may lead to this many further questions, and a file gets this many readings in all.
 _MOST_FURTHER, _MOST_TRIALS = 2, 40
 # Once this many cells have been read in trials, a few answers are enough. A trial and each of its columns
 # cost as much as some cells do, however short the table is.
 _CELLS_TRIED, _CELLS_FOR_A_TRIAL, _CELLS_FOR_A_COLUMN, _ENOUGH = 4_000_000, 100_000, 3000, 3
-# The decisions whose rivals give other figures for the same entries, and can be weighed by how those fit.
-_WEIGHED = {"decimal"}
 _FEW_PLACES = 5
 
 
@@ -61,13 +58,13 @@ class Chooser:
         # enough to know that it has an answer.
         enough = _MOST_TRIALS if is_open else _ENOUGH if is_asked else 1
         survivors = self._trying(question.remedies, stated, first, further, enough, question)
-        if is_open and self.trials_left and (settled := _settled(survivors)):
+        if is_open and self.trials_left and (settled := settle(survivors)):
             return settled
         if not survivors and is_asked:
             # The fault may lie in an earlier decision.
             rivals = [rival for decision in reversed(reading.decisions) for rival in decision.rivals]
             survivors = self._trying(rivals, stated, first)
-        answers = [self.offering(remedy, own) for remedy, own in _distinct(survivors).items()]
+        answers = [self.offering(remedy, own) for remedy, own in distinct_of(survivors).items()]
         answers += [remedy for remedy in question.remedies if _leaves_a_value(remedy)]
         reading.questions = [Message(question.code, at=question.at, remedies=answers, **question.values)]
         return reading
@@ -151,13 +148,13 @@ class Chooser:
     def _best_fitting(self, reading: Reading, stated: Recipe, first: Decision | None) -> Reading:
         """A likely decision gives way to a rival under which the sexes and their totals fit far better."""
         weighed = [
-            one for one in reading.decisions if one.standing == "likely" and _WEIGHED & one.changes.keys()
+            one for one in reading.decisions if one.standing == "likely" and WEIGHED & one.changes.keys()
         ]
-        if not weighed or not _misfits(reading):
+        if not weighed or not misfits_of(reading):
             return reading
         rivals = self._trying(weighed[0].rivals, stated, first)
-        better = [own for own in rivals.values() if 10 * _misfits(own) < _misfits(reading)]
-        return _as_decided(better[0], weighed[0].rivals[0], "proved") if better else reading
+        better = [own for own in rivals.values() if 10 * misfits_of(own) < misfits_of(reading)]
+        return as_decided(better[0], weighed[0].rivals[0], "proved") if better else reading
 
 
 def _raise_first(faults: Iterable[Message]) -> None:
@@ -194,54 +191,3 @@ def _has_lost_its_places(reading: Reading) -> bool:
     listed = reading.view.steps.labelled_rows(reading.recipe)
     column = listed.find(reading.recipe.unit)
     return _units(reading) < 2 and bool(column) and len(listed.factors(column or "")[1]) > _FEW_PLACES
-
-
-def _misfits(reading: Reading) -> int:
-    return misfits(reading.placed.observations) if reading.placed else 0
-
-
-def _settled(survivors: dict[Remedy, Reading]) -> Reading | None:
-    """An open decision needs no question if its readings agree, or if the figures fit only one."""
-    distinct = _distinct(survivors)
-    keys = {path[1] for remedy in distinct for path, _ in remedy.changes}
-    if len(distinct) > 1 and keys <= _WEIGHED and all(own.placed for own in distinct.values()):
-        counts = {remedy: _misfits(own) for remedy, own in distinct.items()}
-        distinct = {x: own for x, own in distinct.items() if counts[x] <= 10 * min(counts.values())}
-    if len(distinct) > 1 and keys == {"hidden"}:
-        whole = {
-            x: own
-            for x, own in distinct.items()
-            if own.placed and make_up_the_nation(own.placed, own.view.roll)
-        }
-        distinct = whole or distinct
-    if len(distinct) != 1:
-        return None
-    ((remedy, reading),) = distinct.items()
-    return _as_decided(reading, remedy, "proved") if reading.placed else None
-
-
-def _as_decided(reading: Reading, remedy: Remedy, standing: Any) -> Reading:
-    """The reading, with the keys that a trial stated shown as decided."""
-    keys = {path[1] for path, _ in remedy.changes}
-    said, *others = reading.decisions
-    own = {key: value for key, value in said.changes.items() if key not in keys}
-    made = Decision({key: getattr(reading.recipe, key) for key in keys}, standing)
-    return replace(reading, decisions=[*([replace(said, changes=own)] if own else []), made, *others])
-
-
-def _distinct(survivors: dict[Remedy, Reading]) -> dict[Remedy, Reading]:
-    """Of remedies that give the same figures, the first."""
-    kept: dict[Remedy, Reading] = {}
-    for remedy, reading in survivors.items():
-        if not any(_agree(reading, other) for other in kept.values()):
-            kept[remedy] = reading
-    return kept
-
-
-def _agree(one: Reading, other: Reading) -> bool:
-    if not one.placed or not other.placed:
-        return False
-    ours, theirs = one.placed.observations, other.placed.observations
-    if ours.figures.keys() != theirs.figures.keys() or not ours.keys.equals(theirs.keys):
-        return False
-    return all(frame.equals(theirs.figures[key]) for key, frame in ours.figures.items())

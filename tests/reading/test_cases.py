@@ -286,6 +286,13 @@ def test_a_study_that_names_its_columns_is_not_asked_about_hidden_ones(pair, fir
     assert reading.placed.observations.figures["x", "female"]["value"][0] == first
 
 
+@pytest.mark.parametrize(("hidden", "is_asked"), [([1, 2], False), ([3, 4], True)])
+def test_hidden_columns_of_earlier_years_are_read_and_those_of_the_latest_are_asked_about(hidden, is_asked):
+    rows = [["State", "a_f 2011", "a_m 2011", "a_f 2021", "a_m 2021"], *TWO_PAIRS[1:]]
+    reading = reading_of(hiding_xls(rows, hidden_columns=hidden))
+    assert reading.questions if is_asked else reading.placed.observations.keys["year"].nunique() == 2
+
+
 def test_hidden_rows_that_the_total_takes_in_are_read():
     rows = [["Alder", 5121, 5307], ["Birch", 17243, 17052], ["Cedar", 913, 958], ["Elm", 2204, 2391]]
     source = hiding_xls([["District", "Women", "Men"], *rows, ["Total", 25481, 25708]], hidden_rows=[2])

@@ -43,6 +43,7 @@ _PROVISIONAL = r"(?:prel\.|prov\.|preliminary|provisional|sơ bộ)"
 # What may stand by a year inside a heading: 2013(r), 2020 [YR2020], 2021², Prel. 2016.
 _MARK_IN_HEADING = re.compile(
     r"(?<=\d{4})(?: ?\((?:[a-zA-Z*]|\d|prov\w*\.?|rev\.?)\)| ?\[(?:[a-z]|YR\d{4})\]|[¹²³⁴-⁹]+)"
+    r"| ?\([EPRepr]\)(?= \d{4})"
     rf"|(?i:\b{_PROVISIONAL} (?=\d{{4}})|(?<=\d{{4}}) {_PROVISIONAL})"
 )
 # Days since the end of 1899, from 1982 to 2036. A quarter written as 20191 has five digits too.
@@ -225,8 +226,8 @@ def find_period(heading: str) -> tuple[str, str] | None:
 
     >>> find_period("le_f_2022"), find_period("Males 2019-20 (%)"), find_period("Paro 2023T4 Mujeres")
     (('2022', 'le_f'), ('2019-20', 'Males (%)'), ('2023T4', 'Paro Mujeres'))
-    >>> find_period("Male Prel. 2016")
-    ('2016', 'Male')
+    >>> find_period("Male Prel. 2016"), find_period("Mujeres - Octubre(R) 2024")
+    (('2016', 'Male'), ('Octubre 2024', 'Mujeres'))
     """
     if not _ONE_YEAR.search(heading):
         return None

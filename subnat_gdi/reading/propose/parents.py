@@ -68,7 +68,7 @@ def propose_parents(view: View) -> Iterator[Decision]:
     links, lengths = links_by_code(roll, rows)
     found = {"code": links}
     if not links:
-        column = view.sheet.find(view.recipe.name or view.recipe.unit)
+        column = _dotted_names(view) or view.sheet.find(view.recipe.name or view.recipe.unit)
         found = {"indent": evidence.links_by_indent(roll, rows, column)}
         found = found if found["indent"] else {"capitals": evidence.links_by_capitals(roll, rows)}
         (links,) = found.values()
@@ -83,6 +83,13 @@ def propose_parents(view: View) -> Iterator[Decision]:
     elif not _ranks_equals(roll, links, found):
         links = {row: parent for row, parent in links.items() if view.is_free[parent] or subtotals[parent]}
         yield from _arranged(view, Tree(rows, links, lengths), found)
+
+
+def _dotted_names(view: View) -> str | None:
+    """A further column of the places' names may be the one that sets them in with dots."""
+    profile, unit = view.profile, view.sheet.find(view.recipe.unit)
+    dotted = (x for x in profile.stubs if profile.share(x, lambda text: re.match(r"\.{2,}\w", text)))
+    return next((name for name in dotted if unit and profile.determines(unit, name)), None)
 
 
 def _subtotals(view: View) -> Any:

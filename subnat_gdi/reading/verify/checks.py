@@ -6,7 +6,7 @@ from subnat_gdi.messages import Message
 from subnat_gdi.reading.read.placing import Placed
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Sheet
-from subnat_gdi.reading.verify import cells, figures, keys, places
+from subnat_gdi.reading.verify import cells, figures, keys, places, whole
 from subnat_gdi.reading.verify.roll import Roll
 
 
@@ -22,6 +22,8 @@ def faults(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Message]:
     yield from keys.missing_keys(placed, recipe)
     yield from keys.repeated_keys(placed, recipe)
     yield from places.false_places(placed, roll, recipe)
+    if recipe.find_totals:
+        yield from whole.unknown_whole(placed, roll, recipe)
     yield from figures.codes_for_no_data(placed, recipe)
 
 
