@@ -51,6 +51,20 @@ def _one_of_its_languages(text: str) -> Phrase | None:
 
 
 def voice_of(wording: Wording) -> Voice:
+    """Ages that only a column gives join the name and the phrase."""
+    voice = _voice_without_ages(wording)
+    if not wording.ages or voice.phrase.ages or voice.name == UNNAMED:
+        return voice
+    ages = [
+        term._replace(clause=-1)
+        for term in phrase_in(wording.ages, voice.phrase.language).terms
+        if term.roles
+    ]
+    phrase = replace(voice.phrase, terms=(*voice.phrase.terms, *ages))
+    return replace(voice, phrase=phrase, name=f"{voice.name}, {wording.ages}")
+
+
+def _voice_without_ages(wording: Wording) -> Voice:
     heading = best_phrase(wording.heading)
     spelt_out = [name for name in wording.also_called if " " in name]
     if is_abbreviated(wording.heading):

@@ -21,6 +21,7 @@ class Wording:
     unit         the unit of measure, where the file gives one apart from the heading
     titles       the lines that introduce its table, the likeliest title first, each language on its own
     file_name    which may suggest a concept, and never decides it
+    ages         the one age group, such as "15-64 years", that a column gives for every row
     """
 
     heading: str
@@ -28,3 +29,4 @@ class Wording:
     unit: str = ""
     titles: tuple[str, ...] = ()
     file_name: str = ""
+    ages: str = ""

@@ -123,6 +123,11 @@ def _read_irregular(content: str, separator: str, label: str) -> Columns:
     has_spaces_before_quotes = re.search(rf'(?:^|{mark}) +"', content, re.MULTILINE) is not None
     lines = io.TextIOWrapper(io.BytesIO(content.encode()), encoding="utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=has_spaces_before_quotes, strict=True)
+    # Istat's site quotes with apostrophes, and writes L'Aquila as 'L"'Aquila'.
+    if content.count('"') == content.count("\"'") > 0 and not re.search(
+        rf'(?:^|{mark})"', content, re.MULTILINE
+    ):
+        reader = csv.reader(lines, delimiter=separator, quotechar="'", escapechar='"')
     try:
         return pack_rows(label, reader)
     except csv.Error as error:

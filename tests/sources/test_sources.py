@@ -128,3 +128,11 @@ def vast_cube():
 def test_a_broken_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         grid(content)
+
+
+def test_cells_that_are_quoted_with_apostrophes_as_istat_does():
+    assert rows_of(grid("""area,x\n'L"'Aquila',1\n'Nord, est',2\n""")) == [
+        ["area", "x"],
+        ["L'Aquila", "1"],
+        ["Nord, est", "2"],
+    ]

@@ -43,6 +43,19 @@ def readable(name: str) -> str:
     return _DANGLING.sub("", name) or name
 
 
+def _unnumbered(names: set[str]) -> dict[str, str]:
+    """Each name, without its number in a list where all are numbered in turn.
+
+    >>> _unnumbered({"3 Jobless", "4 Rate"})["4 Rate"], _unnumbered({"15 Years", "65 Years"})["65 Years"]
+    ('Rate', '65 Years')
+    """
+    found = {name: re.fullmatch(r"(\d{1,2})[.)]? +(\D.*)", name) for name in names}
+    numbers = sorted(int(one[1]) for one in found.values() if one and one[2][0].isupper())
+    is_a_list = len(numbers) == len(names) > 1 and numbers == list(range(numbers[0], numbers[-1] + 1))
+    rests = {name: one[2] if one and is_a_list else name for name, one in found.items()}
+    return rests if len(set(rests.values())) == len(rests) else {name: name for name in names}
+
+
 def _first_rows(view: View, columns: list[str]) -> np.ndarray:
     return np.flatnonzero(view.sheet.has_figures)[
         firsts(numbered([view.profile.factors(x)[0] for x in columns]))
@@ -110,7 +123,7 @@ def propose_names(view: View) -> Iterator[Decision]:
     if not view.is_open("also_called") or recipe.columns:
         return
     used = {one.indicator for one in recipe.measures}
-    whole = {name: readable(name) for name in used if readable(name) not in used}
+    whole = {name: readable(bare) for name, bare in _unnumbered(used).items() if readable(bare) not in used}
     if len(set(whole.values())) == len(whole) and whole and not recipe.indicator:
         renamed = [
             x.model_copy(update={"indicator": whole.get(x.indicator, x.indicator)}) for x in recipe.measures

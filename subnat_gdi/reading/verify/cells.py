@@ -8,6 +8,7 @@ import numpy as np
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.labels import is_note, names_a_sex
 from subnat_gdi.reading.cells.numbers import has_value, read_cell
+from subnat_gdi.reading.cells.periods import is_period
 from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.cells.sides import sides_by_heading
 from subnat_gdi.reading.read.figures import Use
@@ -64,7 +65,9 @@ def short_rows(sheet: Sheet) -> Iterator[Message]:
     last = max((positions[name] for name in positions if any(sheet.headings[name])), default=0)
     short = sheet.cells[grid.widths[sheet.cells.index - 1] <= last][:_MOST_EXAMINED]
     if rows := [
-        n for n, row in short.iterrows() if not is_note(row.tolist()) and any(map(has_value, row[1:]))
+        n
+        for n, row in short.iterrows()
+        if not is_note(row.tolist()) and any(has_value(cell) and not is_period(cell) for cell in row[1:])
     ]:
         yield Message("layout.short_rows", at=sheet.at(), rows=rows, count=len(rows))
 

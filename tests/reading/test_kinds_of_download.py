@@ -1,4 +1,4 @@
-"""Files with several tables, on one sheet or in a report. All figures are invented."""
+"""Layouts that offices publish: several tables in a file, and odd headers. All figures are invented."""
 
 import io
 
@@ -167,3 +167,9 @@ def test_a_table_for_each_sex_is_one_table():
     text = f"Table 1: Literacy\nDistrict,Men 2010,Men 2020\n{rows(DISTRICTS, 70, 80)}\n"
     text += f"Table 2: Literacy\nDistrict,Women 2010,Women 2020\n{rows(DISTRICTS, 50, 60)}"
     assert pair(analyse(csv(text)), unit="Birch", year="2020") == (61.5, 81.5)
+
+
+def test_the_one_age_group_of_a_table_is_part_of_what_it_measures():
+    lines = rows([f"{x},65 years,Life expectancy,{sex}" for x in DISTRICTS for sex in ("Women", "Men")], 36)
+    results = analyse(csv(f"District,Age,Indicator,Sex,Value\n{lines}"))
+    assert set(results.gpi.concept) == {"life_expectancy_at_age"} and "65 years" in results.summary()
