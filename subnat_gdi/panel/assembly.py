@@ -17,6 +17,7 @@ from subnat_gdi.panel.indicator_names import identify
 from subnat_gdi.panel.measures import MeasureMaker
 from subnat_gdi.panel.merge import Merger
 from subnat_gdi.panel.model import Panel
+from subnat_gdi.panel.national_tables import with_nation_placed
 from subnat_gdi.panel.tables import Locate, TypedTable, typed
 from subnat_gdi.places.hierarchy import build_hierarchy
 from subnat_gdi.places.kinds import official_kind
@@ -38,6 +39,7 @@ def read_panel(study: Study, notes: Notes) -> Panel:
     ]
     # A workbook may yield several tables, each with the settings of the one that the study names.
     settings, tables = map(list, zip(*read, strict=True))
+    tables = with_nation_placed(tables, settings)
     panel = _assembled(tables, study.model_copy(update={"table": settings}), notes)
     release_text()
     return panel

@@ -102,6 +102,7 @@ def make_plan(evidence: Evidence, shortlist: Shortlist, budget: Budget | None, n
         rules = statements.rules(evidence, allocation, notes)
         caveats = statements.of_budget(evidence, criterion, allocation, notes)
     sureness = statements.sureness(rows[chosen], noun)
+    sureness += statements.of_order(rows, shortlist.worst)
     sureness += in_period_before(evidence, criterion, rows[chosen], notes)
     if left_out := _left_out(evidence, criterion, needs):
         sureness.append(Message("plan.left_out", places=counted(left_out, noun)))

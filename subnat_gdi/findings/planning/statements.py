@@ -121,6 +121,19 @@ def sureness(chosen: pd.DataFrame, noun: str) -> list[Message]:
     return told
 
 
+def of_order(ranking: pd.DataFrame, worst: int | None) -> list[Message]:
+    """Why a list may not be what its figures lead a reader to expect."""
+    told, shortlisted = [], ranking[ranking["shortlisted"]]
+    if "ranked_value" in ranking and ranking["chance"].notna().any():
+        figures = ranking["ranked_value"]
+        if not figures.is_monotonic_increasing and not figures.is_monotonic_decreasing:
+            told.append(Message("plan.allows_for_samples"))
+    if worst and len(shortlisted) > worst:
+        tied = int((shortlisted["rank"] == shortlisted["rank"].max()).sum())
+        told.append(Message("plan.tied", tied=tied, chosen=len(shortlisted), asked=worst))
+    return told
+
+
 def rests_on(found: Reliance, chosen: pd.DataFrame, noun: str) -> list[Message]:
     dimension, share = Message(f"audit.dimension.{found.dimension}"), min(found.share, 1)
     if found.proxies:

@@ -331,3 +331,16 @@ def test_without_precision_a_plan_says_how_it_stands_on_the_period_before():
     assert dict(warning.remedies[0].changes) == {("average",): "year"}
     first = analyse(frame, higher_is_better="x", settings={"shortlist": {"worst": 2, "year": "2023Q3"}})
     assert "plan.period_before" not in [one.code for one in first._outcome.plan.sureness]
+
+
+def test_a_plan_explains_a_tie_and_an_order_that_allows_for_samples():
+    def said(frame, worst):
+        plan = analyse(frame, higher_is_better="x", worst=worst)._outcome.plan
+        return {one.code: one.values for one in plan.sureness}
+
+    tied = pd.DataFrame({"unit": list("ABCD"), "x_female": [30, 40, 40, 50], "x_male": 60})
+    assert said(tied, 2)["plan.tied"] == {"tied": 2, "chosen": 3, "asked": 2}
+    assert not {"plan.tied", "plan.allows_for_samples"} & set(said(tied, 3))
+    # The first place has the widest gap, on a sample a hundredth the size of the others'.
+    sampled = counts([19, *range(4000, 5100, 100)], [30, *[6000] * 11], [50, *[10_000] * 11])
+    assert "plan.allows_for_samples" in said(sampled, 3)
