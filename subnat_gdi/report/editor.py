@@ -16,7 +16,7 @@ from subnat_gdi.report.sentences import changes, gaps, hidden
 from subnat_gdi.report.sentences.advice import advice
 from subnat_gdi.report.sentences.places import exceptions, exceptions_sentence, spread_lines
 from subnat_gdi.report.sentences.plan import plan_lines
-from subnat_gdi.report.sentences.sureness import sureness_lines
+from subnat_gdi.report.sentences.sureness import sureness_lines, totals_that_disagree
 from subnat_gdi.report.story import Finding, Section, Story, Subject
 
 _MOST_FINDINGS, _FINDINGS_TOLD, _MOST_OTHERS = 30, 2, 8
@@ -65,6 +65,7 @@ def _edit(outcome: Outcome, place: int) -> Story:
         "change": [*changes.change_lines(outcome, subject), hidden.recurrence(lead.row)],
         "others": [Message("story.statement", clause=claim) for claim in claims],
         "sureness": sureness_lines(outcome, subject, lead.row),
+        "other_totals": [totals_that_disagree(outcome, subject, others[:_MOST_OTHERS])],
         "method": [
             *credits.method_lines(outcome, [name, *others]),
             changes.change_basis(outcome, subject),

@@ -54,6 +54,7 @@ class Lead:
         outcome, name = self.outcome, self.subject.name
         comparison = outcome.comparisons.get(name)
         return [
+            gaps.whose_figures(outcome, self.subject) if self._is_median and not self._is_tally else "",
             self._measure if self._is_median else gaps.figures(outcome, name, self._spoken_for.cell),
             "" if self._is_median else gaps.coverage_words(outcome, name, self._spoken_for.cell),
             left_out_words(comparison, self._cell, outcome.study.sides)
@@ -151,6 +152,6 @@ class Lead:
         if not self._is_contrast:
             return self.count.sentences(with_count=not self._is_tally)
         if self.row.evidence == verdicts.POINT_ESTIMATES:
-            return [verdicts.evidence_words(self.row.evidence)]
+            return [self.count.untested]
         is_narrower = hidden.counts_fewer(self.outcome, self.row) and self.row.verdict != "simpson_reversal"
         return [Message("tally.by_figures", clause=self.count.clause)] if is_narrower else []

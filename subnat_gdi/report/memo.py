@@ -116,11 +116,15 @@ def _audit(outcome: Outcome, story: Story) -> list[Part]:
     places = [*paragraph(*([] if answer else local), *story.lines("places")), *picture, *off_the_map]
     figures = printed_tables.indicator_table(outcome, subject, names[:_INDICATORS])
     more = Message("document.more_indicators", number=len(names) - _INDICATORS) if names[_INDICATORS:] else ""
-    others = [figures, *paragraph(more, style="note")] if figures else paragraph(*story.lines("others"))
+    others = (
+        [figures, *paragraph(more, *story.lines("other_totals"), style="note")]
+        if figures
+        else paragraph(*story.lines("others"))
+    )
     return [
         Paragraph(story.headline, "lead"),
         *paragraph(*story.lines("plan"), *story.support, *story.lines("drivers"), story.example),
-        *headed(Section("parts", ()).heading, paragraph(*answer, *local) if answer else []),
+        *headed(story.question, paragraph(*answer, *local) if answer else []),
         *headed(Section("time", ()).heading, paragraph(*story.lines("time"), *story.lines("change"))),
         *headed(Section("places", ()).heading, places),
         *headed(Message("memo.by_period"), [printed_tables.years_table(outcome, subject, _PERIODS)]),

@@ -22,6 +22,7 @@ from subnat_gdi.report.ordering import subject_at, subject_of
 from subnat_gdi.report.scales import arms_of
 from subnat_gdi.report.sentences.changes import turning_period
 from subnat_gdi.report.sentences.counts import tally_of
+from subnat_gdi.report.sentences.sureness import has_interval
 from subnat_gdi.report.story import Subject
 
 
@@ -119,15 +120,24 @@ def _indicator_row(outcome: Outcome, subject: Subject, own: Subject) -> dict[str
         "value": naming.value_words(outcome, name, cell),
         "reading": _reading(outcome, name, cell),
     }
+    if row["reading"] and _hides_gaps(outcome, name, cell):
+        row["reading"] = Message("column.not_everywhere", reading=row["reading"])
     nation = panel.find(np.array([0]), panel.layer[[cell]])[0]
     if nation not in (cell, -1) and np.isfinite(naming.values_of(outcome, name)[nation]):
         row["overall"] = naming.value_words(outcome, name, nation)
     if comparison := outcome.comparisons.get(name):
         row |= {side: _level(outcome, comparison, side, cell) for side in SEXES}
-        if np.isfinite(comparison.high[cell]) and not comparison.indicator.full_count:
+        if has_interval(outcome, name, cell):
             low, high = ratio_words(comparison.low[cell]), ratio_words(comparison.high[cell])
             row["interval"] = Message("name.range", low=low, high=high)
     return row
+
+
+def _hides_gaps(outcome: Outcome, name: str, cell: int) -> bool:
+    audit = outcome.findings.audit.get(name)
+    return audit is not None and bool(
+        ((audit["cell"] == cell) & audit["flag"] & audit["holds_across_run"]).any()
+    )
 
 
 def places_table(outcome: Outcome, subject: Subject, cells: Array) -> PrintedTable:

@@ -110,6 +110,12 @@ class Story:
         """The headline and the lead, fit to print."""
         return Message("story.sentences", sentences=[self.opening, *self.lead])
 
+    @property
+    def question(self) -> Message:
+        """The heading of the section "parts", which answers for one period only."""
+        heading = Section("parts", ()).heading
+        return Message("section.parts_in", period=self.subject.year) if self.lines("change") else heading
+
     def lines(self, topic: str) -> tuple[Words, ...]:
         """A section's lines, or none if the story leaves it out."""
         return next((section.lines for section in self.sections if section.topic == topic), ())

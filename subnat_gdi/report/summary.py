@@ -9,6 +9,7 @@ from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.sentences.plan import chosen_line
+from subnat_gdi.report.sentences.sureness import totals_that_disagree
 from subnat_gdi.report.story import Section
 
 _TABLES_SHOWN, _OTHERS_SHOWN = 3, 4
@@ -29,9 +30,11 @@ def summary(outcome: Outcome) -> str:
 
 def _summary(outcome: Outcome, others: int) -> str:
     read = shortened([layout.summary for layout in outcome.panel.layouts if layout.summary], _TABLES_SHOWN)
+    story = story_of(outcome)
     notes = [
         outcome.disclaimer,
         *read,
+        totals_that_disagree(outcome, story.subject, [story.subject.name, *story.other_names]),
         _unjoined(outcome),
         *_directions(outcome, others),
         *_next_steps(outcome),

@@ -104,7 +104,7 @@ def test_an_audit_of_school_parity_in_brazil(real, tmp_path):
     label = "Percentual da população de 18 a 20 anos de idade que concluiu o ensino médio"
     headline = f"{label}: 9.9 points higher for women than for men (Brazil, 2021)"
     memo, _ = assert_one_story(results, tmp_path, ("T_MED18A20", "2021"), headline, "Pará")
-    assert memo.headings[:2] == ["Does the overall figure hold in its parts?", "Does it hold over time?"]
+    assert memo.headings[:2] == ["Does the figure for 2021 hold in its parts?", "Does it hold over time?"]
     assert (
         memo.tables[0][-1]["Men behind (states)"] == "23 of 27" and "behind in 23 of 27 states" in memo.text
     )

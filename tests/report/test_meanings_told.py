@@ -42,7 +42,10 @@ def everything(tmp_path):
             ["live 1.6 years longer than men", "benchmark is 5 years", "are behind in 3 of 4 districts."],
         ),
         ("under_five", ["Girls are behind in 3 of 4 districts.", "what is usual", "no official standard"]),
-        ("births", ["95.2 girls for every 100 boys", "In all 4 districts, neither side is behind."]),
+        (
+            "births",
+            ["95.2 girls for every 100 boys", "In all 4 districts, the figures show neither side behind."],
+        ),
         ("counts_beside_rates", ["who can read is 20 points lower"]),
         ("unpaid", ["2.6 times as high for women as for men", "Women are behind in all 4 districts."]),
         (

@@ -87,7 +87,7 @@ def test_a_column_with_one_value_is_left_out(tmp_path):
 def test_with_no_plan_the_memo_first_answers_the_audit_s_questions(tmp_path):
     frame = pd.concat([counts([7200, 8800], [8000] * 2, 10_000, year=year) for year in range(2017, 2022)])
     memo = Memo(analyse(frame, concept="x=attendance"), tmp_path)
-    assert memo.headings[:2] == ["Does the overall figure hold in its parts?", "Does it hold over time?"]
+    assert memo.headings[:2] == ["Does the figure for 2021 hold in its parts?", "Does it hold over time?"]
     answers = [memo.paragraphs[memo.paragraphs.index(heading) + 1] for heading in memo.headings[:2]]
     assert answers[0].startswith("No: ") and answers[1].startswith("Yes. ")
     assert [row["Period"] for row in memo.tables[0]] == ["2017", "2018", "2019", "2020", "2021"]

@@ -124,7 +124,7 @@ def test_an_untested_finding_leads_only_for_the_nation_in_the_period_shown(read)
     level = [("N", 2021, 80, 80), ("S", 2021, 80, 80)]
     assert not leads(("N", 2014, 70, 90), ("S", 2014, 80, 80), *level)[0]
     does, results = leads(("N", 2021, 70, 90), level[1])
-    assert does and "untested" in paragraph(results)
+    assert does and "may be chance" in paragraph(results)
     assert "overall, but" not in text_of(results.brief("N"))
 
 
@@ -201,6 +201,32 @@ def test_a_series_that_turns_is_told_in_three_published_figures(tmp_path):
     assert (periods[0], periods[-1]) == ("2000", "2022") and "2013" in periods and len(periods) < 15
 
 
+def test_untested_gaps_both_ways_are_not_counted_without_a_warning(read):
+    lines = ["district,literacy_female,literacy_male", "A,50,80", "B,60,80", "C,70,80", "Total,65,80"]
+    assert "chance" not in paragraph(read("\n".join(lines)))
+    assert "and men in 1. The figures have no margins of error" in paragraph(
+        read("\n".join([*lines, "D,86,80"]))
+    )
+
+
+def test_a_period_inside_the_band_is_named_and_is_no_reversal():
+    table = pd.DataFrame({"year": range(2010, 2016), "x_female": [70, 71, 79, 70, 71, 70], "x_male": 80})
+    results = analyse(
+        pd.concat([table.assign(unit=name, population=9) for name in "AB"]), higher_is_better="x"
+    )
+    (answer,) = story(results).lines("time")
+    assert answer.code == "answer.lasts_but_for" and str(answer).endswith("count in 2012.")
+
+
+def test_another_indicator_s_wrong_total_is_said_and_a_head_count_has_no_interval(read, tmp_path):
+    heading = "district,literacy_female,literacy_male,pupils_female,pupils_male"
+    results = read(
+        f"{heading}\nA,50,80,400,500\nB,60,80,300,200\nTotal,55,80,900,700\n", concept="pupils=head_count"
+    )
+    memo, told = Memo(results, tmp_path), 'disagrees with its parts in "Pupils".'
+    assert told in results.summary() and told in memo.text and "interval" not in memo.text
+
+
 def test_the_few_places_that_go_the_other_way_are_named():
     results = analyse(counts([4000, 4100, 4200, 4300, 8600], [8000] * 5, 10_000), higher_is_better="x")
     assert said(results, *story(results).lines("exceptions")).endswith("other way in U4 (6 points).")
@@ -256,6 +282,7 @@ def test_a_word_for_a_total_is_not_taken_for_a_place(nation, ending):
     frame = counts([6000, 6000, 12_000], [8000, 8000, 16_000], [10_000, 10_000, 20_000])
     results = analyse(frame.assign(unit=["A", "B", nation]), national=nation, higher_is_better="x")
     assert said(results, story(results).headline).endswith(ending)
+    assert ("the place in the middle, D2." in paragraph(results)) == ("median" not in ending)
 
 
 def test_a_total_of_some_provinces_names_their_country_but_is_not_called_its_figure():
@@ -342,7 +369,7 @@ def test_the_widest_gap_is_named_though_it_goes_the_other_way(read):
 @pytest.mark.parametrize(
     ("women", "ending"),
     [
-        ([50, 60, 70, 75], "10 points lower than that of men (D2, in the middle of 4 districts)"),
+        ([50, 60, 70, 75], "10 points lower than that of men (the middle of 4 districts)"),
         ([50, 60, 60, 75], "20 points lower than that of men (median of 4 districts)"),
     ],
 )
@@ -350,3 +377,4 @@ def test_one_place_s_figure_is_not_called_the_median(read, women, ending):
     rows = [f"D{n},{rate},80" for n, rate in enumerate(women)]
     results = read("\n".join(["district,literacy_female,literacy_male", *rows]))
     assert said(results, story(results).headline).endswith(ending)
+    assert ("the place in the middle, D2." in paragraph(results)) == ("median" not in ending)

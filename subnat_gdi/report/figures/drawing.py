@@ -60,11 +60,11 @@ class MapDrawing:
         return {"unstable": painted & unstable[self._cells], "stand_in": painted & stand_in[self._cells]}
 
     def _flagged(self, depth: int) -> Array:
-        """Which of a level's areas have an average that hides opposite gaps, on a map of those gaps."""
+        """Which of a level's areas have an average that surely hides opposite gaps, on a map of gaps."""
         audit, places = self._outcome.findings.audit.get(self.topic.name), self._canvas.areas(depth).places
         if audit is None or not self.topic.scale.ways:
             return np.zeros(len(places), dtype=bool)
-        return np.isin(self._cells_of(places), audit["cell"][audit["flag"]])
+        return np.isin(self._cells_of(places), audit["cell"][audit["flag"] & audit["holds_across_run"]])
 
     @property
     def marks(self) -> set[str]:

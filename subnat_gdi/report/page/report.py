@@ -76,7 +76,7 @@ def _headings(outcome: Outcome, story: Story, has_places_to_plan_for: bool) -> d
         "decision": ("page.heading.plan", outcome.plan and not has_places_to_plan_for),
         "behind": ("page.heading.widest", True),
         "found": (
-            "page.heading.found" if story.findings else "section.parts",
+            "page.heading.found",
             story.findings or story.lines("parts") or story.lines("places"),
         ),
         "change": ("page.heading.change", len(list(filter(None, outcome.panel.years))) > 1),
@@ -85,7 +85,8 @@ def _headings(outcome: Outcome, story: Story, has_places_to_plan_for: bool) -> d
         "places": ("page.heading.table", True),
         "method": ("page.heading.method", True),
     }
-    return {key: Message(code) for key, (code, is_there) in sections.items() if is_there}
+    headings = {key: Message(code) for key, (code, is_there) in sections.items() if is_there}
+    return headings | ({"found": story.question} if "found" in headings and not story.findings else {})
 
 
 def _unmapped(outcome: Outcome) -> Words:

@@ -71,7 +71,7 @@ class Diverging:
         high_codes = middle + 1 + np.searchsorted(np.round(above, 12), known, side="left")
         codes = np.select([ways < 0, ways == 0, ways > 0], [low_codes, middle, high_codes], -1)
         edges: list[Words] = [(worded or edge_words)(edge) for edge in (*below, *self.band, *above)]
-        labels = ranges(edges)
+        labels = ranges(edges, top_holds_its_edge=False)
         if self.band[0] == self.band[1]:
             labels[middle] = edges[middle - 1] = edges[middle] = ""
         low, high = self._shades(below[::-1], above)
@@ -132,8 +132,13 @@ def percent_words(ratio: float) -> Words:
     return signed(ratio - 1, Message("number.percent", number=size))
 
 
-def ranges(edges: Sequence[Words]) -> list[Words]:
+def ranges(edges: Sequence[Words], *, top_holds_its_edge: bool = True) -> list[Words]:
     if not edges:
         return [Message("scale.all_values")]
     between = [Message("scale.between", low=low, high=high) for low, high in pairwise(edges)]
-    return [Message("scale.under", edge=edges[0]), *between, Message("scale.over", edge=edges[-1])]
+    top = (
+        Message("page.or_more", low=edges[-1])
+        if top_holds_its_edge
+        else Message("scale.over", edge=edges[-1])
+    )
+    return [Message("scale.under", edge=edges[0]), *between, top]

@@ -172,8 +172,14 @@ def _how_lasting(outcome: Outcome, name: str, row: Any) -> Words:
 def whether_it_lasts(outcome: Outcome, subject: Subject) -> Words:
     """Whether the subject's figure lies on one side of the band, or in it, throughout a long series."""
     for row in _series(outcome, subject):
-        lasts = max(row.n_below, row.n_above) in (0, row.n_periods)
-        return Message("answer.lasts" if lasts else "answer.does_not_last")
+        if max(row.n_below, row.n_above) in (0, row.n_periods):
+            return Message("answer.lasts")
+        panel, comparison = outcome.panel, outcome.comparisons[subject.name]
+        if min(row.n_below, row.n_above) or not comparison.band_position[subject.cell]:
+            return Message("answer.does_not_last")
+        is_own = (panel.place == subject.place) & (panel.cells["group"] == subject.group).to_numpy()
+        inside = panel.cells["year"][is_own & comparison.usable & (comparison.band_position == 0)]
+        return Message("answer.lasts_but_for", periods=inside.sort_values().tolist())
     return ""
 
 
@@ -206,9 +212,9 @@ def _parts_change(outcome: Outcome, subject: Subject, rows: pd.DataFrame) -> lis
 
 
 def change_basis(outcome: Outcome, subject: Subject) -> Words:
-    """For the method: that changes are judged on fitted lines, if any is."""
+    """For the method: that changes are judged on fitted lines, if most are."""
     rows = outcome.findings.change.get(subject.name)
-    return Message("moved.on_line") if rows is not None and (rows["ends"] == "line").any() else ""
+    return Message("moved.on_line") if rows is not None and (rows["ends"] == "line").mean() > 0.5 else ""
 
 
 def spike_lines(outcome: Outcome, subject: Subject, cells: Array) -> list[Words]:

@@ -1,6 +1,6 @@
 """The one count of places that every output gives, and how much of it is beyond doubt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -65,17 +65,29 @@ class Count:
         """The count, and how many of those gaps a test confirms or, with none, how many last."""
         count: list[Words] = [Message("story.statement", clause=self.clause)] if with_count else []
         if not self.is_in_doubt:
-            return count
+            return [*count, self.untested] if all(map(self.tally.on, (-1, 1))) else count
         seen, band = sum(map(self.tally.on, self._ways)), band_text(self._comparison.band)
         if self.row.evidence == verdicts.SERIES:
             lasting = sum(map(self._lasting, self._ways))
-            share = "none" if not lasting else "all" if lasting == seen else "some"
-            return [*count, Message(f"tally.lasting.{share}", number=lasting)]
+            if 0 < lasting < seen:
+                return [*count, Message("tally.lasts_in", where=self._among_all(lasting))]
+            return [*count, Message("tally.lasting.all" if lasting else "tally.lasting.none")]
         if confirmed := sum(map(self._confirmed, self._ways)):
-            return [*count, Message("tally.confirmed.in", number=confirmed)]
+            return [*count, Message("tally.test_confirms", where=self._among_all(confirmed))]
         if self.leaning or not with_count:
             return [*count, Message("tally.confirmed.none", band=band)]
         return [Message("tally.only_seen.tested", where=among(self.tally, seen), band=band)]
+
+    @property
+    def untested(self) -> Words:
+        """A warning, if nothing tells how much of the count is chance."""
+        is_untested = self.row is None or self.row.evidence == verdicts.POINT_ESTIMATES
+        is_counted = self._comparison.indicator.kind == "count" or self._comparison.indicator.full_count
+        has_errors = self._comparison.precise[self.subject.units].any()
+        return Message("tally.untested") if is_untested and not (is_counted or has_errors) else ""
+
+    def _among_all(self, count: int) -> Message:
+        return among(replace(self.tally, subset=""), count)
 
     @property
     def _comparison(self) -> Comparison:

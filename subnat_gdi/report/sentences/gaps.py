@@ -203,18 +203,36 @@ def _middle_units(outcome: Outcome, subject: Subject) -> list[int]:
 
 
 def _median_words(outcome: Outcome, subject: Subject) -> Message:
-    """What the middle unit's claim rests on. It is the median's only if both middle units would read alike,
-    and if it gives one figure; otherwise it is that place's own, and the place is named."""
-    name, middle, count = subject.name, _middle_units(outcome, subject), len(subject.units)
-    first, second = (outcome.language.say(claim(outcome, name, cell)) for cell in middle)
-    is_pair = name in outcome.comparisons and _is_about_levels(outcome.comparisons[name])
+    """What the middle unit's claim rests on."""
+    count, place = len(subject.units), _middle_place(outcome, subject)
     places = counted_after(count, subject.noun)
-    if first == second and not is_pair and count > 1:
-        return Message("dateline.median", places=places)
-    place = naming.full_name(outcome, outcome.panel.place[middle[0]])
     if count == 1:
         return Message("name.plain", name=place)
-    return Message("dateline.middle" if count > 2 else "dateline.one_of", place=place, places=places)
+    if _speaks_for_the_median(outcome, subject):
+        return Message("dateline.median", places=places)
+    return Message("dateline.middle_one" if count > 2 else "dateline.one_of", place=place, places=places)
+
+
+def _speaks_for_the_median(outcome: Outcome, subject: Subject) -> bool:
+    """Whether both middle units' claims read alike, and give one figure."""
+    name = subject.name
+    first, second = (
+        outcome.language.say(claim(outcome, name, cell)) for cell in _middle_units(outcome, subject)
+    )
+    return first == second and not (
+        name in outcome.comparisons and _is_about_levels(outcome.comparisons[name])
+    )
+
+
+def _middle_place(outcome: Outcome, subject: Subject) -> Words:
+    return naming.full_name(outcome, outcome.panel.place[median_unit(outcome, subject)])
+
+
+def whose_figures(outcome: Outcome, subject: Subject) -> Words:
+    """Names the middle place, where a headline is its own and not the median's."""
+    if len(subject.units) <= 2 or _speaks_for_the_median(outcome, subject):
+        return ""
+    return Message("figures.of_middle", place=_middle_place(outcome, subject))
 
 
 def dateline(

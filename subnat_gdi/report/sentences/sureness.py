@@ -13,7 +13,7 @@ from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import band_text, counted, counted_after
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report.opening import cells_within
-from subnat_gdi.report.sentences.hidden import was_audited
+from subnat_gdi.report.sentences.hidden import is_bare_count, was_audited
 from subnat_gdi.report.story import Subject
 
 _USUAL_LOWEST = 10
@@ -50,7 +50,7 @@ def _precision(outcome: Outcome, subject: Subject, row: Any) -> list[Words]:
         return [Message("sure.full_count")]
     said: list[Words] = []
     has_one_cluster = (comparison.degrees_of_freedom[[cell, *subject.parts]] == 0).any()
-    if comparison.usable[cell] and np.isfinite(comparison.high[cell]):
+    if comparison.usable[cell] and has_interval(outcome, subject.name, cell):
         low, high = ratio_words(comparison.low[cell]), ratio_words(comparison.high[cell])
         said.append(Message("sure.interval", low=low, high=high))
     if was_audited(row) and row.evidence == verdicts.TESTED:
@@ -63,17 +63,45 @@ def _precision(outcome: Outcome, subject: Subject, row: Any) -> list[Words]:
         said.append(Message("sure.series"))
     elif not (has_one_cluster or comparison.precise[[cell, *subject.parts]].any()):
         said.append(Message("sure.untested"))
+    others = [name for name in outcome.comparisons if name != subject.name]
+    if (
+        said
+        and not has_interval(outcome, subject.name, cell)
+        and any(has_interval(outcome, name, cell) for name in others)
+    ):
+        said[0] = Message("story.of_place", place=subject.label, text=said[0])
     return [*said, Message("sure.one_cluster") if has_one_cluster else ""]
+
+
+def has_interval(outcome: Outcome, name: str, cell: int) -> bool:
+    """Whether a cell has an interval worth printing. A head count or a full count is no sample."""
+    comparison = outcome.comparisons[name]
+    is_counted = comparison.indicator.full_count or is_bare_count(outcome, name)
+    return bool(np.isfinite(comparison.high[cell])) and not is_counted
+
+
+def totals_that_disagree(outcome: Outcome, subject: Subject, names: list[str]) -> Words:
+    """Which of these have a published total that its parts do not give, in the subject's place and period."""
+    wrong = [
+        outcome.label(name)
+        for name in names
+        if (_checked(outcome, subject, name)["status"] == "mismatch").any()
+    ]
+    return Message("sure.others_disagree", labels=wrong) if wrong else ""
+
+
+def _checked(outcome: Outcome, subject: Subject, name: str) -> pd.DataFrame:
+    rows = outcome.findings.reconciliation.get(name)
+    if rows is None:
+        return pd.DataFrame(columns=["cell", "status", "across"])
+    cells, years = rows["cell"].to_numpy(dtype=int), outcome.panel.cells["year"]
+    rows = rows[(cells_within(outcome, subject.place) & (years == subject.year).to_numpy())[cells]]
+    return rows[rows["status"].isin(["consistent", "mismatch"])]
 
 
 def _checks(outcome: Outcome, subject: Subject) -> list[Words]:
     """How the figures compare with published totals, and with an official ratio."""
-    rows = outcome.findings.reconciliation.get(subject.name)
-    if rows is None:
-        return []
-    cells, years = rows["cell"].to_numpy(dtype=int), outcome.panel.cells["year"]
-    rows = rows[(cells_within(outcome, subject.place) & (years == subject.year).to_numpy())[cells]]
-    checked = rows[rows["status"].isin(["consistent", "mismatch"])]
+    checked = _checked(outcome, subject, subject.name)
     is_official = checked["across"] == PUBLISHED_RATIO
     return [_official_ratio(checked[is_official]), _totals(checked[~is_official])]
 

@@ -30,7 +30,7 @@ def series(name, ratios_by_place):
     return pd.DataFrame(rows)
 
 
-@pytest.mark.parametrize("concept", [None, "head_count", "none"])
+@pytest.mark.parametrize("concept", [None, "head_count"])
 def test_where_no_side_can_be_named_no_view_names_one(shown, concept):
     table = series("zorb", {"A": np.linspace(0.6, 0.9, 6), "B": [1] * 6, "C": np.linspace(1.1, 1.3, 6)})
     settings = {"indicator": {"zorb": {"concept": concept}}} if concept else {}

@@ -15,6 +15,8 @@ from subnat_gdi.concepts.meaning import Meaning
 from subnat_gdi.estimates.published import compare_published
 from subnat_gdi.panel.model import Measure
 from subnat_gdi.report.scales import BEHIND, PARITY, main_scale, opening_view, scales_for
+from subnat_gdi.report.scales.colours import LEVELS
+from subnat_gdi.report.scales.schemes import Ramp
 
 
 def pairs(female, male, concept=None, **options):
@@ -155,3 +157,8 @@ def test_a_published_ratio_maps_by_itself():
     assert behind_in(outcome, "ratio") == ["female", "", "male"]
     assert not {"gap", "female", "male"} & set(scales_for(outcome, "x"))
     assert "U0\n0.805" in [name.get_text() for name in Results(outcome, {}).figure().axes[0].texts]
+
+
+def test_a_value_on_the_top_break_is_in_a_class_whose_label_holds_it():
+    classes = Ramp([10, 20], LEVELS).classify(np.array([20.0]))
+    assert str(classes.labels[classes.codes[0]]) == "20 or more"
