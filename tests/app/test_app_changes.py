@@ -35,7 +35,6 @@ def units(tab, name="gpi"):
 def test_the_plan_goes_on_when_its_indicator_is_unticked_and_a_budget_can_be_cleared(tab):
     tab.add({"towns.csv": TOWNS_TABLE})
     tab.go("meaning")
-    assert tab.page.xpath("//tbody/tr/th")[0].text_content().strip() == "zeta"
     tab.use("better-1", "Lower is better")
     tab.go("plan")
     tab.use("by", "Literacy")
@@ -82,6 +81,22 @@ def test_nameless_figures_are_named_and_their_quarters_averaged_for_the_plan(tab
     assert "Elm" in tab.text("result")
     tab.use("average", "Average each year's periods")
     assert tab.result("shortlist")[["unit", "female"]].to_numpy().tolist()[0] == ["Ash", 15]
+
+
+def test_rows_stay_where_they_are_while_an_indicator_is_given_its_meaning_and_unit(tab):
+    def order():
+        return tab.page.xpath("//tbody//label/bdi/text()")
+
+    tab.add({"towns.csv": TOWNS_TABLE})
+    tab.go("meaning")
+    assert order()[:2] == ["zeta", "literacy"] and "From 5 to 11" in tab.text("indicators")
+    tab.use("better-1", "Lower is better")
+    tab.use("kind-1", "Percentages")
+    assert tab.shown("kind-1") == "Percentages" and not tab.page.xpath("//*[@id='unit-1']")
+    tab.use("kind-1", "Averages or amounts")
+    tab.use("unit-1", "hours")
+    assert order()[:2] == ["zeta", "literacy"]
+    assert tab.study()["indicator"] == {"zeta": {"lower_is_better": True, "kind": "amount", "unit": "hours"}}
 
 
 def test_an_indicators_settings_go_with_its_table(tab):

@@ -1,17 +1,31 @@
 """Which indicators to report on, what each is, and which way is better."""
 
+import re
 from typing import Any
 
-from subnat_gdi.app.controls import Input, at_once, button, menu
+import numpy as np
+
+from subnat_gdi.app.controls import Control, Input, at_once, button, menu
 from subnat_gdi.app.examination import TICKS, Examination
 from subnat_gdi.app.screens.where import Where
 from subnat_gdi.concepts.catalogue import catalogue
 from subnat_gdi.concepts.meaning import NO_CONCEPT
 from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.messages import Message
-from subnat_gdi.panel.model import Indicator
+from subnat_gdi.panel.model import Indicator, Measure
 from subnat_gdi.study import Study
 from subnat_gdi.text.names import indicator_key
+
+# What an indicator's figures may be, each with the kind and the base that say so.
+_KINDS = {
+    "percent": ("proportion", None),
+    "fraction": ("proportion", 1),
+    "per_1000": ("rate", 1_000),
+    "per_100000": ("rate", 100_000),
+    "count": ("count", None),
+    "amount": ("amount", None),
+    "median": ("median", None),
+}
 
 
 def view(found: Examination, where: Where) -> dict[str, Any]:
@@ -26,14 +40,17 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
     }
     is_none_ticked = any(problem.part == TICKS for problem in found.problems)
     chosen = [name for name in indicators if name in outcome.comparisons and not is_none_ticked]
-    # The unknown come first, and next those that the file left unknown, so that an answered row stays near.
     unknown = [name for name, one in indicators.items() if one.meaning.better == "unknown"]
-    order = sorted(
-        indicators, key=lambda x: (x not in unknown, bool(outcome.panel.measures[x].found.concept))
-    )
-    numbers = {name: number for number, name in enumerate(indicators)}
-    rows = [_row(found.study, numbers[name], indicators[name], chosen) for name in order]
+    # The unknown come first. The address notes which they were, so that no answer moves a row.
+    noted = where.details.get("first", "")
+    if not re.fullmatch(f"[01]{{{len(indicators)}}}", noted):
+        noted = "".join("01"[name in unknown] for name in indicators)
+    rows = [
+        _row(found.study, number, outcome.panel.measures[name], chosen)
+        for number, name in sorted(enumerate(indicators), key=lambda own: noted[own[0]] == "0")
+    ]
     return {
+        "address": where.but(first=noted),
         "rows": rows,
         "unknown": len(set(unknown) & set(chosen)),
         "is_none_ticked": is_none_ticked,
@@ -54,7 +71,8 @@ def section_of(study: Study, name: str) -> tuple[str, str]:
     )
 
 
-def _row(study: Study, number: int, indicator: Indicator, chosen: list[str]) -> dict[str, Any]:
+def _row(study: Study, number: int, measure: Measure, chosen: list[str]) -> dict[str, Any]:
+    indicator = measure.indicator
     name, meaning, stated = indicator.name, indicator.meaning, study.settings_for(indicator.name)
     concept, lower, label = (
         (*section_of(study, name), key) for key in ("concept", "lower_is_better", "label")
@@ -83,6 +101,34 @@ def _row(study: Study, number: int, indicator: Indicator, chosen: list[str]) -> 
         "label": at_once(f"label-{number}", {label: ...}, shown),
         "concept": menu(f"concept-{number}", Message("app.meaning.concept"), concepts, meaning.concept),
         "direction": menu(f"better-{number}", Message("app.measures.direction"), ways, meaning.better),
+        "range": _range(measure),
+        "kind": [] if measure.is_published_ratio else _kind(study, number, indicator),
         "suggested": suggested,
         "is_unknown": meaning.better == "unknown",
     }
+
+
+def _range(measure: Measure) -> Message | None:
+    """The places' lowest and highest figures, which show whether the unit can be right."""
+    values = np.concatenate([side.value[~side.pooled] for side in measure.sides.values()])
+    values = values[np.isfinite(values)]
+    return Message("app.meaning.range", low=values.min(), high=values.max()) if len(values) else None
+
+
+def _kind(study: Study, number: int, indicator: Indicator) -> list[Control]:
+    section, stated = section_of(study, indicator.name), study.settings_for(indicator.name)
+
+    def stating(kind: str | None, per: int | None) -> dict[Any, Any]:
+        return {(*section, key): value for key, value in {"kind": kind, "per": per, "unit": None}.items()}
+
+    options = {key: (Message(f"app.meaning.kind.{key}"), stating(*own)) for key, own in _KINDS.items()}
+    if stated.kind or stated.per:
+        options[""] = Message("app.gdi.as_found"), stating(None, None)
+    of_base = {1: "fraction", 100: "percent"}.get(int(indicator.per), f"per_{indicator.per:.0f}")
+    chosen = of_base if indicator.counts_people else indicator.kind
+    found = [menu(f"kind-{number}", Message("app.meaning.kind"), options, chosen)]
+    if indicator.kind in ("amount", "median"):
+        words = Message("app.meaning.unit")
+        unit = Input("text", words, stated.unit, hint=indicator.unit or words)
+        found.append(at_once(f"unit-{number}", {(*section, "unit"): ...}, unit))
+    return found

@@ -69,7 +69,7 @@ def view(found: Examination, where: Where) -> dict[str, Any]:
                 for n, name in enumerate(roles.added_columns)
             ],
             "panel": _panel(found, number, roles, grid, where),
-            "chosen": where,
+            "address": where,
             "whole": plain if plain != where else None,
         }
     )
