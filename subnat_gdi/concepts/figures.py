@@ -151,7 +151,7 @@ class DescribedSample:
         if form in _AVERAGED:
             return "amount", None
         if sample.is_share:
-            return None, None
+            return "amount" if not form and self._names_a_unit else None, None
         if form == "share_of_total" and not self.base and not sample.splits_a_hundred and sample.are_whole:
             return "count", None
         if self.base and self.base > 100:
@@ -161,6 +161,17 @@ class DescribedSample:
         if sample.highest > 100:
             return ("rate", 100) if concept and concept.name == "attendance" else (None, None)
         return "proportion", 100 if self._is_in_percent(concept) else 1
+
+    @property
+    def _names_a_unit(self) -> bool:
+        """Whether the words are of hours, years, money or a mean, and none of them is of a share."""
+        has = self.phrase.has
+        is_a_share = (
+            self.base or self.sample.is_percent or has("rate", "ratio", "prevalence", "under", "at_least")
+        )
+        return not is_a_share and (
+            has("hours", "currency", "average") or (has("years") and not self.phrase.ages)
+        )
 
     def _is_in_percent(self, concept: Concept | None) -> bool:
         """Figures up to 1 are fractions, unless they are of a harm, which can be as rare as that."""

@@ -173,3 +173,21 @@ def test_the_one_age_group_of_a_table_is_part_of_what_it_measures():
     lines = rows([f"{x},65 years,Life expectancy,{sex}" for x in DISTRICTS for sex in ("Women", "Men")], 36)
     results = analyse(csv(f"District,Age,Indicator,Sex,Value\n{lines}"))
     assert set(results.gpi.concept) == {"life_expectancy_at_age"} and "65 years" in results.summary()
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Mujeres ocupadas,Hombres ocupados",
+        "Femmes salariées,Hommes salariés",
+        "Donne iscritte,Uomini iscritti",
+    ],
+)
+def test_headings_whose_words_agree_with_their_sex_are_a_pair(headings):
+    assert pair(analyse(csv(f"District,{headings}\n{rows(DISTRICTS, 30, 40)}")), unit="Birch") == (31.5, 41.5)
+
+
+def test_hours_with_a_sample_size_are_no_percentage():
+    header = "District,Hours_female,Hours_male,Hours_female_n,Hours_male_n\n"
+    text = header + "".join(f"{name},29.{n},41.{n},400,500\n" for n, name in enumerate(DISTRICTS))
+    assert set(analyse(csv(text)).gpi.kind) == {"amount"}

@@ -1,8 +1,8 @@
 """Finds the words for the two sides inside longer texts."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
 from subnat_gdi.reading.cells.sexes import Vocabulary
@@ -11,6 +11,7 @@ from subnat_gdi.text.names import indicator_key, slug
 from subnat_gdi.text.vocabulary import cut, find_terms, meanings, means
 
 _WORD_BREAK = re.compile(r"[\s_\-–/.:,;()\[\]|%!+]+|(?<=[a-z]{2})(?=[A-Z][a-z])")
+_AGREEMENT = re.compile(r"(?<=[a-z])(?:[ao]s?|[eé]{0,2}s|[eé]{1,2}|(?<!i)i)(?=_|$)")
 _EDGES = " _-–/.:,;|!"
 
 
@@ -114,16 +115,36 @@ def sides_by_heading(names: Iterable[str], vocabulary: Vocabulary, where: str) -
     {'Pay F': ('female', 'Pay'), 'Pay M': ('male', 'Pay')}
     """
     options = {name: possible_sides(name, vocabulary) for name in names}
+    paired = _paired(options, indicator_key, vocabulary, where)
+    worded = {x: [one for one in own if len(one[0]) > 1] for x, own in options.items() if x not in paired}
+    agreeing = _paired(worded, _without_agreement, vocabulary, where)
+    uses = Counter(agreeing.values())
+    paired |= {name: role for name, role in agreeing.items() if uses[role] == 1}
+    return {name: paired[name] for name in options if name in paired}
+
+
+def _without_agreement(stem: str) -> str:
+    """Words agree with their sex in many languages.
+
+    >>> len({_without_agreement(x) for x in ("ocupadas", "ocupados")}), _without_agreement("salariées")
+    (1, 'salari')
+    """
+    return _AGREEMENT.sub("", indicator_key(stem))
+
+
+def _paired(
+    options: dict[str, list[tuple[str, str]]], key: Callable[[str], str], vocabulary: Vocabulary, where: str
+) -> dict[str, tuple[str, str]]:
     labels: dict[str, set[str]] = defaultdict(set)
     for label, stem in (option for found in options.values() for option in found):
-        labels[indicator_key(stem)].add(label)
+        labels[key(stem)].add(label)
     sides = {stem: vocabulary.assign(found, where) for stem, found in labels.items()}
     paired, spelling = {}, dict[str, str]()
     for name, found in options.items():
         for label, stem in found:
-            side_of = sides[indicator_key(stem)]
+            side_of = sides[key(stem)]
             if label in side_of and (len(set(side_of.values())) == 2 or slug(stem) in SHARES):
-                paired[name] = side_of[label], spelling.setdefault(indicator_key(stem), stem)
+                paired[name] = side_of[label], spelling.setdefault(key(stem), stem)
                 break
     return paired
 
