@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import document, naming, printed_tables
+from subnat_gdi.report import document, naming, plan_tables, printed_tables, quantities
 from subnat_gdi.report.credits import credits, method_lines
 from subnat_gdi.report.document import Paragraph, Part, headed, paragraph
 from subnat_gdi.report.editor import story_of
@@ -78,9 +78,7 @@ def _places(outcome: Outcome, story: Story) -> list[Part]:
     subject, plan = story.subject, outcome.plan
     chosen = chosen_places(outcome, plan, subject.place) if plan else None
     if plan and chosen is not None and len(chosen) and len(subject.units):
-        table = printed_tables.chosen_table(
-            outcome, plan, chosen[:_PLACES], with_total=len(chosen) <= _PLACES
-        )
+        table = plan_tables.chosen_table(outcome, plan, chosen[:_PLACES], with_total=len(chosen) <= _PLACES)
         return [table, *_more_places(len(chosen))]
     if len(subject.units) < 2:
         return []
@@ -95,7 +93,7 @@ def _widest_first(outcome: Outcome, story: Story) -> list[int]:
     if name in outcome.indices:
         order = outcome.indices[name].value[units] * (-1 if naming.lower_is_better(outcome, name) else 1)
     else:
-        order = -np.abs(naming.gap_size(outcome.comparisons[name], units))
+        order = -np.abs(quantities.gap_size(outcome.comparisons[name], units))
     return units[np.argsort(order, kind="stable")].tolist()
 
 

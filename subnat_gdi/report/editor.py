@@ -12,7 +12,7 @@ from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import credits
 from subnat_gdi.report.lead import Lead
 from subnat_gdi.report.ordering import findings_in_order, subject_at, subject_of
-from subnat_gdi.report.sentences import changes, gaps, hidden
+from subnat_gdi.report.sentences import changes, datelines, gaps, hidden
 from subnat_gdi.report.sentences.advice import advice
 from subnat_gdi.report.sentences.places import exceptions, exceptions_sentence, spread_lines
 from subnat_gdi.report.sentences.plan import plan_lines
@@ -156,15 +156,15 @@ def other_claim(outcome: Outcome, subject: Subject, name: str) -> Words:
     is_median = not gaps.has_figure(outcome, name, other.cell)
     if is_median and not len(other.units):
         return ""
-    claim = gaps.claim(outcome, name, gaps.median_unit(outcome, other) if is_median else other.cell)
+    claim = gaps.claim(outcome, name, datelines.median_unit(outcome, other) if is_median else other.cell)
     return _with_what_differs(outcome, claim, other, subject, is_median=is_median)
 
 
 def _with_what_differs(
     outcome: Outcome, words: Words, other: Subject, subject: Subject, *, is_median: bool = False
 ) -> Words:
-    known = gaps.dateline(outcome, subject)
-    details = [part for part in gaps.dateline(outcome, other, is_median=is_median) if part not in known]
+    known = datelines.dateline(outcome, subject)
+    details = [part for part in datelines.dateline(outcome, other, is_median=is_median) if part not in known]
     return Message("name.dated", what=words, details=details) if details else words
 
 

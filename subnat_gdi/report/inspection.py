@@ -10,7 +10,7 @@ from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.sentences.advice import advice
 from subnat_gdi.report.summary import shortened, text_block
 
@@ -109,7 +109,7 @@ def _example(outcome: Outcome, comparison: Comparison, cell: int) -> Message:
         top_value=comparison.female.value[cell],
         bottom=sides.label("male"),
         bottom_value=comparison.male.value[cell],
-        ratio=naming.value_words(outcome, comparison.name, cell),
+        ratio=quantities.value_words(outcome, comparison.name, cell),
     )
 
 

@@ -11,9 +11,9 @@ from subnat_gdi.findings import verdicts
 from subnat_gdi.findings.ceiling import left_out_words
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import credits, naming
+from subnat_gdi.report import credits, naming, quantities
 from subnat_gdi.report.ordering import subject_at
-from subnat_gdi.report.sentences import changes, gaps, hidden, places
+from subnat_gdi.report.sentences import changes, datelines, gaps, hidden, places
 from subnat_gdi.report.sentences.counts import Count
 from subnat_gdi.report.story import Subject
 
@@ -46,7 +46,7 @@ class Lead:
         else:
             claim = gaps.claim(outcome, subject.name, self._cell)
         is_median = self._is_median and not self._is_tally
-        details = gaps.dateline(outcome, subject, is_median=is_median, is_tally=self._is_tally)
+        details = datelines.dateline(outcome, subject, is_median=is_median, is_tally=self._is_tally)
         return naming.capital(Message("name.dated", what=claim, details=details) if details else claim)
 
     @property
@@ -54,7 +54,7 @@ class Lead:
         outcome, name = self.outcome, self.subject.name
         comparison = outcome.comparisons.get(name)
         return [
-            gaps.whose_figures(outcome, self.subject) if self._is_median and not self._is_tally else "",
+            datelines.whose_figures(outcome, self.subject) if self._is_median and not self._is_tally else "",
             self._measure if self._is_median else gaps.figures(outcome, name, self._spoken_for.cell),
             "" if self._is_median else gaps.coverage_words(outcome, name, self._spoken_for.cell),
             left_out_words(comparison, self._cell, outcome.study.sides)
@@ -91,9 +91,9 @@ class Lead:
         comparison, tally = self.outcome.comparisons[subject.name], count.tally
         more_above = (count.worth_naming(1), tally.above) > (count.worth_naming(-1), tally.below)
         way = int(np.nan_to_num(comparison.band_position[self._cell])) or (1 if more_above else -1)
-        if naming.ranked_on(self.outcome, subject.name) == "level":
+        if quantities.ranked_on(self.outcome, subject.name) == "level":
             return [(way, most)]
-        sizes, indicator = naming.gap_size(comparison, subject.units), comparison.indicator
+        sizes, indicator = quantities.gap_size(comparison, subject.units), comparison.indicator
         is_wider = (-way * sizes).max() > (way * sizes).max()
         is_told = is_wider and (indicator.side_behind(-way) or not indicator.names_sides)
         return [
@@ -123,7 +123,7 @@ class Lead:
 
     @property
     def _cell(self) -> int:
-        return gaps.median_unit(self.outcome, self.subject) if self._is_median else self._spoken_for.cell
+        return datelines.median_unit(self.outcome, self.subject) if self._is_median else self._spoken_for.cell
 
     @property
     def _is_contrast(self) -> bool:

@@ -6,7 +6,7 @@ from subnat_gdi.findings.planning.plan import Plan
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import AREAS, plural
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import document, naming, printed_tables
+from subnat_gdi.report import document, naming, plan_tables, printed_tables
 from subnat_gdi.report.credits import assumptions, credits, method_lines
 from subnat_gdi.report.document import Paragraph, Part, headed, paragraph, section
 from subnat_gdi.report.editor import story_of
@@ -70,13 +70,13 @@ def _decision(outcome: Outcome, story: Story, plan: Plan) -> list[Part]:
         *headed(
             Message("memo.chosen"),
             [
-                printed_tables.chosen_table(outcome, plan, chosen),
+                plan_tables.chosen_table(outcome, plan, chosen),
                 *paragraph(*_table_notes(outcome, plan), style="note"),
             ],
         ),
         *headed(
             Message("memo.totals_above") if noun == AREAS else Message("memo.totals", noun=plural(noun)),
-            [printed_tables.parents_table(outcome, plan, chosen)],
+            [plan_tables.parents_table(outcome, plan, chosen)],
         ),
         *section(story, "sureness"),
         *section(story, "change"),
@@ -85,7 +85,7 @@ def _decision(outcome: Outcome, story: Story, plan: Plan) -> list[Part]:
 
 def _table_notes(outcome: Outcome, plan: Plan) -> list[Words]:
     chosen = chosen_places(outcome, plan)
-    drivers = set(printed_tables.drivers(outcome, plan, chosen["cell"].to_numpy(dtype=int)))
+    drivers = set(plan_tables.drivers(outcome, plan, chosen["cell"].to_numpy(dtype=int)))
     is_alike = len(drivers) == 1 and len(chosen) > 1 and all(drivers)
     return [
         plan.method if plan.method not in story_of(outcome).lines("plan") else "",

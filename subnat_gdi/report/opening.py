@@ -4,7 +4,7 @@ import numpy as np
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report.naming import values_of
+from subnat_gdi.report.quantities import values_of
 
 
 def opening_cell(outcome: Outcome, name: str, place: int = 0) -> int:

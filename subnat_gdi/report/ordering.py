@@ -5,8 +5,8 @@ import pandas as pd
 
 from subnat_gdi.findings.verdicts import FINDINGS, VERDICTS
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report.naming import values_of
 from subnat_gdi.report.opening import cells_within, opening_cell
+from subnat_gdi.report.quantities import values_of
 from subnat_gdi.report.story import Subject
 
 

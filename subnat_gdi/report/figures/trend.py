@@ -11,7 +11,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import quantities
 from subnat_gdi.report.figures.axes import SIDE_LOOKS, TEXT, number_axis, side_keys
 from subnat_gdi.report.figures.heading import MEASURE
 from subnat_gdi.report.figures.legends import Legend
@@ -26,7 +26,7 @@ _MOST_YEARS_NAMED = 9
 def draw_trend(outcome: Outcome, topic: Topic, paper: Paper, margin: float, top: float) -> float:
     """Returns where the chart ends. A line stops where the publisher marks a break in the series."""
     comparison, width = outcome.comparisons.get(topic.name), paper.width - 2 * margin
-    series = {"": naming.values_of(outcome, topic.name)}
+    series = {"": quantities.values_of(outcome, topic.name)}
     title: Words = topic.scale.title
     if comparison and comparison.indicator.meaning.form != "ratio":
         series, unit = {side: comparison.of(side).value for side in SEXES}, comparison.indicator.unit

@@ -7,7 +7,7 @@ import numpy as np
 from subnat_gdi.arrays import Array
 from subnat_gdi.findings.verdicts import TESTED
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.editor import other_claim, story_of
 from subnat_gdi.report.ordering import subject_of
 from subnat_gdi.report.page.measures import arms
@@ -18,7 +18,7 @@ _NEUTRAL = "#7b818c"
 
 def overall(outcome: Outcome, name: str) -> dict[str, Any]:
     """An indicator's overall figure, with its lowest and highest usable ones, and what it says in words."""
-    values, comparison = naming.values_of(outcome, name), outcome.comparisons.get(name)
+    values, comparison = quantities.values_of(outcome, name), outcome.comparisons.get(name)
     told = story_of(outcome).subject
     subject = subject_of(outcome, name, told.place)
     whole, units = subject.cell, subject.units[np.isfinite(values[subject.units])]

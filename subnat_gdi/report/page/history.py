@@ -12,7 +12,7 @@ from subnat_gdi.findings.change_labels import judged_on
 from subnat_gdi.findings.digits import USUAL_DECIMALS
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.page.packing import Block
 from subnat_gdi.report.scales import Scale, by_cell
 
@@ -36,13 +36,13 @@ def _add_change(block: Block, outcome: Outcome, comparison: Comparison, scales: 
     listed, rows = outcome.findings.change[comparison.name], by_cell(outcome, "change", comparison.name)
     assert rows is not None
     basis = judged_on(comparison.indicator, outcome.study)
-    decimals = USUAL_DECIMALS if basis == "ratio" else naming.level_decimals(comparison)
+    decimals = USUAL_DECIMALS if basis == "ratio" else quantities.level_decimals(comparison)
     figure, unit = (
         scales[basis].name,
         "" if basis in ("ratio", "gap") else language.say(comparison.indicator.unit),
     )
     ends = rows[[f"{basis}_start", f"{basis}_end"]].where(rows["why_not"].isna())
-    if basis == "gap" and naming.gap_scale(comparison) > 1:
+    if basis == "gap" and quantities.gap_scale(comparison) > 1:
         ends, decimals = 100 * ends, max(decimals - 2, 0)
     if basis == "ratio" and "share" in scales:
         ends, figure, unit, decimals = 100 * ends / (1 + ends), scales["share"].name, "%", 1
@@ -59,7 +59,7 @@ def _add_change(block: Block, outcome: Outcome, comparison: Comparison, scales: 
         "decimals": decimals,
         "unit": unit,
         "isGap": basis == "gap",
-        "inPoints": unit == "%" or (basis == "gap" and naming.gap_unit(comparison) == "points"),
+        "inPoints": unit == "%" or (basis == "gap" and quantities.gap_unit(comparison) == "points"),
         "note": language.phrase("page.change.on_line") if (listed["ends"] == "line").any() else "",
         "terms": terms,
     }

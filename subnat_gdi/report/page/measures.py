@@ -14,7 +14,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Language, Message, Words
 from subnat_gdi.messages.terms import band_text
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.credits import beside_index
 from subnat_gdi.report.page.development import add_development
 from subnat_gdi.report.page.history import add_history
@@ -160,8 +160,12 @@ def _add_comparison(block: Block, outcome: Outcome, comparison: Comparison) -> N
 
 
 def _add_sides(block: Block, comparison: Comparison) -> None:
-    decimals, female, male = naming.level_decimals(comparison), comparison.female.value, comparison.male.value
-    block.describe(decimals=decimals, gapScale=naming.gap_scale(comparison))
+    decimals, female, male = (
+        quantities.level_decimals(comparison),
+        comparison.female.value,
+        comparison.male.value,
+    )
+    block.describe(decimals=decimals, gapScale=quantities.gap_scale(comparison))
     block.add("male", male, decimals)
     block.add("female", female, decimals, near="male")
     # The gap is the difference as it is printed, but for rounding and any benchmark.

@@ -6,7 +6,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import quantities
 from subnat_gdi.report.scales.opening import is_in_percent
 from subnat_gdi.text.choices import did_you_mean
 from subnat_gdi.text.names import plain
@@ -42,17 +42,21 @@ def figure_in_view(outcome: Outcome, name: str, view: str, cell: int) -> Words:
     A difference takes a sign, since a map can have gaps both ways.
     """
     if view == "level" or (view == "ratio" and not is_in_percent(outcome, name)):
-        has_value = np.isfinite(naming.values_of(outcome, name)[cell])
-        return naming.value_words(outcome, name, cell) if has_value else ""
+        has_value = np.isfinite(quantities.values_of(outcome, name)[cell])
+        return quantities.value_words(outcome, name, cell) if has_value else ""
     if view not in (*SEXES, "ratio", "gap", "share"):
         return ""
     comparison = outcome.comparisons[name]
     if view in SEXES:
-        return naming.level_words(outcome, comparison, view, cell)
-    if view == "gap" and naming.gap_unit(comparison) not in ("points", "years"):
+        return quantities.level_words(outcome, comparison, view, cell)
+    if view == "gap" and quantities.gap_unit(comparison) not in ("points", "years"):
         gap = comparison.gap[cell]
-        return naming.signed(gap, naming.figure_words(outcome, comparison, abs(gap)))
-    size, label = float(naming.gap_size(comparison, cell)), naming.gap_label(outcome, name, cell)
+        return quantities.signed(gap, quantities.figure_words(outcome, comparison, abs(gap)))
+    size, label = float(quantities.gap_size(comparison, cell)), quantities.gap_label(outcome, name, cell)
     if not np.isfinite(size):
         return ""
-    return label if view == "share" or naming.is_multiple(comparison, cell) else naming.signed(size, label)
+    return (
+        label
+        if view == "share" or quantities.is_multiple(comparison, cell)
+        else quantities.signed(size, label)
+    )

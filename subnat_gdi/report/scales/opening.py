@@ -2,7 +2,7 @@
 
 from subnat_gdi.estimates.comparison import GDI
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import quantities
 
 
 def opening_view(outcome: Outcome, name: str) -> str:
@@ -19,7 +19,7 @@ def opening_view(outcome: Outcome, name: str) -> str:
     if name in outcome.indices:
         return "level"
     comparison, output, plan = outcome.comparisons[name], outcome.study.output, outcome.plan
-    form, ranked_on = comparison.indicator.meaning.form, naming.ranked_on(outcome, name)
+    form, ranked_on = comparison.indicator.meaning.form, quantities.ranked_on(outcome, name)
     if form == "ratio":
         return "ratio"
     if ranked_on == "level":
@@ -27,7 +27,7 @@ def opening_view(outcome: Outcome, name: str) -> str:
     if form == "share_of_total":
         return "share"
     wants_ratio = output.breaks_for(name, "ratio") and not output.breaks_for(name, "gap")
-    return "gap" if naming.is_difference(comparison, ranked_on) and not wants_ratio else "ratio"
+    return "gap" if quantities.is_difference(comparison, ranked_on) and not wants_ratio else "ratio"
 
 
 def is_in_percent(outcome: Outcome, name: str) -> bool:
@@ -35,4 +35,4 @@ def is_in_percent(outcome: Outcome, name: str) -> bool:
     comparison = outcome.comparisons[name]
     is_index = name == GDI or comparison.indicator.meaning.form == "ratio"
     has_breaks = bool(outcome.study.output.breaks_for(name, "ratio"))
-    return naming.gap_unit(comparison) == "percent" and not is_index and not has_breaks
+    return quantities.gap_unit(comparison) == "percent" and not is_index and not has_breaks

@@ -11,7 +11,7 @@ import pandas as pd
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.indices.parity import Band
 from subnat_gdi.messages import Message, Words
-from subnat_gdi.report.naming import signed
+from subnat_gdi.report.quantities import signed
 from subnat_gdi.report.scales.colours import PARITY, along
 
 _FEWEST_SHADES = 3

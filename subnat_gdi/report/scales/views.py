@@ -14,7 +14,7 @@ from subnat_gdi.findings import change, clusters
 from subnat_gdi.indices.parity import SEXES, band_side
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.naming import capital
 from subnat_gdi.report.scales import arms, breaks, colours, measures
 from subnat_gdi.report.scales.opening import is_in_percent, opening_view
@@ -79,8 +79,8 @@ class _ComparisonViews:
         self._indicator, self._sides = self._comparison.indicator, outcome.study.sides
         self._top, self._bottom = self._sides.label("female"), self._sides.label("male")
         self._ramps, meaning = arms.arm_colours(self._indicator), self._indicator.meaning
-        # That more pay or schooling is better goes without saying.
-        is_evident = meaning.concept and meaning.better == "higher" and meaning.benchmark == EQUALITY
+        # Which way pay or unemployment is better goes without saying.
+        is_evident = meaning.concept and self._indicator.names_sides and meaning.benchmark == EQUALITY
         self._note: Words = "" if is_evident and name != GDI else naming.direction(outcome, name)
         has_figure = np.isfinite(self._comparison.ratio) | np.isfinite(self._comparison.female.value)
         self._sample = measures.sample_of(outcome, has_figure, self._comparison.usable)
@@ -129,7 +129,7 @@ class _ComparisonViews:
 
     def _gap(self) -> View:
         """The middle class is the band, so that this map and the ratio's put a place on the same side."""
-        scale = naming.gap_scale(self._comparison)
+        scale = quantities.gap_scale(self._comparison)
         gaps, own = scale * self._comparison.gap, [scale * edge for edge in self._own_breaks("gap") or ()]
         ways = np.where(gaps == 0, 0, measures.sides_of(self._comparison))
         edges = own or breaks.gap_breaks(gaps, ways, self._sample)

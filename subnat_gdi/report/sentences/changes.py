@@ -14,7 +14,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted_after
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.opening import cells_within
 from subnat_gdi.report.story import Subject
 
@@ -129,17 +129,17 @@ def _what_moved(outcome: Outcome, name: str, judged_on: str) -> Words:
 def _gap_at(outcome: Outcome, name: str, row: Any, end: str) -> Words:
     """One end of a change, in the terms that the change was judged on."""
     comparison: Comparison = outcome.comparisons[name]
-    unit, ratio = naming.gap_unit(comparison), getattr(row, f"ratio_{end}")
+    unit, ratio = quantities.gap_unit(comparison), getattr(row, f"ratio_{end}")
     if row.judged_on in ("female", "male"):
-        return naming.figure_words(outcome, comparison, getattr(row, f"{row.judged_on}_{end}"))
+        return quantities.figure_words(outcome, comparison, getattr(row, f"{row.judged_on}_{end}"))
     if unit in ("points", "years"):
-        return naming.size_words(unit, naming.gap_scale(comparison) * getattr(row, f"gap_{end}"))
+        return quantities.size_words(unit, quantities.gap_scale(comparison) * getattr(row, f"gap_{end}"))
     if unit == "share":
-        return Message("moved.share", share=naming.size_words(unit, 100 * ratio / (1 + ratio)))
+        return Message("moved.share", share=quantities.size_words(unit, 100 * ratio / (1 + ratio)))
     benchmark = comparison.indicator.meaning.benchmark
     if (benchmark and not benchmark.is_equality) or (name != GDI and ratio >= 2):
         return Message("moved.as_ratio", ratio=ratio_words(ratio, comparison.band))
-    return naming.size_words(unit, 100 * (ratio - 1))
+    return quantities.size_words(unit, 100 * (ratio - 1))
 
 
 def _series(outcome: Outcome, subject: Subject) -> list[Any]:

@@ -15,7 +15,7 @@ from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import band_text
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report.sentences import gaps, hidden
-from subnat_gdi.report.sentences.places import Tally, among, tally_clause
+from subnat_gdi.report.sentences.tallies import Tally, among, tally_clause
 from subnat_gdi.report.story import Subject
 
 

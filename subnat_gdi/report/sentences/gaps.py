@@ -10,10 +10,8 @@ from subnat_gdi.estimates.pooling import NEARLY_ALL
 from subnat_gdi.findings.digits import ratio_words
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Words
-from subnat_gdi.messages.terms import counted, counted_after
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
-from subnat_gdi.report.story import Subject
+from subnat_gdi.report import naming, quantities
 
 # The concepts that are narrow enough for words of their own, such as "can read".
 _WITH_A_VERB = ("literacy", "labour_participation", "employment")
@@ -25,12 +23,12 @@ def claim(outcome: Outcome, name: str, cell: int) -> Message:
     if not has_figure(outcome, name, cell):
         return _unusable(outcome, name, cell)
     if name in outcome.indices:
-        return Message("claim.index", label=label, value=naming.value_words(outcome, name, cell))
+        return Message("claim.index", label=label, value=quantities.value_words(outcome, name, cell))
     comparison = outcome.comparisons[name]
     meaning = comparison.indicator.meaning
     if meaning.form == "share_of_total":
         return _share(outcome, comparison, cell)
-    if _is_about_levels(comparison):
+    if is_about_levels(comparison):
         return Message("claim.labelled", label=label, clause=pair_of_figures(outcome, comparison, cell))
     if meaning.benchmark and meaning.benchmark.only_below:
         return Message("claim.girls_per_boys", label=label, girls=100 * comparison.ratio[cell])
@@ -39,7 +37,7 @@ def claim(outcome: Outcome, name: str, cell: int) -> Message:
     return _between_sides(outcome, comparison, cell)
 
 
-def _is_about_levels(comparison: Comparison) -> bool:
+def is_about_levels(comparison: Comparison) -> bool:
     """Whether the figure itself matters more than the gap, as with early marriage."""
     return comparison.indicator.ranked_on == "level" and comparison.indicator.meaning.form != "ratio"
 
@@ -74,7 +72,7 @@ def _unusable(outcome: Outcome, name: str, cell: int) -> Message:
 
 def _share(outcome: Outcome, comparison: Comparison, cell: int) -> Message:
     name, ratio = comparison.name, comparison.ratio[cell]
-    share = naming.size_words("share", 100 * ratio / (1 + ratio))
+    share = quantities.size_words("share", 100 * ratio / (1 + ratio))
     people = naming.people(outcome, name, "female")
     if comparison.indicator.meaning.concept == "seats":
         return Message("claim.seats", people=people, share=share)
@@ -88,7 +86,7 @@ def _beside_benchmark(outcome: Outcome, comparison: Comparison, cell: int) -> Me
     longer = comparison.female.value[cell] - comparison.male.value[cell]
     if benchmark and benchmark.allowance and longer > 0:
         people, others = (naming.people(outcome, name, side) for side in SEXES)
-        gap, usual = (naming.size_words("years", years) for years in (longer, benchmark.allowance))
+        gap, usual = (quantities.size_words("years", years) for years in (longer, benchmark.allowance))
         return Message("claim.live_longer", people=people, others=others, gap=gap, usual=usual)
     if not position:
         return Message("claim.at_benchmark", label=label, figure=figure)
@@ -102,20 +100,20 @@ def _between_sides(outcome: Outcome, comparison: Comparison, cell: int) -> Messa
     name, position = comparison.name, comparison.band_position[cell]
     people, others = (naming.people(outcome, name, side) for side in SEXES)
     said: dict[str, Any] = {"label": outcome.label(name), "people": people, "others": others}
-    concept, unit = comparison.indicator.meaning.concept, naming.gap_unit(comparison)
+    concept, unit = comparison.indicator.meaning.concept, quantities.gap_unit(comparison)
     if not position:
         is_capped = comparison.centre[cell] != 1
         return Message("claim.neither" if is_capped else "claim.same", **said)
     if could_be_chance(outcome, name, cell):
         return Message("claim.unclear", **said)
     way, gap = "lower" if position < 0 else "higher", _gap(comparison, cell)
-    if naming.is_multiple(comparison, cell):
+    if quantities.is_multiple(comparison, cell):
         return Message("claim.times", times=comparison.ratio[cell], **said)
     is_adapted = comparison.development and comparison.development.adapted
     if (name == GDI or concept == "hdi") and not is_adapted:
         return Message(f"claim.development.{way}", gap=gap, people=people, others=others)
     if comparison.indicator.meaning.form == "ratio":
-        ratio = naming.value_words(outcome, name, cell)
+        ratio = quantities.value_words(outcome, name, cell)
         return Message(f"claim.ratio.{way}", ratio=ratio, gap=gap, **said)
     if concept == "wage":
         return Message(f"claim.wage.{way}", gap=gap, people=people, others=others)
@@ -128,20 +126,22 @@ def _between_sides(outcome: Outcome, comparison: Comparison, cell: int) -> Messa
 
 
 def _gap(comparison: Comparison, cell: int) -> Message:
-    return naming.size_words(naming.gap_unit(comparison), float(naming.gap_size(comparison, cell)))
+    return quantities.size_words(
+        quantities.gap_unit(comparison), float(quantities.gap_size(comparison, cell))
+    )
 
 
 def figures(outcome: Outcome, name: str, cell: int) -> Words:
     """A sentence with the figures behind a cell's claim, and their ratio."""
     if name in outcome.indices or not has_figure(outcome, name, cell):
         return ""
-    comparison, ratio = outcome.comparisons[name], naming.value_words(outcome, name, cell)
+    comparison, ratio = outcome.comparisons[name], quantities.value_words(outcome, name, cell)
     if np.isnan(comparison.female.value[cell]):
         is_said = "ratio" in claim(outcome, name, cell).values
         return "" if is_said else Message("figures.published_ratio", ratio=ratio)
-    if _is_about_levels(comparison):
+    if is_about_levels(comparison):
         return ""
-    if naming.is_guessed_average(outcome, comparison, cell):
+    if quantities.is_guessed_average(outcome, comparison, cell):
         return Message("figures.averaged", ratio=ratio)
     pair = pair_of_figures(outcome, comparison, cell)
     if name == GDI:
@@ -163,12 +163,12 @@ def coverage_words(outcome: Outcome, name: str, cell: int) -> Words:
     if not is_partial(outcome, name, cell):
         return ""
     lacking = 100 * (1 - outcome.comparisons[name].coverage[cell])
-    return Message("figures.partial", share=naming.size_words("percent", round(lacking)))
+    return Message("figures.partial", share=quantities.size_words("percent", round(lacking)))
 
 
 def pair_of_figures(outcome: Outcome, comparison: Comparison, cell: int) -> Message:
     """Such as "52% for women and 80% for men"."""
-    female, male = (naming.level_words(outcome, comparison, side, cell) for side in SEXES)
+    female, male = (quantities.level_words(outcome, comparison, side, cell) for side in SEXES)
     people, others = (naming.people(outcome, comparison.name, side) for side in SEXES)
     return Message("figures.pair", female=female, people=people, male=male, others=others)
 
@@ -183,68 +183,3 @@ def driver(outcome: Outcome, name: str, cell: int) -> Words:
         return ""
     dimension = Message(f"audit.dimension.{comparison.development.driver[cell]}")
     return Message("figures.driver", dimension=dimension, closed=ratio_words(closed))
-
-
-def median_unit(outcome: Outcome, subject: Subject) -> int:
-    """The unit whose gap, or level, is in the middle. Of two, it is the one with the smaller."""
-    return _middle_units(outcome, subject)[0]
-
-
-def _middle_units(outcome: Outcome, subject: Subject) -> list[int]:
-    if subject.name in outcome.indices:
-        sizes = outcome.indices[subject.name].value[subject.units]
-    elif _is_about_levels(outcome.comparisons[subject.name]):
-        sizes = outcome.comparisons[subject.name].female.value[subject.units]
-    else:
-        sizes = naming.gap_size(outcome.comparisons[subject.name], subject.units)
-    order = np.argsort(sizes, kind="stable")
-    middle = order[[(len(order) - 1) // 2, len(order) // 2]]
-    return subject.units[middle[np.argsort(np.abs(sizes[middle]), kind="stable")]].tolist()
-
-
-def _median_words(outcome: Outcome, subject: Subject) -> Message:
-    """What the middle unit's claim rests on."""
-    count, place = len(subject.units), _middle_place(outcome, subject)
-    places = counted_after(count, subject.noun)
-    if count == 1:
-        return Message("name.plain", name=place)
-    if _speaks_for_the_median(outcome, subject):
-        return Message("dateline.median", places=places)
-    return Message("dateline.middle_one" if count > 2 else "dateline.one_of", place=place, places=places)
-
-
-def _speaks_for_the_median(outcome: Outcome, subject: Subject) -> bool:
-    """Whether both middle units' claims read alike, and give one figure."""
-    name = subject.name
-    first, second = (
-        outcome.language.say(claim(outcome, name, cell)) for cell in _middle_units(outcome, subject)
-    )
-    return first == second and not (
-        name in outcome.comparisons and _is_about_levels(outcome.comparisons[name])
-    )
-
-
-def _middle_place(outcome: Outcome, subject: Subject) -> Words:
-    return naming.full_name(outcome, outcome.panel.place[median_unit(outcome, subject)])
-
-
-def whose_figures(outcome: Outcome, subject: Subject) -> Words:
-    """Names the middle place, where a headline is its own and not the median's."""
-    if len(subject.units) <= 2 or _speaks_for_the_median(outcome, subject):
-        return ""
-    return Message("figures.of_middle", place=_middle_place(outcome, subject))
-
-
-def dateline(
-    outcome: Outcome, subject: Subject, *, is_median: bool = False, is_tally: bool = False
-) -> list[Words]:
-    """Where and when. A total that the tables do not call the country's is said to be of its places."""
-    place, count = naming.country_or_place(outcome, subject.place), len(subject.units)
-    basis: Words = ""
-    if is_median:
-        basis = _median_words(outcome, subject)
-    elif is_partial(outcome, subject.name, subject.cell) and not is_tally:
-        basis = Message("dateline.partial")
-    elif place and not (subject.place or outcome.nation or is_tally) and count:
-        basis = counted(len(subject.parts), subject.noun)
-    return list(filter(None, [place, subject.year, subject.group, basis]))

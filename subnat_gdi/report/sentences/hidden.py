@@ -9,7 +9,7 @@ from subnat_gdi.messages.terms import band_text
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.sentences import gaps
-from subnat_gdi.report.sentences.places import Tally, among, tally_clause
+from subnat_gdi.report.sentences.tallies import Tally, among, tally_clause
 
 _YEARS_LISTED = 4
 

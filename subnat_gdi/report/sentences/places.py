@@ -1,4 +1,4 @@
-"""How the places inside a subject fare: how many lean each way, and where it is worst."""
+"""How the places inside a subject fare: where it is worst, the exceptions, and how far they differ."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,72 +11,10 @@ from subnat_gdi.findings.planning.modelled import reliance
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted_after, plural
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.story import Subject
 
 _MOST_EXCEPTIONS = 3
-
-
-@dataclass(frozen=True)
-class Tally:
-    """How many of `total` places or groups lie below and above the band.
-
-    subset  if there are others, what these are: "with_figures"
-    """
-
-    below: int
-    above: int
-    total: int
-    noun: str
-    named_below: tuple[str, ...] = ()
-    named_above: tuple[str, ...] = ()
-    subset: str = ""
-
-    def on(self, way: int) -> int:
-        return self.below if way < 0 else self.above
-
-
-def tally_clause(outcome: Outcome, name: str, tally: Tally) -> Message:
-    """Such as "girls are behind in 7 of 20 districts, and boys in 2", or the same in neutral words."""
-    indicator = outcome.comparisons[name].indicator
-    ways = sorted((way for way in (-1, 1) if tally.on(way)), key=lambda way: -tally.on(way))
-    if indicator.names_sides:
-        ways = [way for way in ways if indicator.side_behind(way)]
-    if not ways:
-        return Message("tally.neither" if indicator.names_sides else "tally.equal", where=among(tally))
-    where = _with_names(among(tally, tally.on(ways[0])), tally, ways[0])
-    rest = _with_names(Message("tally.in", count=tally.on(ways[-1])), tally, ways[-1])
-    if not indicator.names_sides:
-        code = ("lower", "both_ways") if ways[0] < 0 else ("higher", "higher_and_lower")
-        return Message(
-            f"tally.figure.{code[len(ways) - 1]}",
-            figure=naming.figure_of(outcome, name),
-            where=where,
-            rest=rest,
-        )
-    people = [naming.people(outcome, name, indicator.side_behind(way) or "") for way in ways]
-    if len(ways) == 1:
-        return Message("tally.behind", people=people[0], where=where)
-    return Message("tally.both_behind", people=people[0], where=where, others=people[1], rest=rest)
-
-
-def among(tally: Tally, count: int | None = None) -> Message:
-    """Such as "in 7 of 20 districts", or "in all 20 districts"."""
-    places = counted_after(tally.total, tally.noun)
-    if tally.subset:
-        places = Message(f"tally.subset.{tally.subset}", places=places)
-    if count in (None, tally.total):
-        if tally.total == 2 and tally.noun != "groups" and not tally.subset:
-            return Message("tally.in_both")
-        return Message("tally.in_all" if tally.total > 2 else "tally.in_places", places=places)
-    return Message("tally.in_some", number=count, places=places)
-
-
-def _with_names(where: Message, tally: Tally, way: int) -> Message:
-    names = tally.named_below if way < 0 else tally.named_above
-    if names and tally.noun == "groups":
-        return Message("tally.in_groups", count=len(names), names=names)
-    return Message("name.dated", what=where, details=names) if names else where
 
 
 @dataclass(frozen=True)
@@ -104,13 +42,13 @@ def worst_places(outcome: Outcome, subject: Subject, way: int, most: int) -> Wor
         return Worst(units[np.argsort(values, kind="stable")[:most]], "level")
     comparison = outcome.comparisons[name]
     indicator, is_planned = comparison.indicator, plan is not None and plan.name == name
-    on = naming.ranked_on(outcome, name)
+    on = quantities.ranked_on(outcome, name)
     side = plan.side if plan and is_planned and plan.side else "female"
     if on == "level":
         need = comparison.of(side).value * (1 if indicator.lower_is_better else -1)
     else:
         units, side = units[comparison.band_position[units] == way], indicator.side_behind(way) or ""
-        need = way * (comparison.gap if naming.is_difference(comparison, on) else comparison.relative)
+        need = way * (comparison.gap if quantities.is_difference(comparison, on) else comparison.relative)
     by_figures = units[np.argsort(-need[units], kind="stable")[:most]]
     ranked = _ranked(outcome, name, side)
     ranked = ranked[np.isin(ranked, units)][:most]
@@ -133,14 +71,18 @@ def worst_label(outcome: Outcome, name: str, worst: Worst, cell: int) -> Words:
     """The figure that a place is ranked on."""
     comparison = outcome.comparisons.get(name)
     if comparison and worst.on == "level":
-        return naming.level_words(outcome, comparison, worst.side, cell)
-    if comparison and worst.on == "ratio" and naming.gap_unit(comparison) in ("points", "years"):
-        return naming.value_words(outcome, name, cell)
-    if comparison and naming.is_difference(comparison, worst.on) and naming.gap_unit(comparison) == "percent":
+        return quantities.level_words(outcome, comparison, worst.side, cell)
+    if comparison and worst.on == "ratio" and quantities.gap_unit(comparison) in ("points", "years"):
+        return quantities.value_words(outcome, name, cell)
+    if (
+        comparison
+        and quantities.is_difference(comparison, worst.on)
+        and quantities.gap_unit(comparison) == "percent"
+    ):
         return Message(
-            "worst.gap_of", gap=naming.figure_words(outcome, comparison, abs(comparison.gap[cell]))
+            "worst.gap_of", gap=quantities.figure_words(outcome, comparison, abs(comparison.gap[cell]))
         )
-    return naming.gap_label(outcome, name, cell)
+    return quantities.gap_label(outcome, name, cell)
 
 
 def ranking_basis(outcome: Outcome, subject: Subject) -> Words:
@@ -165,7 +107,7 @@ def worst_sentence(outcome: Outcome, subject: Subject, worst: Worst, way: int) -
     if comparison and worst.on == "level":
         figure = naming.figure_of(outcome, name, worst.side)
         clause = Message(f"worst.figure.{end}", figure=figure, places=places)
-    elif comparison and naming.gap_unit(comparison) == "share":
+    elif comparison and quantities.gap_unit(comparison) == "share":
         figure = Message("figure_of.share", people=naming.people(outcome, name, "female"))
         clause = Message(f"worst.figure.{'lowest' if way < 0 else 'highest'}", figure=figure, places=places)
     elif comparison is None or name == GDI:
@@ -182,7 +124,7 @@ def worst_sentence(outcome: Outcome, subject: Subject, worst: Worst, way: int) -
 def exceptions(outcome: Outcome, subject: Subject, leaning: int, named: list[int]) -> Worst:
     """The few places whose gap goes against `leaning`; none if their cells are all among those `named`."""
     cells = subject.units[:0]
-    if leaning and naming.ranked_on(outcome, subject.name) != "level":
+    if leaning and quantities.ranked_on(outcome, subject.name) != "level":
         cells = subject.units[outcome.comparisons[subject.name].band_position[subject.units] == -leaning]
     is_told = len(cells) <= _MOST_EXCEPTIONS and not set(cells) <= set(named)
     return worst_places(outcome, subject, -leaning, len(cells) if is_told else 0)
@@ -206,11 +148,11 @@ def spread_lines(outcome: Outcome, subject: Subject, row: Any) -> list[Words]:
     # Where a test had to leave most places out, their noise could not be taken from the spread either.
     if row is not None and row.spread > 0 and not (row.is_tested and row.n_left_out > row.n_children):
         comparison = outcome.comparisons[subject.name]
-        unit = naming.gap_unit(comparison)
+        unit = quantities.gap_unit(comparison)
         if unit in ("points", "years"):
-            size = naming.size_words(unit, row.spread * naming.gap_scale(comparison))
+            size = quantities.size_words(unit, row.spread * quantities.gap_scale(comparison))
         else:
-            size = naming.size_words("points", 100 * row.spread / comparison.male.value[subject.cell])
+            size = quantities.size_words("points", 100 * row.spread / comparison.male.value[subject.cell])
         said.append(Message("spread.typical", size=size))
         if np.isfinite(share := row.spread_between_parents):
             said.append(Message("spread.between", share=share, parents=plural(row.parents_noun)))

@@ -9,7 +9,7 @@ from subnat_gdi.findings.planning.plan import Plan
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted_after
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report import naming, quantities
 from subnat_gdi.report.opening import cells_within
 
 
@@ -102,7 +102,7 @@ def reach_lines(outcome: Outcome, plan: Plan, people_reached: float, need_covere
         else:
             said.append(Message(f"funding.people.{how}", number=number))
     if need_covered > 0 and (allocation.has_cost or round(need_covered, 9) < 1):
-        share = naming.size_words("percent", 100 * need_covered)
+        share = quantities.size_words("percent", 100 * need_covered)
         code = "covers" if allocation.has_cost else "they_hold" if said else "holds"
         said.append(Message(f"funding.{code}", share=share))
     return said
@@ -118,7 +118,7 @@ def _share(outcome: Outcome, plan: Plan, place: int) -> Message:
     money, received = partial(plan.allocation.money, in_words=True), own["allocated"].sum()
     if not received:
         return Message("funding.gets_none", budget=money(plan.allocation.amount))
-    share = naming.size_words("percent", 100 * received / plan.allocation.amount)
+    share = quantities.size_words("percent", 100 * received / plan.allocation.amount)
     return Message("funding.gets", sum=money(received), share=share, budget=money(plan.allocation.amount))
 
 
