@@ -36,9 +36,10 @@ def test_a_file_that_needs_nothing_reaches_its_map_in_two_clicks(user, write):
     assert user.text("#column-B") == "B Women Tasa de empleo"
     user.press("Show the report")
     expect(user.page.frame_locator("#report").locator("canvas").first).to_be_visible()
-    assert user.results("gpi")[0].gpi.min() == approx(45.5 / 60)
-    expect(user.page.locator(".pictures img")).to_have_js_property("complete", True)
+    user.go("downloads")
     user.page.wait_for_selector(".pictures img[src]")
+    expect(user.page.locator(".pictures img")).not_to_have_js_property("naturalWidth", 0)
+    assert user.results("gpi")[0].gpi.min() == approx(45.5 / 60)
     assert user.download(".pdf").read_bytes().startswith(b"%PDF")
 
 

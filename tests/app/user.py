@@ -20,6 +20,11 @@ _WORDS = """async () => {
 }"""
 
 
+def _without_pictures(route):
+    """They are slow to draw. A test that wants them goes to the downloads before it takes any."""
+    (route.abort if route.request.post_data_json["content"]["name"].endswith(".png") else route.continue_)()
+
+
 class User:
     def __init__(self, browser, address, folder, locale="en-GB"):
         self.page, self.folder = browser.new_page(locale=locale), folder
@@ -73,6 +78,7 @@ class User:
 
     def download(self, name):
         if not self.page.url.endswith("/downloads"):
+            self.page.route("**/do/make", _without_pictures)
             self.go("downloads")
         with self.page.expect_download() as started:
             self.page.click(f'a[href$="{name}"]')
@@ -90,5 +96,5 @@ class User:
         return self.page.url.split("/")[-2]
 
     def another_tab(self):
-        """For a look at the study's results that spares the wait for the pictures of the downloads."""
+        """For a look at the study and its results that leaves this tab where it is."""
         return Tab(self.address, self.key)
