@@ -7,6 +7,7 @@ from conftest import CASES, counts, one, squares
 
 from report.page.pages import invented, morocco, visit  # noqa: F401
 from subnat_gdi import analyse
+from subnat_gdi.report.page.embed import embed
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +45,18 @@ def test_the_embed_has_its_title_legend_insets_and_source_at_any_width(visit, ov
         for box in (inset.bounding_box() for inset in insets):
             assert box["x"] >= 0 and box["x"] + box["width"] <= width
             assert frame["y"] <= box["y"] and box["y"] + box["height"] <= frame["y"] + frame["height"]
+
+
+def test_france_s_embed_names_paris_and_its_insets_on_a_phone(visit, real, tmp_path):
+    results = analyse(real / "jobs" / "france_wages.xlsx", language="fr", boundaries="auto")
+    (tmp_path / "embed.html").write_text(embed(results._outcome), "utf-8")
+    page = visit(tmp_path / "embed.html", ready="html[data-ready]")
+    for width, height in ((420, 600), (320, 520)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function(f"document.querySelector('.writing').viewBox.baseVal.width === {width - 16}")
+        named = page.locator(".names .name").all_text_contents()
+        assert sorted(named) == ["Paris", "Territoire de Belfort", "Yvelines"]
+        assert page.locator(".inset-name").count() == 5 and page.overlapping(".name, .inset-name") == []
 
 
 def test_the_embed_is_written_only_if_asked_for(morocco):

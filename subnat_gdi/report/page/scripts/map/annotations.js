@@ -35,7 +35,7 @@ function spotsAt([left, top, right, bottom], width, height) {
 }
 
 /** An inset's name: against its frame, or else in the nearest empty space. @param {Room} room @param {Inset} inset @param {Box[]} others The frames of the other insets. */
-function insetName(room, { frame, name }, others) {
+function insetName(room, { frame, name, source }, others) {
   const { raster } = room;
   const own = onPage(raster, frame);
   const [left, top, right, bottom] = own;
@@ -44,20 +44,22 @@ function insetName(room, { frame, name }, others) {
   const settings = settingsOf(name, TYPE_SIZE);
   const sizes = settings.map((lines) => ({
     width: Math.max(...lines.map((line) => textWidth(line, TYPE_SIZE))) + 2,
-    height: lines.length * TYPE_SIZE + 2,
+    height: lines.length * TYPE_SIZE + 4,
   }));
   const around = Object.assign(new Room(raster), { taken: [...room.taken, ...others] });
   const spots = sizes.map(({ width, height }) => spotsAt(own, width, height));
   const tried = spots[0].flatMap((_, spot) => spots.map((boxes, size) => ({ box: boxes[spot], size })));
   const near = tried.find(({ box }) => around.fits(box));
   const far = near ? null : around.emptyNear({ x: (left + right) / 2, y: (top + bottom) / 2 }, sizes);
-  const { box, size } = near ?? far ?? tried[0];
+  // An enlargement is known by the box that it enlarges, and its name would hide what it is there to show.
+  if (source && !near && !far) return null;
+  const { box, size } = near ?? far ?? tried[tried.length - 1];
   const edge = nearestIn({ x: (box[0] + box[2]) / 2, y: (box[1] + box[3]) / 2 }, own);
   room.take(edge, box);
   const type = { "font-family": FONT, "font-size": TYPE_SIZE, "text-anchor": "middle", fill: MUTED };
   const halo = { stroke: "#fff", "stroke-width": 2.5, "stroke-linejoin": "round", "paint-order": "stroke" };
   const spans = settings[size].map((line, i) =>
-    svg("tspan", { x: (box[0] + box[2]) / 2, y: box[1] + (i + 1) * TYPE_SIZE - 1 }, i > 0 && " ", line),
+    svg("tspan", { x: (box[0] + box[2]) / 2, y: box[1] + (i + 1) * TYPE_SIZE + 0.5 }, i > 0 && " ", line),
   );
   return svg("g", {}, far && lineBetween(edge, box), svg("text", { class: "inset-name", ...type, ...halo }, spans));
 }
@@ -94,7 +96,6 @@ function dots({ bounds, firstCopy }, raster, { dotted, owner }) {
 export function annotations(atlas, shapes, raster, styles) {
   const { density } = raster;
   const room = new Room(raster);
-  const insets = insetsOf(shapes, room);
   const isOfShapes = styles.depth === shapes.depth;
   const specks = (isOfShapes ? raster.markers : []).map(({ shape, x, y, radius }) => ({
     shape,
@@ -110,6 +111,15 @@ export function annotations(atlas, shapes, raster, styles) {
     const fill = styles.hatch[shape + 1] ? "none" : hexOf(styles.colour[shape + 1]);
     return svg("circle", { class: "marker", cx: x, cy: y, r, fill, stroke: INK, "stroke-width": 0.9 });
   });
-  const hasNames = styles.named.size + styles.leading.length > 0;
-  return svg("g", {}, insets, rings, hasNames && names(atlas, shapes, room, styles));
+  return svg("g", {}, rings, wordsOn(atlas, shapes, room, styles));
+}
+
+/** Insets take the spots for their names first, unless a place that must be named would then find none. @param {Atlas} atlas @param {Shapes} shapes @param {Room} room @param {Styles} styles */
+function wordsOn(atlas, shapes, room, styles) {
+  const unnamed = Object.assign(new Room(room.raster), { taken: [...room.taken] });
+  const insets = insetsOf(shapes, room);
+  if (!styles.named.size && !styles.leading.length) return insets;
+  const after = names(atlas, shapes, room, styles);
+  const first = after.lost > 0 && shapes.insets.length > 0 && names(atlas, shapes, unnamed, styles);
+  return first && first.lost < after.lost ? [insetsOf(shapes, unnamed), first.written] : [insets, after.written];
 }

@@ -75,7 +75,7 @@ const sizeOf = (lines, weight, space = 2) => ({
 });
 
 /** @param {Label} label @param {string[]} lines @param {Box} box @param {Record<string, string | number>} inks */
-function written({ figure, weight }, lines, [left, top, right], inks) {
+function writing({ figure, weight }, lines, [left, top, right], inks) {
   const at = (/** @type {number} */ line) => ({
     x: ((left + right) / 2).toFixed(1),
     y: (top + (line + 1) * LINE - 2).toFixed(1),
@@ -102,7 +102,7 @@ function nameWithin(label, room, { owner }) {
   const inks = isDark(colour)
     ? { fill: "#fff", stroke: hexOf(colour) }
     : { fill: INK, stroke: hexOf(blend(colour, WHITE_PIXEL, 70)) };
-  return written(label, [label.name], box, inks);
+  return writing(label, [label.name], box, inks);
 }
 
 /** On one line or two, whichever can stand nearer. @param {Label} label @param {Room} room */
@@ -114,11 +114,11 @@ function nameBeside(label, room) {
   if (!found) return null;
   room.take(run, found.box);
   const dot = { cx: run.x, cy: run.y, r: 1.5, fill: INK, stroke: "#fff", "stroke-width": 1.6 };
-  const text = written(label, settings[found.size], found.box, { fill: INK, stroke: "#fff" });
+  const text = writing(label, settings[found.size], found.box, { fill: INK, stroke: "#fff" });
   return svg("g", {}, lineBetween(run, found.box), run.room > SMALLEST_DOTTED && svg("circle", dot), text);
 }
 
-/** @param {Atlas} atlas @param {Shapes} shapes @param {Room} room @param {Styles} styles */
+/** The names, and how many of the leading ones found no room. @param {Atlas} atlas @param {Shapes} shapes @param {Room} room @param {Styles} styles */
 export function names(atlas, shapes, room, styles) {
   const labels = runsOf(shapes, room.raster, styles).map((runs) => {
     const { place } = runs[0];
@@ -139,5 +139,6 @@ export function names(atlas, shapes, room, styles) {
   const areEnough = !leading.length || others.filter(Boolean).length >= LEAST_SHARE_NAMED * others.length;
   const type = { "font-family": FONT, "font-size": NAME_SIZE, "text-anchor": "middle" };
   const halo = { "stroke-width": 2.5, "stroke-linejoin": "round", "paint-order": "stroke" };
-  return svg("g", { class: "names", ...type, ...halo }, first, areEnough && others);
+  const lost = first.filter((one) => !one).length;
+  return { written: svg("g", { class: "names", ...type, ...halo }, first, areEnough && others), lost };
 }
