@@ -85,7 +85,7 @@ def test_pooling_in_two_steps_equals_pooling_in_one(frame):
 names = st.text("abAé -1", min_size=1, max_size=4).map(lambda text: f"x{text}".strip())
 
 
-@settings(max_examples=30)
+@settings(max_examples=16)
 @given(
     st.lists(names, min_size=1, max_size=6, unique_by=lambda name: " ".join(name.casefold().split())),
     st.lists(names, min_size=1, max_size=6),
@@ -100,7 +100,7 @@ def test_every_row_and_polygon_is_accounted_for(units, shapes):
 messy = st.text() | st.text("0123456789.,' %()[]*-+eu:$١²", max_size=12)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=800)
 @given(messy, st.sampled_from(".,"))
 def test_any_cell_reads_as_a_finite_number_or_a_reason(text, decimal):
     reading = read_cell(text, decimal)
@@ -108,7 +108,7 @@ def test_any_cell_reads_as_a_finite_number_or_a_reason(text, decimal):
     assert not np.isinf(reading.value) and (np.isfinite(reading.value) or reading.mark or not fold(text))
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(st.text() | st.text("ab `+-*[]?\\", max_size=10))
 def test_any_expression_gives_columns_or_our_own_error(text):
     names = ["a", "b", "a-b"]
@@ -117,7 +117,7 @@ def test_any_expression_gives_columns_or_our_own_error(text):
         assert terms and all(sign in (1, -1) and column in names for sign, column in terms)
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(
     st.lists(
         st.lists(

@@ -33,7 +33,7 @@ def what_it_gives(observations: Observations, country: str | None) -> list[Messa
     keys, levels = observations.keys, list(range(len(observations.levels)))
     units, noun = _count_places(keys, levels), plural_noun(observations.levels[-1], observations.name_column)
     places = counted(units, noun)
-    if len(levels) > 1:
+    if len(levels) > 1 and not (country and _is_the_one_parent(country, keys)):
         count, theirs = _count_places(keys, [0]), plural_noun(observations.levels[0])
         parents = (
             Message("layout.read.larger_areas", count=count) if theirs == noun else counted(count, theirs)
@@ -55,6 +55,11 @@ def summarise(observations: Observations, country: str | None) -> Message:
     if nation := next((name for name in keys["name"][keys[0] == ""] if name), None):
         return Message("layout.read.with_nation", at=at, parts=parts, nation=nation)
     return Message("layout.read.plain", at=at, parts=parts)
+
+
+def _is_the_one_parent(country: str, keys: pd.DataFrame) -> bool:
+    parents = [name for name in keys[0].unique() if name]
+    return len(parents) == 1 and gazetteer.country_named(parents[0]) == country
 
 
 def _count_places(keys: pd.DataFrame, levels: list[int]) -> int:

@@ -26,16 +26,18 @@ def propose_parent_columns(view: View) -> Iterator[Decision]:
     if not view.is_open("parents") or not (column := sheet.find(recipe.unit)):
         return
     dimensions, taken = free_dimensions(view), set(map(sheet.find, recipe.key_columns))
-    chain, gaps = [KeyColumn(profile, (column,))], list[str]()
-    for other in sorted(dimensions, key=lambda one: -one.size):
-        is_free = taken.isdisjoint(other.names)
-        if is_free and _holds(other, chain[0]) and not _describes_places(other, column):
-            if not _has_gaps(profile, other.label, twins_of(view, column).label):
-                chain.insert(0, other)
-            elif view.is_open("fill_down") and _code_fills_gaps(other):
-                chain.insert(0, other)
-                gaps.append(other.label)
-    if gaps:
+    unit, named = KeyColumn(profile, (column,)), twins_of(view, column).label
+    possible = [x for x in dimensions if taken.isdisjoint(x.names) and _holds(x, unit)]
+    possible = [x for x in possible if not _describes_places(x, column)]
+    gapped = [x for x in possible if _has_gaps(profile, x.label, named)]
+    chain = [unit]
+    # Districts may be numbered afresh in each state, so names are placed first.
+    for other in sorted(possible, key=lambda one: (profile.holds_codes(one.label), -one.size)):
+        at = sum(one.size <= other.size for one in chain[:-1])
+        fits = _holds(other, chain[at]) and (not at or _holds(chain[at - 1], other))
+        if fits and (other not in gapped or (view.is_open("fill_down") and _code_fills_gaps(other))):
+            chain.insert(at, other)
+    if gaps := [one.label for one in chain if one in gapped]:
         yield proved(Message("layout.filled_down", at=view.at(), columns=gaps), fill_down=gaps)
     # A parent of all the places adds a level only if another table is of that level.
     alone = [

@@ -17,7 +17,7 @@ from subnat_gdi.reading.sheet import Sheet, numbered
 from subnat_gdi.study.tables import Role
 from subnat_gdi.text.names import fold
 
-_MOST_OFFERED = 3
+_MOST_OFFERED, _MOST_SKIPPED = 3, 500
 _QUALIFIER = re.compile(r"\([^()]+\)$")
 
 
@@ -152,5 +152,11 @@ def _ways_to_leave_out(
             yield remedy(
                 Message("reading.leave_out_row", row=row), skip_rows=sorted([*recipe.skip_rows, row])
             )
+        # Nothing shows which of two rows is right, so both go.
+        both = repeated.index[sheet.cells[keys][sheet.has_figures].duplicated(keep=False)].tolist()
+        if repeated.sum() > _MOST_OFFERED and len(both) <= min(_MOST_SKIPPED, len(repeated) / 5):
+            text = Message("reading.leave_out_repeated", number=len(both))
+            yield remedy(text, skip_rows=sorted([*recipe.skip_rows, *both]))
         # The whole list may start again, as a second table with no header of its own.
-        yield remedy(Message("layout.read_first_table"), last_row=int(rows[second]) - 1)
+        if 4 * repeated.sum() > min(second, len(sheet) - second) and 2 * first < second:
+            yield remedy(Message("layout.read_first_table"), last_row=int(rows[second]) - 1)

@@ -15,6 +15,7 @@ from subnat_gdi.text.names import words
 _FEWEST_PLACES, _MOST_PLACES = 7, 1000
 # How many standard deviations from the others' mean a whole may lie. In mid-list, more is asked of it.
 _NEAR_AT_AN_END, _NEAR_IN_MID_LIST = 0.8, 0.25
+_MOST_COLUMNS = 0.85
 
 
 def unknown_whole(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Message]:
@@ -36,7 +37,8 @@ def _unlike_the_rest(roll: Roll, units: list[int]) -> Iterator[int]:
     """The one row that differs:
 
     1. anywhere, in the pattern of its code, or by being the one name of several words that is not known;
-    2. at an end, in being known, in its capitals, in a cell left blank, or by a line that sets it apart.
+    2. at an end, in being known, in its capitals, in a cell left blank, by a line that sets it apart, or
+       by being named in a title.
     """
 
     def odd(kinds: Sequence[Hashable]) -> list[int]:
@@ -50,15 +52,18 @@ def _unlike_the_rest(roll: Roll, units: list[int]) -> Iterator[int]:
     yield from (row for row in known if not roll.is_known(row) and len(words(roll.names[row])) > 1)
     found = [*known, *odd([roll.names[row].isupper() for row in units])]
     found += odd((sheet.cells.iloc[rows, 0] == "").tolist())
+    titles = [f" {' '.join(words(text))} " for line in sheet.parts[0].titles for text in line]
+    ends = {row: f" {' '.join(words(roll.names[row]))} " for row in (units[0], units[-1])}
+    found += [row for row, name in ends.items() if any(name in title for title in titles)]
     steps = np.diff(sheet.cells.index[rows])
     found += [units[end] for end in (0, -1) if steps[end] > np.delete(steps, end).max()]
     yield from (row for row in found if row in (units[0], units[-1]))
 
 
 def _has_figures_of_a_whole(roll: Roll, row: int, units: list[int]) -> bool:
-    """It is as large as most of the rest together or, with no sizes, near their mean in every column."""
+    """It is at least about the size of the rest or, with no sizes, near their mean in most columns."""
     others = [other for other in units if other != row]
-    if roll.counts.shape[1] and roll.share(others, row) < 2:
+    if roll.counts.shape[1] and roll.share(others, row) < 1.1:
         return True
     own, rest = roll.rates[row], roll.rates[others]
     given = np.isfinite(own) & (np.isfinite(rest).sum(axis=0) > 2)
@@ -66,4 +71,6 @@ def _has_figures_of_a_whole(roll: Roll, row: int, units: list[int]) -> bool:
         return False
     own, rest = own[given], rest[:, given]
     near = _NEAR_AT_AN_END if row in (units[0], units[-1]) else _NEAR_IN_MID_LIST
-    return bool((np.abs(own - np.nanmean(rest, axis=0)) < near * np.nanstd(rest, axis=0)).all())
+    return bool(
+        (np.abs(own - np.nanmean(rest, axis=0)) < near * np.nanstd(rest, axis=0)).mean() > _MOST_COLUMNS
+    )

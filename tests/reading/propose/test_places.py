@@ -3,6 +3,7 @@
 import pytest
 
 from reading.helpers import reading_of
+from subnat_gdi import InputError
 
 NAMES = ["Alder", "Birch", "Cedar", "Dunlin", "Elm", "Fir", "Gorse", "Hazel"]
 
@@ -78,3 +79,16 @@ def test_among_countries_the_world_is_the_whole_and_an_unknown_spelling_is_no_gr
     reading = reading_of("\n".join(["País,x_f,x_m", *rows]))
     assert reading.recipe.national == "Mundo"
     assert reading.questions[0].values["names"] == ("Países pobres", "Sur global")
+
+
+def test_districts_numbered_afresh_in_each_state_are_no_parents():
+    numbers = {"code_district": [1, 2, 3, 4] * 2, "code": [f"{a}_{b}" for a in (1, 2) for b in range(1, 5)]}
+    text = table(state=["Goa"] * 4 + ["Assam"] * 4, district=NAMES, **numbers)
+    assert reading_of(text).recipe.parents == ["state"]
+
+
+def test_many_repeated_rows_can_be_left_out_together():
+    rows = [f"P{n},4.5,5.5" for n in range(50)]
+    text = "\n".join(["unit,x_f,x_m", *sorted([*rows, *rows[10:14]])])
+    (answer,) = InputError(*reading_of(text).questions).answers
+    assert reading_of(text, **answer.options).placed.arrangement.is_unit.sum() == 46

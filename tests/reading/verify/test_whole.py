@@ -38,3 +38,8 @@ def test_it_is_asked_about(labels, odd, at):
 )
 def test_an_ordinary_place_is_not(text):
     assert reading_of(text).placed.arrangement.is_unit.all()
+
+
+def test_a_first_row_that_the_title_names_is_asked_about():
+    (question,) = reading_of("Literacy in Zorg\n" + table(TOWNS, "Zorg", 0)).questions
+    assert InputError(question).answers[0].options == {"national": "Zorg"}
