@@ -3,7 +3,7 @@
 import { svg } from "../dom.js";
 import { hexOf, INK, MUTED } from "./colours.js";
 import { FONT, names, settingsOf, textWidth } from "./names.js";
-import { lineBetween, nearestIn, Room } from "./room.js";
+import { lineBetween, nearestIn, overlap, Room } from "./room.js";
 /** @import {Atlas} from "../data/atlas.js" */
 /** @import {Box, Inset, Shapes} from "../data/payload.js" */
 /** @import {Raster} from "./raster.js" */
@@ -39,8 +39,7 @@ function insetName(room, { frame, name, source }, others) {
   const { raster } = room;
   const own = onPage(raster, frame);
   const [left, top, right, bottom] = own;
-  const [across, down] = [raster.width / raster.density, raster.height / raster.density];
-  if (!name || right < 0 || left > across || bottom < 0 || top > down) return null;
+  if (!name || !overlap(own, [0, 0, raster.width / raster.density, raster.height / raster.density])) return null;
   const settings = settingsOf(name, TYPE_SIZE);
   const sizes = settings.map((lines) => ({
     width: Math.max(...lines.map((line) => textWidth(line, TYPE_SIZE))) + 2,

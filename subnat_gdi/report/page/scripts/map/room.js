@@ -12,7 +12,7 @@ const [NEAREST, FURTHEST, CLEARANCE, STEP] = [12, 260, 5, 3];
 const DIRECTIONS = 24;
 
 /** @param {Box} a @param {Box} b */
-const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+export const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
 /** The point of a box that is nearest to another. @param {Point} point @param {Box} box */
 export const nearestIn = ({ x, y }, [left, top, right, bottom]) => ({
