@@ -1,8 +1,11 @@
 """A workbook's tables: those that share their places are all read, and others are asked about."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from subnat_gdi.errors import InputError
@@ -35,6 +38,8 @@ class _Table:
     choice: Decision
     reading: Reading
     is_open: bool
+    # Each of its sheets as a table, attempted only when it is wanted.
+    apart: Iterator["_Table"]
 
     @cached_property
     def promise(self) -> int:
@@ -50,6 +55,14 @@ class _Table:
             for name, path in zip(names, placed.arrangement.paths[is_unit], strict=True):
                 found[plain(name)].add(tuple(map(plain, path[:-1])))
         return dict(found)
+
+    @cached_property
+    def size(self) -> int:
+        """How many places it has or, if it does not read yet, how many labels stand for them."""
+        if self.reading.placed:
+            return len(self.places)
+        sheet = self.family[0]
+        return len(sheet.factors(unit)[1]) if (unit := self.reading.recipe.unit) in sheet.columns else 0
 
     @cached_property
     def indicators(self) -> set[str]:
@@ -76,7 +89,12 @@ def read_workbook(chooser: Chooser, stated: Recipe) -> list[Reading]:
     most = max(sharing, key=len, default=promising[:1])
     # Where nothing shows that a table's rows are places, any other may be the one that is wanted.
     rivals = len(families if best < _PLACES else promising)
-    if best and len(most) <= rivals / 2 and (ways := _ways_to_choose(promising, chooser, stated)):
+    is_outdone = max(table.size for table in promising) * _LEAST_SHARED > max(table.size for table in most)
+    if (
+        best
+        and (len(most) <= rivals / 2 or is_outdone)
+        and (ways := _ways_to_choose(promising, chooser, stated))
+    ):
         titles = list(dict.fromkeys(map(_title, [*(table.family for table in promising), *families])))
         question = Message("reading.which_table", at=at, titles=titles, remedies=ways)
         return [Reading(promising[0].reading.view, [], questions=[question])]
@@ -132,27 +150,24 @@ def _attempted(families: list[list[Sheet]], chooser: Chooser, stated: Recipe, at
         if not family[1:]:
             evidence = Message("layout.sheet", at=at, name=names[0])
         choice = likely(evidence if names[0] else None, *rivals, **keys_for(family))
-        return _Table(family, keys_for(family), choice, *chooser.attempt(stated, choice))
+        apart = (attempt([sheet]) for sheet in family if family[1:])
+        return _Table(family, keys_for(family), choice, *chooser.attempt(stated, choice), apart)
 
     tables = []
     for whole in map(attempt, families):
-        is_by_sheet = (whole.reading.recipe.unit or "").startswith(SHEET)
-        first = (
-            attempt(whole.family[:1])
-            if whole.family[1:] and (is_by_sheet or whole.promise < _PLACES)
-            else None
-        )
-        if first and first.reading.placed and first.promise == _PLACES:
-            tables += [first, *(attempt([sheet]) for sheet in whole.family[1:])]
-        else:
-            tables.append(whole)
+        is_doubtful = whole.promise < _PLACES or (whole.reading.recipe.unit or "").startswith(SHEET)
+        first = attempt(whole.family[:1]) if whole.family[1:] and is_doubtful else None
+        tables += whole.apart if first and first.reading.placed and first.promise == _PLACES else [whole]
     return tables
 
 
 def _ways_to_choose(tables: list[_Table], chooser: Chooser, stated: Recipe) -> list[Remedy]:
     """The tables that read, at once or after a question of their own. Rates and long lists come first."""
     ways = []
-    for table in sorted(tables, key=_order_of_interest)[:_MOST_OFFERED]:
+    alone = [one for table in tables if not table.reading.placed for one in islice(table.apart, _MOST_RIVALS)]
+    for table in sorted([*tables, *filter(attrgetter("promise"), alone)], key=_order_of_interest)[
+        :_MOST_OFFERED
+    ]:
         own = replace(chooser, trials_left=_TRIALS_FOR_A_TABLE)
         reading = own.complete(table.reading, table.is_open, stated, first=table.choice)
         if reading.placed or InputError(*reading.questions).answers:

@@ -191,3 +191,29 @@ def test_hours_with_a_sample_size_are_no_percentage():
     header = "District,Hours_female,Hours_male,Hours_female_n,Hours_male_n\n"
     text = header + "".join(f"{name},29.{n},41.{n},400,500\n" for n, name in enumerate(DISTRICTS))
     assert set(analyse(csv(text)).gpi.kind) == {"amount"}
+
+
+def test_like_sheets_that_cannot_be_stacked_are_each_offered():
+    twice = [*DISTRICTS, "Alder"]
+    ages = table("Deaths by age", "Age", ["15-24", "25-34", "35-44"], 10, 20).replace(
+        "Female,Male", "Girls dying,Boys dying"
+    )
+    source = book(
+        Ages=ages, A=table("Literacy", "Stub", DISTRICTS, 30, 40), B=table("Literacy", "Stub", twice, 7, 4)
+    )
+    assert {"sheet": "A"} in [answer.options for answer in InputError(*reading_of(source).questions).answers]
+
+
+def test_short_tables_are_not_read_in_place_of_a_longer_one():
+    zones = ["Hills", "Coast"]
+    source = book(
+        T1=table("Literacy rate in the last census", "Region", zones, 30, 40),
+        T2=table("Unemployment rate from the labour survey", "Region", zones, 7, 4),
+        T3=table("Poverty rate among all households", "District", DISTRICTS, 17, 14),
+    )
+    assert [question.code for question in reading_of(source).questions] == ["reading.which_table"]
+
+
+def test_a_unit_at_both_edges_is_no_part_of_the_header():
+    text = "people,,,,,,personnes\n,Urban,Urban,Urban,Rural,Rural,Rural\n,All,Men,Women,All,Men,Women\n"
+    assert reading_of(text + rows(DISTRICTS, 30, 10, 20, 70, 30, 40)).recipe.header_rows == [2, 3]

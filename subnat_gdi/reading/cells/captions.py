@@ -12,8 +12,9 @@ from subnat_gdi.text.names import slug
 from subnat_gdi.text.vocabulary import means, mentions
 
 _TABLE_NUMBER = re.compile(
-    r"^(?:[^\W\d]+\.? ?(?:[IVX]{1,4}[.-]|[A-Z]\.?)?)?(\d+(?:\.\d+)*[a-z]?)[.:)–-]*(?: [-–:] | |$)"
+    r"^(?:[^\W\d]+\.? ?(?:[IVX]{1,4}[.-]|[A-Z]\.?)?)?(\d+(?:\.\d+|\. \d+(?=:))*[a-z]?)[.:)–-]*(?: [-–:] | |$)"
 )
+_FEWEST_WORDS = 4
 _EDGES = " ,.;:-–_"
 
 
@@ -76,6 +77,8 @@ def title_lines(rows: Sequence[Sequence[str]], declared: str = "") -> list[str]:
     ]
     lines = [line for row in rows for text in row for line in text.splitlines() if "://" not in line]
     lines.sort(key=lambda line: 0 if mentions(line, "sex", "rate", "population") else 1 / (1 + len(line)))
+    # A census's name speaks of population too, but only a table's title is "by sex".
+    lines.sort(key=lambda line: not (mentions(line, "sex") and len(line.split()) > _FEWEST_WORDS))
     lines.sort(key=lambda line: line.startswith("("))
     whole = (without_number(" ".join(line.split())) for line in [declared, *lines])
     return list(dict.fromkeys(part for line in whole for part in in_each_language(line)))

@@ -16,7 +16,7 @@ from subnat_gdi.text.vocabulary import means
 
 _ROWS_EXAMINED = 120
 _ROWS_SEARCHED = 2000
-_COLUMNS_EXAMINED = 60
+_COLUMNS_EXAMINED, _WIDE = 60, 5
 # Tags, units and long labels describe a column. A figure with a footnote, such as 61.5 (1), does not.
 _DESCRIPTION = re.compile(r"^\D*[#%(]|\S.{14}\S")
 Row = list[str]
@@ -100,6 +100,9 @@ class _Search:
         filled = [position for position, cell in enumerate(row) if cell]
         # A merged title fills one run of cells. A heading such as "Number" recurs here and there.
         is_scattered = len(filled) > 2 and filled[-1] - filled[0] >= len(filled) and not row[0]
+        # A unit may be given in one language at the left edge, and in another at the right.
+        if len(row) > _WIDE and filled == [0, len(row) - 1] and not is_figure(row[-1]):
+            return True
         return (
             _is_title(row)
             and not is_scattered
