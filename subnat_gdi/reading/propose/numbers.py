@@ -110,7 +110,11 @@ def propose_signed(view: View) -> Iterator[Decision]:
     if recipe.columns or recipe.negative != "refuse":
         return
     figures = listing.listed.figures
-    signed = {name for (name, _), own in figures.items() if "value" in own and (own["value"] < 0).sum() > 1}
+    signed = {
+        name
+        for (name, _), own in figures.items()
+        if "value" in own and (own["value"].to_numpy() < 0).sum() > 1
+    }
     sizes = [
         np.abs(own["value"].dropna())
         for (name, _), own in figures.items()

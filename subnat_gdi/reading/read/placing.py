@@ -179,7 +179,8 @@ def _national(names: PlaceNames, label: str, file: str) -> Array:
 def _has_figures(listed: Observations) -> Array:
     found = np.zeros(len(listed.keys), dtype=bool)
     for frame in listed.figures.values():
-        found[frame.index] |= frame.filter(["value", "count"]).notna().any(axis=1).to_numpy()
+        for field in frame.columns.intersection(["value", "count"]) if not found.all() else ():
+            found[frame.index] |= ~np.isnan(frame[field].to_numpy())
     return found
 
 

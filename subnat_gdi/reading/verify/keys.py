@@ -63,8 +63,9 @@ def repeated_keys(placed: Placed, recipe: Recipe) -> Iterator[Message]:
         values = {"column": columns[-1], "side": Message(f"side.{clash.side}"), "name": clash.indicator}
         yield Message("layout.twice", at=sheet.at(), remedies=ways[::-1], **values)
     places = [keys[level] for level in range(len(observations.levels))]
-    # "Assam" is listed again as "ASSAM".
-    places = [own.str.lower() for own in places] if listing.repeat.any() else places
+    # A place may be listed again in capitals, or with a space too many.
+    if listing.repeat.any() or places[-1].str.contains("  ", regex=False).any():
+        places = [own.str.lower().str.replace(r"\s+", " ", regex=True) for own in places]
     identity = numbered([*places, *(keys[key] for key in ("year", *observations.group_keys))])
     if identity.max(initial=-1) + 1 < len(keys):
         second = int(np.argmax(pd.Index(identity).duplicated()))

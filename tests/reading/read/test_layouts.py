@@ -210,6 +210,7 @@ def test_further_categories_are_reported(read):
         ("unit,x_female\nA,1\n", "layout.no_sexes"),
         ("unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n", "layout.duplicate"),
         ("unit,x_female,x_male\nAssam,1,2\nASSAM,3,4\n", "layout.duplicate"),
+        ("unit,x_female,x_male\nSan Luis,1,2\nSan  Luis,3,4\n", "layout.duplicate"),
         ("unit,note,x_female,x_male\nA,old,1,2\nA,new,3,4\n", "layout.duplicate"),
         ("unit,x_female_count,x_male_count\nA,5,2\nB,-1,2\n", "number.negative_count"),
         ("unit,x_female,x_male\nA,-12.5,2\n", "number.negative"),
