@@ -153,7 +153,7 @@ def _attempted(families: list[list[Sheet]], chooser: Chooser, stated: Recipe, at
         apart = (attempt([sheet]) for sheet in family if family[1:])
         return _Table(family, keys_for(family), choice, *chooser.attempt(stated, choice), apart)
 
-    tables = []
+    tables: list[_Table] = []
     for whole in map(attempt, families):
         is_doubtful = whole.promise < _PLACES or (whole.reading.recipe.unit or "").startswith(SHEET)
         first = attempt(whole.family[:1]) if whole.family[1:] and is_doubtful else None
