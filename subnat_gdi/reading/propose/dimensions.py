@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from subnat_gdi.reading.cells.labels import says
 from subnat_gdi.reading.propose.place_evidence import NAMED, NOT_PLACES, place_evidence
@@ -74,10 +75,7 @@ class KeyColumn:
         if mentions(name, "place") or (mentions(name, "code") and slug(name) != "id"):
             return True
         # 1, 2, 3 under "id", or under no heading, would join the wrong polygons.
-        labels = self.profile.labels(name)
-        if labels[0] in ("0", "1") and labels.tolist() == [
-            str(n + int(labels[0])) for n in range(len(labels))
-        ]:
+        if _count_up(self.profile.labels(name)) or _count_up(self.profile.sheet.factors(name)[1]):
             return False
         is_one_word = " " not in name.removeprefix("column ").removesuffix(" #2")
         is_needed = self.profile.combinations(name) > self.profile.combinations(self.label)
@@ -96,6 +94,12 @@ class KeyColumn:
 
     def _length(self, name: str) -> int:
         return sum(map(len, self.profile.labels(name)[:20]))
+
+
+def _count_up(labels: pd.Index) -> bool:
+    return labels[0] in ("0", "1") and labels.tolist() == [
+        str(n + int(labels[0])) for n in range(len(labels))
+    ]
 
 
 def dimensions_of(profile: Profile, names: list[str]) -> list[KeyColumn]:
