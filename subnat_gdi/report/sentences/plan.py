@@ -87,7 +87,7 @@ def reach_lines(outcome: Outcome, plan: Plan, people_reached: float, need_covere
     allocation = plan.allocation
     if allocation is None:
         return []
-    said: list[Words] = []
+    said: list[Message] = []
     if people_reached > 0:
         number, how = people_reached, "paid_for" if allocation.has_cost else "living"
         sides, name = outcome.study.sides, next(iter(plan.weights))
@@ -103,9 +103,10 @@ def reach_lines(outcome: Outcome, plan: Plan, people_reached: float, need_covere
             said.append(Message(f"funding.people.{how}", number=number))
     if need_covered > 0 and (allocation.has_cost or round(need_covered, 9) < 1):
         share = quantities.size_words("percent", 100 * need_covered)
-        code = "covers" if allocation.has_cost else "they_hold" if said else "holds"
+        is_of_places = any(line.code != "funding.measured_over" for line in said)
+        code = "covers" if allocation.has_cost else "they_hold" if is_of_places else "holds"
         said.append(Message(f"funding.{code}", share=share))
-    return said
+    return list(said)
 
 
 def _share(outcome: Outcome, plan: Plan, place: int) -> Message:
