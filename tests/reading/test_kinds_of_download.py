@@ -217,3 +217,10 @@ def test_short_tables_are_not_read_in_place_of_a_longer_one():
 def test_a_unit_at_both_edges_is_no_part_of_the_header():
     text = "people,,,,,,personnes\n,Urban,Urban,Urban,Rural,Rural,Rural\n,All,Men,Women,All,Men,Women\n"
     assert reading_of(text + rows(DISTRICTS, 30, 10, 20, 70, 30, 40)).recipe.header_rows == [2, 3]
+
+
+def test_the_values_of_a_v4_file_answer_to_their_heading():
+    lines = [f"6{n}.5,{name},{sex}\n" for n, name in enumerate(DISTRICTS) for sex in ("Female", "Male")]
+    source = csv("v4_0,District,Sex\n" + "".join(lines))
+    assert set(analyse(source).gpi.indicator) == {"value"}
+    assert set(analyse(source, higher_is_better="v4_0").gpi.better) == {"higher"}

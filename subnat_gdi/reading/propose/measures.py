@@ -26,7 +26,7 @@ from subnat_gdi.text.vocabulary import means, mentions
 
 _IDENTIFIER = re.compile(r"(^|_)(code|id|fips|no|column_\d+|unnamed_\d+)$")
 # The heading of the values in the "V4" files of Britain's ONS.
-_ONS_VALUE = re.compile(r"[vV]4_\d")
+ONS_VALUE = re.compile(r"[vV]4_\d")
 _REPEAT = re.compile(r" #\d+$")
 _MAIN_FIELDS = ("value", "count")
 
@@ -100,7 +100,7 @@ def _unsided(names: list[str]) -> list[Measure]:
         Measure.model_validate(
             {
                 "column": name,
-                "indicator": "" if means(base, "total") or _ONS_VALUE.fullmatch(base) else base,
+                "indicator": "" if means(base, "total") or ONS_VALUE.fullmatch(base) else base,
                 "field": field,
             }
         )

@@ -9,14 +9,14 @@ import numpy as np
 
 from subnat_gdi.concepts.subjects import named_concept
 from subnat_gdi.concepts.titles import best_phrase
-from subnat_gdi.concepts.wording import CODE, is_abbreviated
+from subnat_gdi.concepts.wording import CODE, UNNAMED, is_abbreviated
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.labels import without_code
 from subnat_gdi.reading.cells.sides import pair_names, sides_by_heading
 from subnat_gdi.reading.decision import Decision, likely
 from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.reading.propose.dimensions import are_twins
-from subnat_gdi.reading.propose.measures import is_input, is_of_a_place
+from subnat_gdi.reading.propose.measures import ONS_VALUE, is_input, is_of_a_place
 from subnat_gdi.reading.propose.precision import precision_roles
 from subnat_gdi.reading.propose.view import View
 from subnat_gdi.reading.read.across import split_period
@@ -130,6 +130,8 @@ def propose_names(view: View) -> Iterator[Decision]:
         ]
         yield likely(None, measures=renamed)
         others.update({new: {old: None} for old, new in whole.items()})
+    for one in (one for one in recipe.measures if ONS_VALUE.fullmatch(one.column) and not recipe.indicator):
+        others[UNNAMED][one.column] = None
     part = view.sheet.parts[0]
     for one in (one for one in recipe.measures if recipe.code_row and one.field == "value" and not one.sex):
         if one.column in part.positions:
