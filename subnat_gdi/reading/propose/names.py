@@ -130,8 +130,8 @@ def propose_names(view: View) -> Iterator[Decision]:
         ]
         yield likely(None, measures=renamed)
         others.update({new: {old: None} for old, new in whole.items()})
-    for one in (one for one in recipe.measures if ONS_VALUE.fullmatch(one.column) and not recipe.indicator):
-        others[UNNAMED][one.column] = None
+    coded = (one.column for one in recipe.measures if ONS_VALUE.fullmatch(one.column))
+    others[UNNAMED] |= dict.fromkeys(() if recipe.indicator else coded)
     part = view.sheet.parts[0]
     for one in (one for one in recipe.measures if recipe.code_row and one.field == "value" and not one.sex):
         if one.column in part.positions:
