@@ -9,10 +9,10 @@ from subnat_gdi.estimates.estimation import compare_all, complete
 from subnat_gdi.estimates.family import estimate_index
 from subnat_gdi.findings.change_labels import judged_on
 from subnat_gdi.findings.examine import examine, find_clusters
+from subnat_gdi.findings.found import Deferred, Findings
 from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.plan import Plan, plan_asked_for
 from subnat_gdi.findings.priorities import priorities, unranked
-from subnat_gdi.findings.tables import Deferred, Findings
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.panel.assembly import read_panel

@@ -13,7 +13,7 @@ import pandas as pd
 from subnat_gdi.analysis import run_study
 from subnat_gdi.arrays import divide
 from subnat_gdi.errors import InputError
-from subnat_gdi.export.inputs import input_hashes
+from subnat_gdi.export.fingerprints import input_hashes
 from subnat_gdi.indices import development
 from subnat_gdi.messages import Message, Notes, Words
 from subnat_gdi.results import Results

@@ -13,11 +13,11 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.concepts.wording import UNNAMED
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.family import IndexFigures
+from subnat_gdi.findings.found import Findings, stacked
 from subnat_gdi.findings.hidden import people_caveat
 from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.plan import Plan, usual_plan
 from subnat_gdi.findings.reconciliation import statement
-from subnat_gdi.findings.tables import Findings, stacked
 from subnat_gdi.findings.verdicts import Summariser
 from subnat_gdi.messages import Language, Message, Notes, Words
 from subnat_gdi.messages.terms import plural

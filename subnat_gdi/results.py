@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.export.tables import Tables
+from subnat_gdi.export.result_tables import Tables
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report.editor import story_of

@@ -9,13 +9,13 @@ from conftest import squares
 
 from subnat_gdi import analyse, analysis
 from subnat_gdi.geography import boundaries
-from subnat_gdi.reading import tables
+from subnat_gdi.reading import observing
 from subnat_gdi.report.page.report import report
 from subnat_gdi.stages import keeping
 
 TABLE = "unit,literacy_female,literacy_male\nNorth,60,80\nSouth,88,80\nWest,70,80\n"
 STAGES = {
-    "read_grids": tables,
+    "read_grids": observing,
     "open_boundaries": boundaries,
     "complete": analysis,
     "plan_asked_for": analysis,

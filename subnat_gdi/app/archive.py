@@ -11,7 +11,7 @@ import tomlkit
 from subnat_gdi.app.settings import validated
 from subnat_gdi.app.store import STUDY
 from subnat_gdi.drafting.changes import Settings, settings_of
-from subnat_gdi.export.inputs import files_of
+from subnat_gdi.export.fingerprints import files_of
 from subnat_gdi.study import Study
 
 

@@ -13,8 +13,8 @@ from subnat_gdi.drafting.changes import Settings, changed
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Message, Notes, Words
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.reading.observing import read_file
 from subnat_gdi.reading.outcome import Reading
-from subnat_gdi.reading.tables import read_file
 from subnat_gdi.sources.source import distinct_sources
 from subnat_gdi.study import Study
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from subnat_gdi.app.store import STUDY
 from subnat_gdi.drafting.changes import Settings, study_of
 from subnat_gdi.errors import InputError
-from subnat_gdi.export.inputs import files_of
+from subnat_gdi.export.fingerprints import files_of
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.study import Study
 

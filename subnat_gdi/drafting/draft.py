@@ -15,9 +15,9 @@ from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message, Notes, Remedy, Words
 from subnat_gdi.panel.assembly import read_panel
 from subnat_gdi.reading.cells.periods import find_period
+from subnat_gdi.reading.observing import read_file
 from subnat_gdi.reading.outcome import Reading
 from subnat_gdi.reading.recipe import Recipe
-from subnat_gdi.reading.tables import read_file
 from subnat_gdi.study import FORMAT_VERSION
 from subnat_gdi.study.editing import apply_remedy
 

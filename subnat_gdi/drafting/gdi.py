@@ -7,8 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from subnat_gdi.arrays import Array, any_known
+from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.estimates.inputs import standing_for
-from subnat_gdi.estimates.labels import input_label
 from subnat_gdi.estimates.modelling import in_other_years
 from subnat_gdi.indices.development import Goalposts, scales
 from subnat_gdi.indices.parity import SEXES

@@ -7,7 +7,7 @@ from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.cells.sides import side_in
 from subnat_gdi.reading.read.listing import level_names
 from subnat_gdi.sources.grid import Grid
-from subnat_gdi.study.tables import Measure
+from subnat_gdi.study.tables import ColumnRole
 
 # New values of a table's keys. None unsets one, and `...` stands for what the user types.
 Keys = dict[str, Any]
@@ -15,7 +15,7 @@ _OTHER = {"female": "male", "male": "female"}
 _LARGER_PLACES = "parent"
 
 
-def _plain(measures: list[Measure]) -> list[Keys]:
+def _plain(measures: list[ColumnRole]) -> list[Keys]:
     return [measure.model_dump(exclude_defaults=True) for measure in measures]
 
 
@@ -42,7 +42,7 @@ def _released(roles: Roles, name: str) -> Keys:
     return keys
 
 
-def _others(roles: Roles, name: str) -> list[Measure]:
+def _others(roles: Roles, name: str) -> list[ColumnRole]:
     own = roles.measure(name)
     return [measure for measure in roles.recipe.measures if not own or measure.column != own.column]
 
@@ -80,7 +80,7 @@ def as_figures(roles: Roles, name: str, sex: str | None) -> Keys:
     indicator = own.indicator if own else heading
     if indicator not in waiting and len(waiting) == 1:
         indicator = waiting[0]
-    measure = (own or Measure(column=stem)).model_copy(update={"indicator": indicator, "sex": sex})
+    measure = (own or ColumnRole(column=stem)).model_copy(update={"indicator": indicator, "sex": sex})
     return _released(roles, name) | _measures(_plain([*others, measure]))
 
 

@@ -12,11 +12,11 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.reading.outcome import Reading
 from subnat_gdi.reading.read.across import Labelled
 from subnat_gdi.reading.read.measures import columns_by_stem, is_ignored, parse
-from subnat_gdi.reading.read.placing import Arrangement
+from subnat_gdi.reading.read.placing import PlacePaths
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Part, Sheet
 from subnat_gdi.sources.grid import Grid
-from subnat_gdi.study.tables import Measure
+from subnat_gdi.study.tables import ColumnRole
 
 _Step = TypeVar("_Step")
 # The key of a recipe that gives a column each role. A later one takes precedence.
@@ -70,7 +70,7 @@ class Roles:
         return self._reached(steps.region) if labelled is None else labelled
 
     @cached_property
-    def arrangement(self) -> Arrangement | None:
+    def arrangement(self) -> PlacePaths | None:
         return self._reached(self.reading.view.steps.arrangement)
 
     def parts(self, grid: Grid) -> dict[int, Part]:
@@ -98,15 +98,15 @@ class Roles:
         return {name: stem for stem, names in found.items() for name in names.values()}
 
     @cached_property
-    def measures(self) -> dict[str, Measure]:
+    def measures(self) -> dict[str, ColumnRole]:
         """The measure that each stem is, or is a term of."""
-        found, stems = dict[str, Measure](), set(self.stems.values())
+        found, stems = dict[str, ColumnRole](), set(self.stems.values())
         for measure in reversed(self.recipe.measures):
             with suppress(InputError):
                 found |= {stem: measure for _, stem in parse(measure.column, stems, "")}
         return {stem: measure for stem, measure in found.items() if measure.field != "unused"}
 
-    def measure(self, name: str) -> Measure | None:
+    def measure(self, name: str) -> ColumnRole | None:
         return None if is_ignored(name, self.recipe) else self.measures.get(self.stems.get(name, ""))
 
     def of_column(self, name: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.estimates.labels import input_label
+from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.indices.development import Goalposts
 from subnat_gdi.messages import Message
 from subnat_gdi.messages.terms import counted

@@ -21,7 +21,7 @@ GDI = "gdi"
 
 
 @dataclass(frozen=True)
-class Development:
+class GdiParts:
     """What lies behind each cell's GDI.
 
     inputs         by side, then by the input's name
@@ -102,7 +102,7 @@ class Comparison:
     own_log_variance: Array
     caveats: list[Message] = field(default_factory=list)
     stand_ins_everywhere: bool = False
-    development: Development | None = None
+    development: GdiParts | None = None
     published: Published | None = None
 
     def __len__(self) -> int:

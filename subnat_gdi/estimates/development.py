@@ -10,9 +10,9 @@ from subnat_gdi.arrays import Array, categorical, divide, fill, flagged_names, l
 from subnat_gdi.concepts.benchmarks import EQUALITY
 from subnat_gdi.concepts.meaning import Meaning
 from subnat_gdi.estimates.caveats import with_caveats
-from subnat_gdi.estimates.comparison import GDI, Comparison, Development
+from subnat_gdi.estimates.comparison import GDI, Comparison, GdiParts
+from subnat_gdi.estimates.input_names import input_label, side_of_input
 from subnat_gdi.estimates.intervals import critical_values
-from subnat_gdi.estimates.labels import input_label, side_of_input
 from subnat_gdi.estimates.parity import compare, standard_error
 from subnat_gdi.estimates.pooling import coverage
 from subnat_gdi.estimates.stability import (
@@ -219,7 +219,7 @@ def _rules(female: _Side, male: _Side, variance: _Uncertainty, study: Study) -> 
     ]
 
 
-def _parts(female: _Side, male: _Side, ratio: Array, adaptation: Adaptation, study: Study) -> Development:
+def _parts(female: _Side, male: _Side, ratio: Array, adaptation: Adaptation, study: Study) -> GdiParts:
     both = dict(zip(SEXES, (female, male), strict=True))
     contributions = {
         name: power * log(divide(female.dimensions[name], male.dimensions[name]))
@@ -234,7 +234,7 @@ def _parts(female: _Side, male: _Side, ratio: Array, adaptation: Adaptation, stu
         for side, own in both.items()
         for name, past in own.capped.items()
     }
-    return Development(
+    return GdiParts(
         group=development.group(ratio, study.thresholds.gdi_groups),
         inputs={side: own.values for side, own in both.items()},
         input_labels={name: input_label(name) for name in female.inputs},

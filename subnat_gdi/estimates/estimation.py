@@ -9,8 +9,8 @@ from subnat_gdi.estimates.borrowing import borrow_from_parents
 from subnat_gdi.estimates.comparison import GDI, Comparison
 from subnat_gdi.estimates.development import adaptation_of, compare_development, compare_hdis, input_names
 from subnat_gdi.estimates.income import derive_income, in_ppp_dollars
+from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.estimates.inputs import standing_for, with_inputs
-from subnat_gdi.estimates.labels import input_label
 from subnat_gdi.estimates.modelling import model_inputs
 from subnat_gdi.estimates.parity import compare
 from subnat_gdi.estimates.pooling import with_aggregates

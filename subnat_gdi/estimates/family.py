@@ -7,7 +7,7 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array, fill
 from subnat_gdi.errors import InputError
-from subnat_gdi.estimates.labels import input_label, side_of_input
+from subnat_gdi.estimates.input_names import input_label, side_of_input
 from subnat_gdi.estimates.people import female_share
 from subnat_gdi.estimates.stability import Rule, figure_rules, grade, origin_rules
 from subnat_gdi.indices import development, distributed, inequality

@@ -10,7 +10,7 @@ from subnat_gdi.concepts.catalogue import catalogue
 from subnat_gdi.concepts.meaning import meaning_of
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.development import adaptation_of, input_names
-from subnat_gdi.estimates.labels import input_label
+from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.estimates.money import in_methods_money
 from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message, Remedy

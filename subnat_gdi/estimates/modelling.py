@@ -7,8 +7,8 @@ import numpy as np
 from subnat_gdi.arrays import Array, divide, fill
 from subnat_gdi.errors import InputError
 from subnat_gdi.estimates.anchoring import Anchors, lowest_cells, shared_error
+from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.estimates.inputs import blank_input
-from subnat_gdi.estimates.labels import input_label
 from subnat_gdi.estimates.parity import standard_error
 from subnat_gdi.estimates.pooling import with_aggregates
 from subnat_gdi.indices import child_mortality

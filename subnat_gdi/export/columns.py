@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, categorical, divide
-from subnat_gdi.estimates.comparison import Comparison, Development
+from subnat_gdi.estimates.comparison import Comparison, GdiParts
 from subnat_gdi.estimates.family import IndexFigures
 from subnat_gdi.indices.development import DIMENSIONS, INPUTS, group
 from subnat_gdi.indices.parity import SEXES, adjusted
@@ -66,7 +66,7 @@ def gdi_rows(found: Comparison) -> pd.DataFrame:
     return _given_rows(columns | (_behind_gdi(found.development) if found.development else {}), found.given)
 
 
-def _behind_gdi(parts: Development) -> Columns:
+def _behind_gdi(parts: GdiParts) -> Columns:
     columns = {
         "gdi_group": parts.group,
         **{f"{name}_index_{side}": parts.dimensions[side][name] for name in DIMENSIONS for side in SEXES},

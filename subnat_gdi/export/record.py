@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from subnat_gdi.export.inputs import streams_of
+from subnat_gdi.export.fingerprints import streams_of
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.version import __version__
 

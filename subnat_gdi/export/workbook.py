@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.errors import InputError
-from subnat_gdi.export.tables import Tables
+from subnat_gdi.export.result_tables import Tables
 from subnat_gdi.messages import Message, Remedy
 
 # Spreadsheets open larger workbooks slowly, so those are written only on request.

@@ -10,7 +10,7 @@ from subnat_gdi.export import workbook
 from subnat_gdi.export.csv_files import write_csv
 from subnat_gdi.export.folder import DRAFT_PREFIX, ResultsFolder
 from subnat_gdi.export.record import run_record
-from subnat_gdi.export.tables import Tables
+from subnat_gdi.export.result_tables import Tables
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.places.aliases import draft_aliases

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from subnat_gdi.arrays import Array, categorical, divide
-from subnat_gdi.estimates.comparison import Comparison, Development
+from subnat_gdi.estimates.comparison import Comparison, GdiParts
 from subnat_gdi.findings.aggregates import Aggregates
 from subnat_gdi.findings.ceiling import left_out_columns
 from subnat_gdi.findings.hidden import how_much_is_hidden, population_behind, shortfall
@@ -177,7 +177,7 @@ def _few_names(panel: Panel, split: Split, chosen: Array, count: Array) -> Array
     return named
 
 
-def _dimension_offsets(comparison: Comparison, development: Development, study: Study) -> pd.DataFrame:
+def _dimension_offsets(comparison: Comparison, development: GdiParts, study: Study) -> pd.DataFrame:
     """The places in GDI group 1 whose dimensions pull in opposite directions."""
     shares = np.array([development.contributions[name] for name in DIMENSIONS]).T
     lower, higher = shares < -study.thresholds.dimension_offset, shares > study.thresholds.dimension_offset

@@ -11,12 +11,12 @@ from subnat_gdi.findings.audit import audit, count_tested_rows
 from subnat_gdi.findings.change import change, chosen_years
 from subnat_gdi.findings.change_labels import judged_on
 from subnat_gdi.findings.clusters import clusters
+from subnat_gdi.findings.found import Findings, keep
 from subnat_gdi.findings.lines import find_runs
 from subnat_gdi.findings.noise import Noise
 from subnat_gdi.findings.persistence import series
 from subnat_gdi.findings.reconciliation import reconcile, reconcile_ratio
 from subnat_gdi.findings.sensitivity import sensitivity
-from subnat_gdi.findings.tables import Findings, keep
 from subnat_gdi.findings.territory import Territories, find_territories
 from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message, Notes

@@ -8,12 +8,12 @@ import pandas as pd
 from subnat_gdi.arrays import Array
 from subnat_gdi.concepts.catalogue import RankedOn
 from subnat_gdi.estimates.comparison import Comparison
+from subnat_gdi.findings.found import ByIndicator, Deferred, keep
 from subnat_gdi.findings.planning.criterion import Criterion
 from subnat_gdi.findings.planning.evidence import Evidence
 from subnat_gdi.findings.planning.people import shortfall_base
 from subnat_gdi.findings.ranking.need_measures import GapScale, can_rank, usual_scale
 from subnat_gdi.findings.ranking.order import BEHIND_IN_BAND, IN_NEED, LEVEL, Ranks, ranks
-from subnat_gdi.findings.tables import ByIndicator, Deferred, keep
 from subnat_gdi.panel.model import SEXES
 from subnat_gdi.stages import Once, kept
 

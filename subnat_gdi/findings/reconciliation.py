@@ -8,7 +8,7 @@ import pandas as pd
 
 from subnat_gdi.arrays import Array, any_known, divide, fill
 from subnat_gdi.estimates.comparison import Comparison
-from subnat_gdi.estimates.labels import input_label
+from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.estimates.pooling import pool
 from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.messages import Message, Words

@@ -11,8 +11,7 @@ import numpy as np
 import shapely
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.geography.display import Bounds, typical_size
-from subnat_gdi.geography.frames import (
+from subnat_gdi.geography.boxes import (
     around,
     as_bounds,
     centre_of,
@@ -23,6 +22,7 @@ from subnat_gdi.geography.frames import (
     sides_of,
     size_of,
 )
+from subnat_gdi.geography.display import Bounds, typical_size
 from subnat_gdi.geography.zooms import Zoom, dense_clusters, zoom_on
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.panel.model import Panel

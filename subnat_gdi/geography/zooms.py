@@ -6,8 +6,7 @@ import numpy as np
 import shapely
 
 from subnat_gdi.arrays import Array
-from subnat_gdi.geography.display import Bounds
-from subnat_gdi.geography.frames import (
+from subnat_gdi.geography.boxes import (
     around,
     as_bounds,
     centre_of,
@@ -17,6 +16,7 @@ from subnat_gdi.geography.frames import (
     sides_of,
     size_of,
 )
+from subnat_gdi.geography.display import Bounds
 
 # A place is small if its side is under both shares: of the map's longer side, and of a typical place's side.
 _OF_THE_MAP, _OF_A_TYPICAL_PLACE = 1 / 55, 0.36

@@ -18,12 +18,12 @@ from subnat_gdi.panel.measures import MeasureMaker
 from subnat_gdi.panel.merge import Merger
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.panel.national_tables import with_nation_placed
-from subnat_gdi.panel.tables import Locate, TypedTable, typed
+from subnat_gdi.panel.table_figures import Locate, TypedTable, typed
 from subnat_gdi.places.hierarchy import build_hierarchy
-from subnat_gdi.places.kinds import official_kind
+from subnat_gdi.places.level_nouns import official_kind
 from subnat_gdi.places.levels import NATIONAL, fullest, level_names
 from subnat_gdi.reading.observations import Observations
-from subnat_gdi.reading.tables import read_table
+from subnat_gdi.reading.observing import read_table
 from subnat_gdi.sources.grid import release_text
 from subnat_gdi.sources.limits import enforce
 from subnat_gdi.study import Study, Table

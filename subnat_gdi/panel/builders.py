@@ -15,7 +15,7 @@ from subnat_gdi.messages import Location, Message, Notes
 from subnat_gdi.panel.ages import age_range
 from subnat_gdi.panel.figures import NO_DOUBT, Figures, Reported
 from subnat_gdi.panel.life_tables import life_expectancy
-from subnat_gdi.panel.tables import TypedTable
+from subnat_gdi.panel.table_figures import TypedTable
 from subnat_gdi.reading.observations import Observations
 from subnat_gdi.study import Table, Thresholds
 from subnat_gdi.text.names import fold, indicator_key, words

@@ -10,7 +10,7 @@ from subnat_gdi.arrays import Array, any_known, divide, fill
 from subnat_gdi.concepts.recognition import Recognition, Sample, recognise
 from subnat_gdi.concepts.wording import UNNAMED, Wording
 from subnat_gdi.indices.parity import SEXES
-from subnat_gdi.panel.tables import TypedTable
+from subnat_gdi.panel.table_figures import TypedTable
 from subnat_gdi.reading.observations import PLAIN, POPULATION
 from subnat_gdi.study import Study
 from subnat_gdi.text.names import indicator_key

@@ -17,7 +17,7 @@ from subnat_gdi.messages import Message, Notes, Remedy, Words
 from subnat_gdi.panel import samples
 from subnat_gdi.panel.figures import NO_DOUBT, Figures, Reported
 from subnat_gdi.panel.model import Indicator, Measure, Method
-from subnat_gdi.panel.tables import Locate
+from subnat_gdi.panel.table_figures import Locate
 from subnat_gdi.study import IndicatorSettings, Kind
 from subnat_gdi.text.vocabulary import stated_base
 

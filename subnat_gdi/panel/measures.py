@@ -19,7 +19,7 @@ from subnat_gdi.panel.kinds import COUNTED_FORMS, Given, follows_population, kin
 from subnat_gdi.panel.merge import BySide, Merger, people_by_side
 from subnat_gdi.panel.model import Denominator, Measure, Panel
 from subnat_gdi.panel.ratios import as_female_over_male
-from subnat_gdi.panel.tables import Locate
+from subnat_gdi.panel.table_figures import Locate
 from subnat_gdi.reading.observations import PLAIN, POPULATION, SHARES
 from subnat_gdi.study import IndicatorSettings, Study
 from subnat_gdi.text.choices import choose

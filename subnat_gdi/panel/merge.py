@@ -11,7 +11,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.panel.figures import Reported
 from subnat_gdi.panel.periods import average
-from subnat_gdi.panel.tables import Locate, TypedTable
+from subnat_gdi.panel.table_figures import Locate, TypedTable
 from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.text.names import indicator_key
 

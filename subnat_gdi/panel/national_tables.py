@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from subnat_gdi.panel.tables import TypedTable
+from subnat_gdi.panel.table_figures import TypedTable
 from subnat_gdi.places import forms, gazetteer
 from subnat_gdi.places.levels import fullest
 from subnat_gdi.reading.observations import Observations

@@ -11,7 +11,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Notes, Remedy
 from subnat_gdi.panel.figures import NO_DOUBT, Figures
 from subnat_gdi.panel.model import Measure
-from subnat_gdi.panel.tables import Locate
+from subnat_gdi.panel.table_figures import Locate
 from subnat_gdi.reading.verify.figures import FEW_EVENTS, not_between, not_their_sum, zeros_stand_apart
 from subnat_gdi.study import Study
 

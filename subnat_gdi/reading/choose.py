@@ -12,7 +12,7 @@ from subnat_gdi.reading.decision import Decision
 from subnat_gdi.reading.outcome import Reading
 from subnat_gdi.reading.propose.sequence import OF_ITS_CELLS, OF_THE_REGION
 from subnat_gdi.reading.propose.sexes import NO_SEXES
-from subnat_gdi.reading.propose.view import Context, View
+from subnat_gdi.reading.propose.view import Context, TableView
 from subnat_gdi.reading.read.steps import Steps
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.summary import what_it_gives
@@ -71,7 +71,7 @@ class Chooser:
 
     def attempt(self, stated: Recipe, first: Decision | None = None) -> tuple[Reading, bool]:
         """Take each proposal as it comes, and verify the result. Also whether a decision was left open."""
-        view = View(self.steps_for(stated), stated, self.study, self._described)
+        view = TableView(self.steps_for(stated), stated, self.study, self._described)
         said = stated.model_dump(mode="json", exclude_unset=True)
         decisions = [Decision(said, "stated")] if said else []
         if first and not stated.states("sheet", "sheets"):

@@ -8,7 +8,7 @@ from subnat_gdi.messages import Message, Notes, Words
 from subnat_gdi.reading.decision import Decision
 from subnat_gdi.reading.layout import Layout
 from subnat_gdi.reading.observations import Observations
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.placing import Placed
 from subnat_gdi.reading.read.region import chosen_grids
 from subnat_gdi.reading.read.wordings import titles_of
@@ -29,7 +29,7 @@ class Reading:
     questions  what must be answered first. Each remedy that leaves no value open has been tried, and reads
     """
 
-    view: View
+    view: TableView
     decisions: list[Decision]
     placed: Placed | None = None
     questions: list[Words] = field(default_factory=list)

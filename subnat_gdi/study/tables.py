@@ -42,7 +42,7 @@ class Role(Settings):
     confidence: Literal[90, 95] = 95
 
 
-class Measure(Role):
+class ColumnRole(Role):
     """The role of a column, or of columns joined by + and -."""
 
     column: str
@@ -115,7 +115,7 @@ class TableKeys(Settings):
     in_sex: Annotated[Side | None, Caseless] = None
     indicator: Texts = []
     in_indicator: str | None = None
-    measures: list[Measure] = []
+    measures: list[ColumnRole] = []
     series: dict[str, Role] = {}
     also_called: dict[str, Texts] = {}
     measured_in: str | None = None

@@ -3,7 +3,7 @@
 import pytest
 
 from subnat_gdi import InputError
-from subnat_gdi.reading.tables import read_file
+from subnat_gdi.reading.observing import read_file
 from subnat_gdi.sources.source import Source
 from subnat_gdi.study_file import build_study
 

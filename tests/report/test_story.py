@@ -14,7 +14,7 @@ from subnat_gdi import analyse, example
 from subnat_gdi.concepts.benchmarks import EQUALITY
 from subnat_gdi.concepts.meaning import Meaning
 from subnat_gdi.estimates.published import compare_published
-from subnat_gdi.findings.tables import Findings
+from subnat_gdi.findings.found import Findings
 from subnat_gdi.panel.model import Measure
 from subnat_gdi.report.inspection import describe
 from subnat_gdi.report.summary import findings_text

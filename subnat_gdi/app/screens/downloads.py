@@ -10,7 +10,7 @@ from subnat_gdi.app.examination import Examination
 from subnat_gdi.app.screens.made import made_folder
 from subnat_gdi.app.screens.where import Where
 from subnat_gdi.errors import InputError
-from subnat_gdi.export.inputs import input_hashes
+from subnat_gdi.export.fingerprints import input_hashes
 from subnat_gdi.export.replacing import replacing
 from subnat_gdi.export.writer import EMBED, MEMO, REPORT, WORKBOOK, write_results
 from subnat_gdi.findings.planning.subject import by_importance

@@ -13,8 +13,8 @@ from subnat_gdi.app.screens.whole_table import year_of
 from subnat_gdi.drafting.gdi import InputStatus, gdi_inputs, proxies_for, settings_to_estimate
 from subnat_gdi.drafting.roles import Roles
 from subnat_gdi.estimates.comparison import GDI
+from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.estimates.inputs import standing_for
-from subnat_gdi.estimates.labels import input_label
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.outcome import Outcome

@@ -8,7 +8,7 @@ from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.sides import possible_sides
 from subnat_gdi.reading.decision import Decision, likely, proved
 from subnat_gdi.reading.propose.place_evidence import NAMED, is_list_of_places, place_evidence
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.across import split_period, split_places
 from subnat_gdi.reading.read.measures import columns_by_stem, parse
 from subnat_gdi.reading.recipe import remedy
@@ -18,7 +18,7 @@ from subnat_gdi.text.vocabulary import cut, find_terms, means
 _RESIDENCE = "residence"
 
 
-def places_in_header(view: View) -> dict[int, list[str]]:
+def places_in_header(view: TableView) -> dict[int, list[str]]:
     """For each row of the header, the distinct headings that might be places."""
     sheet, found = view.sheet, {}
     for row in sheet.parts[0].header_rows or (1,):
@@ -28,7 +28,7 @@ def places_in_header(view: View) -> dict[int, list[str]]:
     return found
 
 
-def propose_places_across(view: View) -> Iterator[Decision]:
+def propose_places_across(view: TableView) -> Iterator[Decision]:
     profile = view.profile
     if (
         not view.is_open("places_across")
@@ -45,7 +45,7 @@ def propose_places_across(view: View) -> Iterator[Decision]:
             return
 
 
-def propose_years_across(view: View) -> Iterator[Decision]:
+def propose_years_across(view: TableView) -> Iterator[Decision]:
     """Headings such as `le_f_2022`. The year of a population alone dates nothing else."""
     recipe = view.recipe
     if not view.is_open("years_across") or recipe.year or recipe.in_year:
@@ -60,7 +60,7 @@ def propose_years_across(view: View) -> Iterator[Decision]:
         yield proved(Message("layout.years_across", at=view.at()), years_across=True)
 
 
-def propose_groups_across(view: View) -> Iterator[Decision]:
+def propose_groups_across(view: TableView) -> Iterator[Decision]:
     """Rural and urban, where most headings come in both forms."""
     if not view.is_open("groups_across") or view.recipe.columns:
         return
@@ -82,7 +82,7 @@ def propose_groups_across(view: View) -> Iterator[Decision]:
         yield likely(evidence, rival, groups_across=groups)
 
 
-def _names_still_fit(view: View) -> bool:
+def _names_still_fit(view: TableView) -> bool:
     """A study may name its columns by their whole headings, or by what is left of them."""
     stems, recipe = columns_by_stem(view.table), view.recipe
     try:

@@ -14,7 +14,7 @@ from subnat_gdi.reading.propose.label_columns import MULTIPLIER
 from subnat_gdi.reading.propose.place_evidence import NAMED, NONE, names_kinds_of_place
 from subnat_gdi.reading.propose.places import free_dimensions
 from subnat_gdi.reading.propose.profile import Profile
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.numbers import power_of_ten
 from subnat_gdi.reading.recipe import SHEET
 from subnat_gdi.text.names import slug
@@ -26,17 +26,17 @@ _DATASET_COLUMNS = ("structure_name", "structure_id", "dataflow")
 _MOST_INDICATORS, _MOST_FIELDS = 80, 8
 
 
-def _taking(view: View, key: str, columns: list[str]) -> Decision:
+def _taking(view: TableView, key: str, columns: list[str]) -> Decision:
     value = columns if isinstance(getattr(view.recipe, key), list) else columns[0]
     return likely(Message(f"layout.key.{key}", at=view.at(), columns=columns), **{key: value})
 
 
-def _unassigned(view: View) -> list[str]:
+def _unassigned(view: TableView) -> list[str]:
     taken = set(map(view.sheet.find, [*view.recipe.key_columns, *view.recipe.ignore]))
     return [name for name in view.profile.stubs if name not in taken]
 
 
-def propose_time(view: View) -> Iterator[Decision]:
+def propose_time(view: TableView) -> Iterator[Decision]:
     recipe, profile = view.recipe, view.profile
     free = [name for name in _unassigned(view) if not profile.is_mostly_blank(name)]
     year = view.sheet.find(recipe.year)
@@ -59,7 +59,7 @@ def _is_time_axis(profile: Profile, name: str) -> bool:
     return says(name, "year") or profile.combinations(name) <= max(1, profile.size / 2)
 
 
-def propose_other_keys(view: View) -> Iterator[Decision]:
+def propose_other_keys(view: TableView) -> Iterator[Decision]:
     """The fewest further columns that tell the rows apart, and any that names the one indicator."""
     recipe, profile = view.recipe, view.profile
     keys = [name for name in map(view.sheet.find, recipe.key_columns) if name]
@@ -110,7 +110,7 @@ def _shows_its_role(profile: Profile, one: KeyColumn) -> bool:
     return is_plain or is_from_above or one.evidence >= NAMED or profile.share(name, is_total) > 0
 
 
-def _role(view: View, one: KeyColumn, *, may_name: bool) -> str | None:
+def _role(view: TableView, one: KeyColumn, *, may_name: bool) -> str | None:
     """The key that a column belongs in; None if it only tells a few namesakes apart."""
     profile, name = view.profile, one.label
     if unit := view.sheet.find(view.recipe.unit):
@@ -181,7 +181,7 @@ def _is_plainly_groups(profile: Profile, name: str) -> bool:
     return has_total or mentions(name, "people") or profile.holds_ages(name) or profile.holds_residence(name)
 
 
-def _headings_name_indicators(view: View) -> bool:
+def _headings_name_indicators(view: TableView) -> bool:
     """Whether several measures stand side by side, such as deaths and their rate."""
     stems = set(view.table.stems.values())
     if any(says(name, "value") or names_a_sex(name, letters=True) for name in stems):
@@ -190,7 +190,7 @@ def _headings_name_indicators(view: View) -> bool:
     return len(named) > 1 and any(mentions(name, "population", "rate", "count") for name in named)
 
 
-def propose_attributes(view: View) -> Iterator[Decision]:
+def propose_attributes(view: TableView) -> Iterator[Decision]:
     """The columns that say how each row's figure is flagged, measured and multiplied."""
     recipe, profile, free = view.recipe, view.profile, _unassigned(view)
 

@@ -15,7 +15,7 @@ from subnat_gdi.reading.cells.periods import is_period
 from subnat_gdi.reading.cells.sides import sides_by_heading
 from subnat_gdi.reading.decision import Decision, likely, proved
 from subnat_gdi.reading.propose.profile import SAMPLE, are_dated, spread
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.sheet import Sheet
 from subnat_gdi.text.names import fold, slug, words
 from subnat_gdi.text.vocabulary import means, mentions
@@ -30,7 +30,7 @@ _INTERVAL_WORDS = frozenset({"95", "ci", "ic", "ui", "ki", "ci95", "ic95", "conf
 _FEWEST_COUNTED = 12
 
 
-def propose_label_columns(view: View) -> Iterator[Decision]:
+def propose_label_columns(view: TableView) -> Iterator[Decision]:
     """Any column that has a role labels the rows. So do those of text, and of codes, years or ages."""
     sheet, recipe = view.steps.region(view.recipe), view.recipe
     sources = [*recipe.unpack, *recipe.fill_down, recipe.blocks, *(x.column for x in recipe.extract.values())]
@@ -110,7 +110,7 @@ def _is_numeric_key(sheet: Sheet, name: str) -> bool:
     return slug(name) in ("unit", "parent") or (is_short and mentions(name, *_KEY_CONCEPTS))
 
 
-def propose_beside(view: View) -> Iterator[Decision]:
+def propose_beside(view: TableView) -> Iterator[Decision]:
     """Columns of flags, footnote letters, intervals or errors that do not name the figures they are of."""
     sheet, recipe = view.steps.region(view.recipe), view.recipe
     if not view.is_open("beside") or recipe.columns:

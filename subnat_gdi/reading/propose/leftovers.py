@@ -10,7 +10,7 @@ import numpy as np
 from subnat_gdi.messages import Message
 from subnat_gdi.places import gazetteer
 from subnat_gdi.reading.decision import Decision
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.reading.verify.roll import Roll
 from subnat_gdi.reading.verify.sums import NEAR
@@ -23,7 +23,7 @@ _MOST_PLACES, _MOST_LOOKED_UP = 0.7, 400
 _INITIALS = re.compile(r"(.*?)\s*([(,/])\s*[A-Z]{2,3}\)?")
 
 
-def leaving_out(view: View, rows: Iterable[int], code: str, *, is_proved: bool = False) -> Decision:
+def leaving_out(view: TableView, rows: Iterable[int], code: str, *, is_proved: bool = False) -> Decision:
     rows, recipe = sorted(rows), view.recipe
     labels, shown = view.listing.names.naming(rows), list(dict.fromkeys(view.roll.labels(rows)))
     ordinary = remedy(Message("layout.ordinary_places"), places=[*recipe.places, *labels])
@@ -35,28 +35,28 @@ def leaving_out(view: View, rows: Iterable[int], code: str, *, is_proved: bool =
     return Decision(changes, "proved" if is_proved else "likely", evidence, warns=warns)
 
 
-def _free_units(view: View) -> np.ndarray:
+def _free_units(view: TableView) -> np.ndarray:
     is_wanted = view.recipe.detect and view.recipe.find_totals
     return (view.arrangement.paths[:, -1] != "") & view.is_free & is_wanted
 
 
-def _named_as(view: View, *concepts: str) -> Iterator[Decision]:
+def _named_as(view: TableView, *concepts: str) -> Iterator[Decision]:
     named = np.flatnonzero(view.listing.names.called(*concepts) & _free_units(view))
     if rows := [row for row in named.tolist() if not view.roll.is_known(row)]:
         yield leaving_out(view, rows, "layout.not_places", is_proved=True)
 
 
-def propose_statistics(view: View) -> Iterator[Decision]:
+def propose_statistics(view: TableView) -> Iterator[Decision]:
     """Rows such as "Median" and "Target"."""
     return _named_as(view, "statistic")
 
 
-def propose_remainders(view: View) -> Iterator[Decision]:
+def propose_remainders(view: TableView) -> Iterator[Decision]:
     """Rows such as "Not stated" and "Abroad". They go last, since totals take them in."""
     return _named_as(view, "remainder", "no_answer")
 
 
-def propose_headings_alone(view: View) -> Iterator[Decision]:
+def propose_headings_alone(view: TableView) -> Iterator[Decision]:
     """Where the sexes stand under each place, a row with none is of something else, such as an age."""
     listing = view.listing
     if not view.recipe.block_rows or not view.recipe.sex:
@@ -69,7 +69,7 @@ def propose_headings_alone(view: View) -> Iterator[Decision]:
         yield leaving_out(view, rows, "layout.not_places")
 
 
-def propose_parts_of_the_nation(view: View) -> Iterator[Decision]:
+def propose_parts_of_the_nation(view: TableView) -> Iterator[Decision]:
     """Rows such as "Mainland Portugal" and "France excluding Paris"."""
     roll = view.roll
     named = [
@@ -84,7 +84,7 @@ def propose_parts_of_the_nation(view: View) -> Iterator[Decision]:
         yield leaving_out(view, rows, "nesting.overlapping")
 
 
-def propose_other_kinds(view: View) -> Iterator[Decision]:
+def propose_other_kinds(view: TableView) -> Iterator[Decision]:
     """Where most labels carry their parent's initials in one way, the others that repeat or contain them."""
     names, rows = view.roll.names, np.flatnonzero(_free_units(view)).tolist()
     if not rows or sum(bool(_INITIALS.fullmatch(names[row])) for row in rows[:200]) < len(rows[:200]) / 2:
@@ -104,7 +104,7 @@ def propose_other_kinds(view: View) -> Iterator[Decision]:
         yield leaving_out(view, odd, "nesting.overlapping")
 
 
-def propose_surplus(view: View) -> Iterator[Decision]:
+def propose_surplus(view: TableView) -> Iterator[Decision]:
     """The rows without which the rest add up to the nation, such as "Urban areas"."""
     roll, arrangement = view.roll, view.arrangement
     nations, rows = np.flatnonzero(arrangement.is_nation), arrangement.roots.tolist()
@@ -146,7 +146,7 @@ def _outside_a_run(roll: Roll, rows: list[int], whole: int) -> list[int]:
     return [] if start is None else [*rows[:start], *rows[ends[start] :]]
 
 
-def propose_rows_below_the_nation(view: View) -> Iterator[Decision]:
+def propose_rows_below_the_nation(view: TableView) -> Iterator[Decision]:
     """A few rows, such as the sample's size, that follow the total of a list of known places."""
     roll, arrangement = view.roll, view.arrangement
     nations = np.flatnonzero(arrangement.is_nation)
@@ -166,7 +166,7 @@ def propose_rows_below_the_nation(view: View) -> Iterator[Decision]:
         yield leaving_out(view, below, "nesting.below_nation")
 
 
-def propose_further_totals(view: View) -> Iterator[Decision]:
+def propose_further_totals(view: TableView) -> Iterator[Decision]:
     """Rows that are all called "Total", in a list with no parents, are of parts that have no name."""
     names, recipe = view.listing.names, view.recipe
     again = (

@@ -17,10 +17,10 @@ from subnat_gdi.reading.decision import Decision, doubtful, likely, proved
 from subnat_gdi.reading.observations import PLAIN, POPULATION, SHARES
 from subnat_gdi.reading.propose.pairs import of_larger_areas, paired_measures, unpaired
 from subnat_gdi.reading.propose.precision import precision_roles, without_estimate
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.measures import columns_by_stem, is_ignored
 from subnat_gdi.reading.sheet import numbered
-from subnat_gdi.study.tables import Measure
+from subnat_gdi.study.tables import ColumnRole
 from subnat_gdi.text.names import indicator_key, slug
 from subnat_gdi.text.vocabulary import means, mentions
 
@@ -31,20 +31,20 @@ _REPEAT = re.compile(r" #\d+$")
 _MAIN_FIELDS = ("value", "count")
 
 
-def is_of_a_place(name: str, view: View) -> bool:
+def is_of_a_place(name: str, view: TableView) -> bool:
     """Whether a place has this figure once, for both sexes."""
     return slug(name) in PLAIN or (bool(view.study.cost) and slug(view.study.cost or "") == slug(name))
 
 
-def is_input(name: str, view: View) -> bool:
+def is_input(name: str, view: TableView) -> bool:
     return is_of_a_place(name, view) or canonical(name) in (POPULATION, *INPUTS, *SHARES)
 
 
-def _with(measure: Measure, **changes: Any) -> Measure:
+def _with(measure: ColumnRole, **changes: Any) -> ColumnRole:
     return measure.model_copy(update=changes)
 
 
-def propose_measures(view: View) -> Iterator[Decision]:
+def propose_measures(view: TableView) -> Iterator[Decision]:
     """The names in `columns` say what each is, just as headings do."""
     recipe = view.recipe
     if not recipe.columns and not view.is_open("measures"):
@@ -55,7 +55,7 @@ def propose_measures(view: View) -> Iterator[Decision]:
         stem, field = (name, "value") if is_of_a_place(name, view) else split_field(name)
         if is_of_a_place(stem, view):
             role = {"indicator": slug(stem), "sex": "total", "field": field, "of_place": True}
-            of_places.append(Measure.model_validate({"column": name, **role}))
+            of_places.append(ColumnRole.model_validate({"column": name, **role}))
         else:
             names.append(name)
     if recipe.sex or recipe.in_sex or any(role.sex in ("female", "male") for role in recipe.series.values()):
@@ -81,7 +81,7 @@ def propose_measures(view: View) -> Iterator[Decision]:
     yield likely(None, measures=[_with(one, column=sources[one.column]) for one in measures])
 
 
-def _headings(view: View) -> dict[str, str]:
+def _headings(view: TableView) -> dict[str, str]:
     """Each stem that may be a measure, by its wording. Of several under one heading, the first is taken."""
     recipe, sheet = view.recipe, view.sheet
     filtered = set(map(sheet.find, [*recipe.keep, *recipe.drop]))
@@ -94,10 +94,10 @@ def _headings(view: View) -> dict[str, str]:
     return found
 
 
-def _unsided(names: list[str]) -> list[Measure]:
+def _unsided(names: list[str]) -> list[ColumnRole]:
     roles = {name: split_field(name) for name in names}
     return [
-        Measure.model_validate(
+        ColumnRole.model_validate(
             {
                 "column": name,
                 "indicator": "" if means(base, "total") or ONS_VALUE.fullmatch(base) else base,
@@ -108,7 +108,7 @@ def _unsided(names: list[str]) -> list[Measure]:
     ]
 
 
-def _figures_among(names: list[str], sources: dict[str, str], view: View) -> list[str]:
+def _figures_among(names: list[str], sources: dict[str, str], view: TableView) -> list[str]:
     """In a table with a row for each sex, these columns of numbers are not figures:
 
     1. codes, flags, notes and running totals;
@@ -134,7 +134,7 @@ def _figures_among(names: list[str], sources: dict[str, str], view: View) -> lis
     )
 
 
-def _describes_values(name: str, column: str, view: View) -> bool:
+def _describes_values(name: str, column: str, view: TableView) -> bool:
     base, field = split_field(name)
     if (
         not base
@@ -148,7 +148,7 @@ def _describes_values(name: str, column: str, view: View) -> bool:
     return is_measure and view.profile.combinations(column) > 1
 
 
-def _is_same_for_both(name: str, column: str, view: View) -> bool:
+def _is_same_for_both(name: str, column: str, view: TableView) -> bool:
     recipe, profile = view.recipe, view.profile
     if not recipe.sex or recipe.by or is_input(name, view) or mentions(name, "population", "denominator"):
         return False
@@ -162,7 +162,7 @@ def _is_same_for_both(name: str, column: str, view: View) -> bool:
     return len(np.unique(values[:1000])) > 2 and both.max() + 1 == profile.combinations(*keys)
 
 
-def _with_final_names(measures: list[Measure], is_long: bool) -> list[Measure]:
+def _with_final_names(measures: list[ColumnRole], is_long: bool) -> list[ColumnRole]:
     """A last word such as "population" is a field only of an indicator that is there.
 
     So `working_population` is an indicator by itself, unless there is a `working` or a `working_count`.
@@ -186,7 +186,7 @@ def _with_final_names(measures: list[Measure], is_long: bool) -> list[Measure]:
     return [_with(one, indicator=canonical(one.indicator)) for one in named]
 
 
-def _beside_labels(measures: list[Measure]) -> list[Measure]:
+def _beside_labels(measures: list[ColumnRole]) -> list[ColumnRole]:
     """Beside a column of indicators, a heading such as "value" needs no name; nor does the only measure."""
     unnamed = [one for one in measures if not one.indicator or precision_field(one.indicator)]
     if any(not one.indicator and one.field in _MAIN_FIELDS for one in unnamed):
@@ -204,7 +204,7 @@ def _beside_labels(measures: list[Measure]) -> list[Measure]:
     return [_with(one, indicator=shortened(one.indicator)) for one in measures]
 
 
-def _with_precision(measures: list[Measure]) -> list[Measure]:
+def _with_precision(measures: list[ColumnRole]) -> list[ColumnRole]:
     roles = precision_roles(one.indicator for one in measures if one.field == "value")
     attached = []
     for one in measures:

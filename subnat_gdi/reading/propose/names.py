@@ -18,7 +18,7 @@ from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.reading.propose.dimensions import are_twins
 from subnat_gdi.reading.propose.measures import ONS_VALUE, is_input, is_of_a_place
 from subnat_gdi.reading.propose.precision import precision_roles
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.across import split_period
 from subnat_gdi.reading.read.measures import indicator_labels
 from subnat_gdi.reading.sheet import firsts, numbered
@@ -56,13 +56,13 @@ def _unnumbered(names: set[str]) -> dict[str, str]:
     return rests if len(set(rests.values())) == len(rests) else {name: name for name in names}
 
 
-def _first_rows(view: View, columns: list[str]) -> np.ndarray:
+def _first_rows(view: TableView, columns: list[str]) -> np.ndarray:
     return np.flatnonzero(view.sheet.has_figures)[
         firsts(numbered([view.profile.factors(x)[0] for x in columns]))
     ]
 
 
-def propose_series(view: View) -> Iterator[Decision]:
+def propose_series(view: TableView) -> Iterator[Decision]:
     """A label may hold a sex, name a measure of precision, or be an input that a place has once."""
     recipe = view.recipe
     if not recipe.indicator or not view.is_open("series"):
@@ -99,7 +99,7 @@ def propose_series(view: View) -> Iterator[Decision]:
 
 
 def _of_one_side(
-    view: View, columns: list[str], labels: list[str], roles: dict[str, dict[str, Any]]
+    view: TableView, columns: list[str], labels: list[str], roles: dict[str, dict[str, Any]]
 ) -> list[str]:
     """Beside indicators of both sexes, those that only one sex has, such as a fertility rate."""
     recipe = view.recipe
@@ -117,7 +117,7 @@ def _of_one_side(
     return lone if 2 in counts.values() else []
 
 
-def propose_names(view: View) -> Iterator[Decision]:
+def propose_names(view: TableView) -> Iterator[Decision]:
     """Make the measures' names whole, and keep each indicator's codes and its names in other columns."""
     recipe, others = view.recipe, defaultdict[str, dict[str, None]](dict)
     if not view.is_open("also_called") or recipe.columns:
@@ -166,14 +166,14 @@ def _unabbreviated(name: str, headings: list[str]) -> str:
     return found.pop() if len(found) == 1 else ""
 
 
-def _heading_of_the_figures(view: View) -> str:
+def _heading_of_the_figures(view: TableView) -> str:
     """A lone heading, such as "Pay", that gave way to the rows' labels and still tells what they are of."""
     columns = {one.column for one in view.recipe.measures if one.field == "value" and not one.indicator}
     heading = columns.pop() if len(columns) == 1 else ""
     return heading if heading and named_concept(best_phrase(heading)) else ""
 
 
-def _codebook(view: View, names: set[str]) -> dict[str, str]:
+def _codebook(view: TableView, names: set[str]) -> dict[str, str]:
     """What another sheet says that each code stands for: its column with the most different phrases."""
     codes, found = [name for name in names if CODE.fullmatch(name)], dict[str, str]()
     read = [part.grid.sheet for part in view.sheet.parts]
@@ -187,7 +187,7 @@ def _codebook(view: View, names: set[str]) -> dict[str, str]:
     return {code: meaning for code, meaning in found.items() if " " in meaning}
 
 
-def _other_labels(view: View) -> Iterator[tuple[str, str]]:
+def _other_labels(view: TableView) -> Iterator[tuple[str, str]]:
     profile, recipe = view.profile, view.recipe
     columns = list(map(view.sheet.column, recipe.indicator))
     if not columns:

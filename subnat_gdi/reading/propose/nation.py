@@ -10,7 +10,7 @@ from subnat_gdi.places import gazetteer
 from subnat_gdi.places.gazetteer import COUNTRY
 from subnat_gdi.reading.cells.labels import is_total
 from subnat_gdi.reading.decision import Decision, Standing, likely, proved
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.reading.verify.kinds import BRITISH_CODE
 from subnat_gdi.reading.verify.roll import AMONG_THREE, Roll
@@ -23,7 +23,7 @@ _THE_WORLD = frozenset(
 )
 
 
-def propose_nation_among_totals(view: View) -> Iterator[Decision]:
+def propose_nation_among_totals(view: TableView) -> Iterator[Decision]:
     """Where one column lists several totals, one is the nation's. The rest are of parts of it."""
     recipe, names, roll = view.recipe, view.listing.names, view.roll
     totals = np.flatnonzero((view.arrangement.typed_paths[:, 0] == "") & ~view.arrangement.left_out).tolist()
@@ -49,7 +49,7 @@ def _rank(roll: Roll, row: int) -> tuple[float, ...]:
     return size, _is_total_of_a_country(name), is_total(name), row == 0 and roll.names[-1] != name, row
 
 
-def propose_nation(view: View) -> Iterator[Decision]:
+def propose_nation(view: TableView) -> Iterator[Decision]:
     """The first that applies:
 
     1. it bears the country's name, alone or with a word such as "total", or among countries the world's;
@@ -92,7 +92,7 @@ def _is_own_country(roll: Roll, row: int) -> bool:
     return not roll.is_known(row) and (roll.country in named or _is_total_of_a_country(roll.names[row]))
 
 
-def _taking(view: View, row: int, evidence: str, standing: Standing) -> Decision:
+def _taking(view: TableView, row: int, evidence: str, standing: Standing) -> Decision:
     label = view.listing.names.naming([row], first_use=True)[0]
     ordinary = remedy(Message("reading.it_is_a_place", name=label), places=[*view.recipe.places, label])
     message = Message(
@@ -177,7 +177,7 @@ def _by_code(roll: Roll, rows: list[int]) -> int | None:
     return None
 
 
-def _holder_of_parents(view: View) -> str | None:
+def _holder_of_parents(view: TableView) -> str | None:
     """In two columns, the nation may be given as the parent of every other parent."""
     keys = view.listing.names.keys
     if len(view.listing.names.levels) != 2 or not (is_parent := keys[1].isin(keys[0].unique())).any():
@@ -192,12 +192,12 @@ def _holder_of_parents(view: View) -> str | None:
     return None
 
 
-def _others(view: View, row: int) -> Array:
+def _others(view: TableView, row: int) -> Array:
     roots = view.arrangement.roots
     return roots[roots != row]
 
 
-def _by_sum(view: View, rows: list[int]) -> int | None:
+def _by_sum(view: TableView, rows: list[int]) -> int | None:
     roll = view.roll
     if not roll.counts.shape[1] or not rows:
         return None
@@ -213,7 +213,7 @@ def _by_sum(view: View, rows: list[int]) -> int | None:
     return largest if is_proved or (stands_apart and not roll.is_known(largest)) else None
 
 
-def _stands_over_the_rest(view: View) -> bool:
+def _stands_over_the_rest(view: TableView) -> bool:
     roll, others = view.roll, _others(view, 0)
     is_outside = bool(view.recipe.sections) or not view.listing.names.typed[0, 0]
     return is_outside and not roll.is_known(0) and roll.could_hold(0, others.tolist()) is not False

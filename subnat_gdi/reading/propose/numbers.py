@@ -11,7 +11,7 @@ from subnat_gdi.reading.cells.numbers import PAIRED
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved, undecided
 from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.reading.propose.profile import spread
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.numbers import WHOLE_FIELDS
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.reading.verify.cells import ambiguous_number
@@ -22,7 +22,7 @@ _MEANINGS = {"se": "standard_error", "moe": "margin", "n": "sample_size"}
 _ROWS_OF_NOTES = 15
 
 
-def propose_brackets(view: View) -> Iterator[Decision]:
+def propose_brackets(view: TableView) -> Iterator[Decision]:
     """Cells such as `70.1 (2.1)`. A few of them are only figures with the numbers of footnotes."""
     sheet = view.sheet
     columns = dict.fromkeys(use.column for use in view.listing.uses if use.role.field == "value")
@@ -43,7 +43,7 @@ def propose_brackets(view: View) -> Iterator[Decision]:
         return
 
 
-def _stated_meaning(view: View, column: str) -> str | None:
+def _stated_meaning(view: TableView, column: str) -> str | None:
     """What the heading, the titles or the notes say that the second number is, if they say one thing."""
     abbreviated = [token.word for token in tokens(column) if token.word in _MEANINGS]
     if abbreviated and "(" in column:
@@ -55,7 +55,7 @@ def _stated_meaning(view: View, column: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def propose_decimal(view: View) -> Iterator[Decision]:
+def propose_decimal(view: TableView) -> Iterator[Decision]:
     """The decimal mark only settles cells such as 1,234. Any other cell shows its own."""
     if not view.is_open("decimal"):
         return
@@ -73,7 +73,7 @@ def propose_decimal(view: View) -> Iterator[Decision]:
         yield undecided(ambiguous_number(view.sheet, unsure[0]))
 
 
-def _mark_of(numbers: Numbers, role: Role, shown: frozenset[str], view: View) -> str | None:
+def _mark_of(numbers: Numbers, role: Role, shown: frozenset[str], view: TableView) -> str | None:
     """The first that applies:
 
     1. the column's other cells show the mark, as a workbook's true numbers do;
@@ -104,7 +104,7 @@ def _mark_of(numbers: Numbers, role: Role, shown: frozenset[str], view: View) ->
     return own.pop() if len(own) == 1 else None
 
 
-def propose_signed(view: View) -> Iterator[Decision]:
+def propose_signed(view: TableView) -> Iterator[Decision]:
     """Changes and balances fall below zero and have no ratio. They are left out, if anything else is left."""
     recipe, listing = view.recipe, view.listing
     if recipe.columns or recipe.negative != "refuse":

@@ -11,15 +11,15 @@ from subnat_gdi.reading.cells.sexes import FURTHER_CATEGORIES, TOTAL_WORDS, Voca
 from subnat_gdi.reading.cells.sides import labels_in, sides_by_heading
 from subnat_gdi.reading.decision import Decision
 from subnat_gdi.reading.observations import POPULATION
-from subnat_gdi.reading.propose.view import View
-from subnat_gdi.study.tables import Measure
+from subnat_gdi.reading.propose.view import TableView
+from subnat_gdi.study.tables import ColumnRole
 from subnat_gdi.text.names import indicator_key
 from subnat_gdi.text.vocabulary import means, mentions, without
 
 _FEWEST_PARTS = 3
 
 
-def paired_measures(names: list[str], view: View) -> list[Measure]:
+def paired_measures(names: list[str], view: TableView) -> list[ColumnRole]:
     """Each heading that has a partner for the other side, and any that is the total of such a pair."""
     paired = sides_by_heading(names, view.vocabulary, view.sheet.label)
     if not paired and view.recipe.columns:
@@ -39,14 +39,14 @@ def paired_measures(names: list[str], view: View) -> list[Measure]:
     }
     axes = _axis_names(view)
     return [
-        Measure.model_validate(
+        ColumnRole.model_validate(
             {"column": name, "indicator": axes.sub("", base).strip(), "sex": side, "field": field}
         )
         for name, (side, base, field) in roles.items()
     ]
 
 
-def _axis_names(view: View) -> re.Pattern[str]:
+def _axis_names(view: TableView) -> re.Pattern[str]:
     """A line of the header such as "Sex" or "Year x Race x Sex" names the columns, and not an indicator."""
     lines = {line for own in view.sheet.headings.values() if len(own) > 1 for line in own}
     axes = [line for line in lines if any(means(axis, "sex", "year", "period") for axis in line.split(" x "))]
@@ -70,7 +70,7 @@ def _as_total(name: str, bases: dict[str, str]) -> tuple[str, str] | None:
     return None
 
 
-def of_larger_areas(measures: list[Measure], view: View) -> list[Measure]:
+def of_larger_areas(measures: list[ColumnRole], view: TableView) -> list[ColumnRole]:
     """Beside a place's own figures, those that name its state or nation and are the same all over that."""
     recipe, sheet = view.recipe, view.sheet
     suspects = [
@@ -87,7 +87,7 @@ def of_larger_areas(measures: list[Measure], view: View) -> list[Measure]:
     return repeated if len(repeated) < len(measures) else []
 
 
-def unpaired(names: list[str], measures: list[Measure], view: View) -> Iterator[Decision]:
+def unpaired(names: list[str], measures: list[ColumnRole], view: TableView) -> Iterator[Decision]:
     """Tell of columns of one sex that have no partner, and of further categories beside a pair."""
     used = {one.column for one in measures}
     others = [name for name in names if name not in used]

@@ -12,7 +12,7 @@ from subnat_gdi.reading.propose.place_evidence import NAMED
 from subnat_gdi.reading.propose.places import free_dimensions, twins_of
 from subnat_gdi.reading.propose.profile import Profile
 from subnat_gdi.reading.propose.totals import names_a_whole
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.text.names import slug, words
 from subnat_gdi.text.vocabulary import mentions
@@ -20,7 +20,7 @@ from subnat_gdi.text.vocabulary import mentions
 _FEW_PLACES, _MOST_WORDS = 6, 5
 
 
-def propose_parent_columns(view: View) -> Iterator[Decision]:
+def propose_parent_columns(view: TableView) -> Iterator[Decision]:
     """Each column of places that holds the one before, from the units outwards."""
     recipe, profile, sheet = view.recipe, view.profile, view.sheet
     if not view.is_open("parents") or not (column := sheet.find(recipe.unit)):
@@ -55,7 +55,7 @@ def propose_parent_columns(view: View) -> Iterator[Decision]:
         yield likely(Message("layout.key.parents", at=view.at(), columns=parents), rival, parents=parents)
 
 
-def propose_sole_parent(view: View) -> Iterator[Decision]:
+def propose_sole_parent(view: TableView) -> Iterator[Decision]:
     """One state's districts are told from their namesakes elsewhere by a column that names the state."""
     recipe, profile, study = view.recipe, view.profile, view.study
     if not view.is_open("parents") or recipe.sections or study.levels or study.is_one_of_several:

@@ -16,7 +16,7 @@ from subnat_gdi.reading.propose.leftovers import leaving_out
 from subnat_gdi.reading.propose.links_by_code import links_by_code
 from subnat_gdi.reading.propose.totals import HINTS
 from subnat_gdi.reading.propose.tree import Tree
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.listing import level_names
 from subnat_gdi.reading.read.sections import NO_PARENT, parents_by_rule
 from subnat_gdi.reading.recipe import remedy
@@ -29,13 +29,13 @@ from subnat_gdi.text.names import words
 _MOST_NAMESAKES, _MOST_PARTS = 0.2, 3
 
 
-def _may_nest(view: View) -> bool:
+def _may_nest(view: TableView) -> bool:
     recipe = view.recipe
     is_wanted = recipe.find_totals and recipe.nested is not False and view.study.levels != 1
     return view.is_open("sections") and is_wanted and not recipe.parents
 
 
-def propose_section_lines(view: View) -> Iterator[Decision]:
+def propose_section_lines(view: TableView) -> Iterator[Decision]:
     """Lines with no figures, from the top of the table down, that each open a run of places."""
     sheet = view.sheet
     columns = [x for x in map(sheet.find, (view.recipe.name, view.recipe.unit)) if x]
@@ -57,7 +57,7 @@ def propose_section_lines(view: View) -> Iterator[Decision]:
         yield likely(reason, flat, sections={sheet.free_name("parent"): codes.unique().tolist()})
 
 
-def propose_parents(view: View) -> Iterator[Decision]:
+def propose_parents(view: TableView) -> Iterator[Decision]:
     """The first evidence that finds any: codes; indents or capitals, and sums; subtotals; known names."""
     roll, names = view.roll, view.listing.names
     if not _may_nest(view) or (names.repeat > 0).mean() > _MOST_NAMESAKES + 3 / len(names):
@@ -85,14 +85,14 @@ def propose_parents(view: View) -> Iterator[Decision]:
         yield from _arranged(view, Tree(rows, links, lengths), found)
 
 
-def _dotted_names(view: View) -> str | None:
+def _dotted_names(view: TableView) -> str | None:
     """A further column of the places' names may be the one that sets them in with dots."""
     profile, unit = view.profile, view.sheet.find(view.recipe.unit)
     dotted = (x for x in profile.stubs if profile.share(x, lambda text: re.match(r"\.{2,}\w", text)))
     return next((name for name in dotted if unit and profile.determines(unit, name)), None)
 
 
-def _subtotals(view: View) -> Any:
+def _subtotals(view: TableView) -> Any:
     """Rows such as "Coast total", where several are listed. Each names the parent that it closes."""
     names, found = view.listing.names, view.arrangement.is_nation.copy()
     found[found] = [
@@ -102,7 +102,7 @@ def _subtotals(view: View) -> Any:
     return found & (found.sum() > 1 and view.roll.are_listed_together(np.flatnonzero(found).tolist()))
 
 
-def _by_names_alone(view: View, rows: list[int]) -> Iterator[Decision]:
+def _by_names_alone(view: TableView, rows: list[int]) -> Iterator[Decision]:
     """Districts often bear their provinces' names, so with no sizes known names prove nothing."""
     roll = view.roll
     titled = evidence.links_under_titles(roll, rows, zones_among(roll, rows))
@@ -131,7 +131,7 @@ def _ranks_equals(roll: Roll, links: Links, found: dict[str, Links]) -> bool:
     return share_of_lowest_rank(set(links.values())) > 0.5 and share_of_lowest_rank(links) > 0.6
 
 
-def _arranged(view: View, tree: Tree, found: dict[str, Links]) -> Iterator[Decision]:
+def _arranged(view: TableView, tree: Tree, found: dict[str, Links]) -> Iterator[Decision]:
     """The keys that give the tree's levels, and that leave out the rows which belong to none."""
     roll, names, recipe = view.roll, view.listing.names, view.recipe
     if len(tree.roots) == 1 and not view.arrangement.is_nation.any() and view.is_open("national"):
@@ -167,7 +167,7 @@ def _arranged(view: View, tree: Tree, found: dict[str, Links]) -> Iterator[Decis
         yield leaving_out(view, others - between, "nesting.overlapping")
 
 
-def _wholes_or_parts(view: View, wholes: set[int], parts: set[int]) -> Decision:
+def _wholes_or_parts(view: TableView, wholes: set[int], parts: set[int]) -> Decision:
     """Places that were split have the longer series, and their parts the finer one."""
     answers = [
         remedy(
@@ -204,7 +204,7 @@ def _with_wholes_as_units(roll: Roll, tree: Tree) -> Tree:
     return Tree(tree.rows, {row: parent for row, parent in links.items() if parent is not None}, {})
 
 
-def _units(view: View, tree: Tree) -> list[int]:
+def _units(view: TableView, tree: Tree) -> list[int]:
     """The leaves, less those that stand outside the hierarchy and are not needed to complete it."""
     roll, nation = view.roll, np.flatnonzero(view.arrangement.is_nation)
     known = members_of(evidence.known_members(roll, tree.rows))
@@ -227,7 +227,7 @@ def _units(view: View, tree: Tree) -> list[int]:
     return [row for row in leaves if not is_odd(row) or roll.is_known(row) or not view.is_free[row]]
 
 
-def _as_sections(view: View, tree: Tree, levels: list[set[int]], units: list[int]) -> dict[str, Any]:
+def _as_sections(view: TableView, tree: Tree, levels: list[set[int]], units: list[int]) -> dict[str, Any]:
     """The rule that places the most members rightly, with the others named one by one."""
     names, levels = view.listing.names, [level for level in levels if level]
     depth, wanted = np.full(len(names), len(levels)), np.full(len(names), NO_PARENT)

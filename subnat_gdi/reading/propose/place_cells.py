@@ -11,7 +11,7 @@ from subnat_gdi.places.forms import BEFORE_FOOTNOTE
 from subnat_gdi.reading.decision import Decision, likely
 from subnat_gdi.reading.propose.place_evidence import is_list_of_places
 from subnat_gdi.reading.propose.totals import HINTS
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 
 _NUMBERED = r"[A-Z]{0,3}\d[\dA-Z]*"
 _CODE = rf"(?:{_NUMBERED}|[A-Z_][A-Z\d_-]{{1,11}}(?=:))"
@@ -27,7 +27,7 @@ _AFTER_INDENT = r"^(?:.*? : )?(?:\.{2,}|-+\s|>+)?\s*(.*)"
 _FEWEST_PLACES = 3
 
 
-def propose_place_cells(view: View) -> Iterator[Decision]:
+def propose_place_cells(view: TableView) -> Iterator[Decision]:
     """Cut the code, the parent, or the marks of indentation or footnotes, out of the places' labels."""
     recipe, table = view.recipe, view.table
     has_name = bool(table.find(recipe.name))
@@ -79,7 +79,7 @@ def _have_own_codes(labels: pd.Series, pattern: str) -> bool:
     return len(codes) >= max(0.8 * len(labels), len(labels) - 2) and codes.is_unique
 
 
-def _footnoted(view: View, labels: pd.Series, column: str) -> list[str]:
+def _footnoted(view: TableView, labels: pd.Series, column: str) -> list[str]:
     """The labels with a footnote's mark, unless their rows could not be told apart without it."""
     suspects = labels[labels.str.contains(r"[)\]/⁰¹²³⁴-⁹⁾]$")]
     names = _cut(suspects, BEFORE_FOOTNOTE)

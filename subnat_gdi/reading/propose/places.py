@@ -12,7 +12,7 @@ from subnat_gdi.reading.propose.dimensions import KeyColumn, dimensions_of
 from subnat_gdi.reading.propose.label_columns import MULTIPLIER
 from subnat_gdi.reading.propose.place_evidence import FAINT, NAMED, NONE, NOT_PLACES, place_evidence
 from subnat_gdi.reading.propose.profile import Profile
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.recipe import PLACE, SHEET, remedy
 from subnat_gdi.text.names import slug
 
@@ -25,7 +25,7 @@ _OF_A_PERSON = re.compile(
 )
 
 
-def free_dimensions(view: View) -> list[KeyColumn]:
+def free_dimensions(view: TableView) -> list[KeyColumn]:
     """The columns of labels that may hold places, groups or indicators."""
     recipe, profile, sheet = view.recipe, view.profile, view.sheet
     roles = [recipe.sex, recipe.year, recipe.period, recipe.flags, recipe.by, *recipe.ignore, *recipe.unpack]
@@ -57,7 +57,7 @@ def _is_coded_by_year(profile: Profile, name: str, year: str | None, others: lis
     return any(profile.combinations(other, dated) == profile.combinations(name) for other in named)
 
 
-def propose_unit(view: View) -> Iterator[Decision]:
+def propose_unit(view: TableView) -> Iterator[Decision]:
     recipe, profile, sheet = view.recipe, view.profile, view.sheet
     if recipe.unit:
         view.table.axis(recipe.unit)
@@ -84,7 +84,7 @@ def _is_unit_of_measure(profile: Profile, unit: str) -> bool:
     return size <= _MOST_UNITS_OF_MEASURE and any(place_evidence(profile, name) >= NAMED for name in larger)
 
 
-def _possible_units(view: View) -> list[KeyColumn]:
+def _possible_units(view: TableView) -> list[KeyColumn]:
     """The dimension that holds the places or, where the evidence is weak, all that might."""
     recipe, profile, dimensions = view.recipe, view.profile, free_dimensions(view)
     others = set(map(view.sheet.find, [*recipe.groups, *recipe.indicator]))
@@ -131,7 +131,7 @@ def _finest(places: KeyColumn, candidates: list[KeyColumn], dimensions: list[Key
     return places
 
 
-def _which_are_places(view: View, options: list[KeyColumn]) -> Decision:
+def _which_are_places(view: TableView, options: list[KeyColumn]) -> Decision:
     profile, remedies = view.profile, []
     for one in options[:_MOST_OFFERED]:
         label = Message("layout.places_are_in", column=one.label, examples=profile.labels(one.label)[:3])
@@ -145,13 +145,13 @@ def _which_are_places(view: View, options: list[KeyColumn]) -> Decision:
     return undecided(question)
 
 
-def twins_of(view: View, column: str) -> KeyColumn:
+def twins_of(view: TableView, column: str) -> KeyColumn:
     """The column, with any that say the same."""
     found = (one for one in free_dimensions(view) if column in one.names)
     return next(found, KeyColumn(view.profile, (column,)))
 
 
-def propose_name(view: View) -> Iterator[Decision]:
+def propose_name(view: TableView) -> Iterator[Decision]:
     """The twin of a column of codes names the places."""
     recipe, profile, sheet = view.recipe, view.profile, view.sheet
     if not (column := sheet.find(recipe.unit)):

@@ -17,7 +17,7 @@ from subnat_gdi.reading.decision import Decision, doubtful, likely, proved, unde
 from subnat_gdi.reading.propose.header import Header, find_header
 from subnat_gdi.reading.propose.label_columns import figure_columns
 from subnat_gdi.reading.propose.stacked import stacked_tables
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.across import split_period
 from subnat_gdi.reading.read.region import chosen_grids, cut_grid
 from subnat_gdi.reading.recipe import Recipe, remedy
@@ -30,7 +30,7 @@ _CONTINUED = re.compile(r"(?i)\s*(?:#\d+|\.\d|_\d|\(?cont\w*'?d?\.?\)?)$")
 _LEAST_LIKENESS = 0.75
 
 
-def propose_header(view: View) -> Iterator[Decision]:
+def propose_header(view: TableView) -> Iterator[Decision]:
     recipe, (grid, *others) = view.recipe, chosen_grids(view.steps.grids, view.recipe)
     if grid.has_names:
         return
@@ -179,7 +179,7 @@ def _gist(heading: str) -> tuple[tuple[object, ...], str]:
     return (*said, *re.findall(r"\d+", rest)), rest
 
 
-def propose_hidden_cells(view: View) -> Iterator[Decision]:
+def propose_hidden_cells(view: TableView) -> Iterator[Decision]:
     """Hidden rows and columns may be private or stale, or under a filter left on. Only the user knows."""
     grids = chosen_grids(view.steps.grids, view.recipe)
     grid = next((own for own in grids if own.hidden_rows or own.hidden_columns), None)
@@ -194,7 +194,7 @@ def propose_hidden_cells(view: View) -> Iterator[Decision]:
             yield undecided(Message("reading.hidden_columns", at=at, columns=numbers, remedies=ways))
 
 
-def propose_halves(view: View) -> Iterator[Decision]:
+def propose_halves(view: TableView) -> Iterator[Decision]:
     """A long list printed in two or three runs side by side repeats its headings over other places."""
     if not view.is_open("side_by_side"):
         return

@@ -11,7 +11,7 @@ from subnat_gdi.reading.cells.periods import is_period
 from subnat_gdi.reading.decision import Decision, likely, proved
 from subnat_gdi.reading.propose.place_evidence import known_share
 from subnat_gdi.reading.propose.profile import Profile, spread
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.rows import bare_headings, packed_names
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.reading.sheet import numbered
@@ -22,11 +22,11 @@ _PACKED_HEADING = re.compile(r"(\w+(?:[,;]\w+)+)(?:\\\w+)?")
 _FEWEST_ROWS, _MOST_BLOCKS = 4, 5000
 
 
-def _unfiltered(view: View) -> Profile:
+def _unfiltered(view: TableView) -> Profile:
     return view.describe(Profile, view.steps.labelled_rows(view.recipe))
 
 
-def propose_unpacking(view: View) -> Iterator[Decision]:
+def propose_unpacking(view: TableView) -> Iterator[Decision]:
     profile = _unfiltered(view)
     cut = {profile.sheet.find(one.column) for one in view.recipe.extract.values()}
     for name in filter(_PACKED_HEADING.fullmatch, profile.sheet.labels) if view.is_open("unpack") else ():
@@ -35,7 +35,7 @@ def propose_unpacking(view: View) -> Iterator[Decision]:
             yield proved(Message("layout.unpacked", at=view.at(), keys=keys), unpack=[name])
 
 
-def propose_fill_down(view: View) -> Iterator[Decision]:
+def propose_fill_down(view: TableView) -> Iterator[Decision]:
     """A column of keys that writes each label once, at the top of its rows."""
     profile = _unfiltered(view)
     if not view.is_open("fill_down") or profile.size < _FEWEST_ROWS or not profile.figures:
@@ -73,7 +73,7 @@ def _is_written_once(profile: Profile, name: str, stubs: list[str]) -> bool:
     return repeats.sum() <= 0.1 * filled.sum() and bool((cells[stubs[-1]][~filled] != "").mean() > 0.8)
 
 
-def propose_blocks(view: View) -> Iterator[Decision]:
+def propose_blocks(view: TableView) -> Iterator[Decision]:
     """Blocks show themselves by listing the same labels again, or by a date on a line of its own."""
     recipe = view.recipe
     if not view.is_open("block_rows") or recipe.blocks == "" or (recipe.sections and not recipe.blocks):

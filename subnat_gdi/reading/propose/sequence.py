@@ -24,9 +24,9 @@ from subnat_gdi.reading.propose import (
     totals,
     zeros,
 )
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 
-Proposal = Callable[[View], Iterator[Decision]]
+Proposal = Callable[[TableView], Iterator[Decision]]
 
 OF_THE_REGION: tuple[Proposal, ...] = (
     text.propose_encoding,

@@ -16,7 +16,7 @@ from subnat_gdi.reading.cells.sides import pair_names, side_in, sides_by_heading
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved
 from subnat_gdi.reading.propose.measures import is_input
 from subnat_gdi.reading.propose.place_evidence import is_list_of_places
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.across import split_period
 from subnat_gdi.reading.read.wordings import titles_of
 from subnat_gdi.reading.recipe import remedy
@@ -29,12 +29,12 @@ _NO_THEN_YES = (("0", "1"), ("false", "true"), ("no", "yes"))
 _INITIAL_AT_EDGE = re.compile(r"(?<![^_])[fmh]|[fmh](?![a-z])", re.IGNORECASE)
 
 
-def propose_compared_groups(view: View) -> Iterator[Decision]:
+def propose_compared_groups(view: TableView) -> Iterator[Decision]:
     if view.study.compare and not view.recipe.female:
         yield Decision(dict(zip(("female", "male"), view.study.compare, strict=True)), "stated")
 
 
-def propose_sexes(view: View) -> Iterator[Decision]:
+def propose_sexes(view: TableView) -> Iterator[Decision]:
     """The first that applies:
 
     1. a heading explains its column's codes;
@@ -70,7 +70,7 @@ def propose_sexes(view: View) -> Iterator[Decision]:
         yield from _hidden_sexes(view, [name for name in possible if name in profile.stubs])
 
 
-def _with_label(view: View, name: str) -> list[str]:
+def _with_label(view: TableView, name: str) -> list[str]:
     labels = view.recipe.label_columns
     return labels if name in view.sheet.labels else [x for x in view.sheet.columns if x in {*labels, name}]
 
@@ -81,7 +81,7 @@ def _lists_something_else(labels: list[str]) -> bool:
     )
 
 
-def _sides_of(view: View, column: str, *, is_named: bool) -> dict[str, str]:
+def _sides_of(view: TableView, column: str, *, is_named: bool) -> dict[str, str]:
     """The side of each label of a column. In a column that is named as the sexes', any initials count."""
     vocabulary, labels = view.vocabulary, view.profile.labels(column)
     forms = {label: vocabulary.label_of(label) for label in labels}
@@ -90,13 +90,13 @@ def _sides_of(view: View, column: str, *, is_named: bool) -> dict[str, str]:
     return {label: side_of.get(form, "total" if is_total(label) else "") for label, form in forms.items()}
 
 
-def _holds_both_sides(view: View, name: str) -> bool:
+def _holds_both_sides(view: TableView, name: str) -> bool:
     if len(view.profile.labels(name)) > (50 if view.vocabulary.female else _MOST_CATEGORIES):
         return False
     return {"female", "male"} <= set(_sides_of(view, name, is_named=says(name, "sex")).values())
 
 
-def propose_labels_of_sexes(view: View) -> Iterator[Decision]:
+def propose_labels_of_sexes(view: TableView) -> Iterator[Decision]:
     """Spell out, as the column has them, the labels that the usual words or the study's own stand for."""
     recipe = view.recipe
     if not recipe.sex:
@@ -115,7 +115,7 @@ def propose_labels_of_sexes(view: View) -> Iterator[Decision]:
     )
 
 
-def _codes_in_a_heading(view: View) -> Decision | None:
+def _codes_in_a_heading(view: TableView) -> Decision | None:
     sexed = list(filter(names_a_sex, view.sheet.columns))
     for name in sexed:
         if codes := sex_codes(name) or (len(sexed) == 1 and _yes_and_no(view, name)):
@@ -126,7 +126,7 @@ def _codes_in_a_heading(view: View) -> Decision | None:
     return None
 
 
-def _yes_and_no(view: View, name: str) -> dict[str, str]:
+def _yes_and_no(view: TableView, name: str) -> dict[str, str]:
     """The codes of a column such as "female" or "is_male", which only says yes or no."""
     labels, word = sorted(view.profile.labels(name)[:3], key=str.lower), re.sub(r"(?i)^is[ _]", "", name)
     if tuple(map(str.lower, labels)) not in _NO_THEN_YES or not means(word, "female", "male"):
@@ -134,7 +134,7 @@ def _yes_and_no(view: View, name: str) -> dict[str, str]:
     return dict(zip(("male", "female") if means(word, "female") else ("female", "male"), labels, strict=True))
 
 
-def _hidden_sexes(view: View, possible: list[str]) -> Iterator[Decision]:
+def _hidden_sexes(view: TableView, possible: list[str]) -> Iterator[Decision]:
     profile, recipe = view.profile, view.recipe
     for name in (name for name in possible if len(profile.labels(name)) <= _MOST_NAMES):
         if pair_names(profile.labels(name).tolist(), view.vocabulary):
@@ -154,7 +154,7 @@ def _hidden_sexes(view: View, possible: list[str]) -> Iterator[Decision]:
         raise no_sexes(view)
 
 
-def has_inputs_alone(view: View) -> bool:
+def has_inputs_alone(view: TableView) -> bool:
     """A table of a study's several may give only what a place has once, such as its population."""
     labels = [x for name in view.profile.stubs for x in view.profile.labels(name)[:20]]
     return any(is_input(split_period(name)[1], view) for name in [*view.table.stems.values(), *labels])
@@ -177,7 +177,7 @@ def _coded_pairs(names: list[str]) -> dict[str, str]:
     return pairs
 
 
-def _side_of_file(view: View) -> str | None:
+def _side_of_file(view: TableView) -> str | None:
     sheet, vocabulary = view.sheet, view.vocabulary
     for texts in ([PurePath(sheet.label).stem], titles_of(sheet, view.recipe)):
         labels = [label for text in texts for label in side_in(text, vocabulary)[0]]
@@ -186,7 +186,7 @@ def _side_of_file(view: View) -> str | None:
     return None
 
 
-def _is_of_ratios(view: View) -> bool:
+def _is_of_ratios(view: TableView) -> bool:
     profile = view.profile
     if view.study.has_ratios:
         return True
@@ -219,7 +219,7 @@ def _which_is_which(labels: list[str], column: str | None) -> list[Remedy]:
     ]
 
 
-def no_sexes(view: View) -> InputError:
+def no_sexes(view: TableView) -> InputError:
     """The question for a table in which no word for the sexes is known."""
     profile, remedies = view.profile, []
     for name in (name for name in profile.stubs if 2 <= len(profile.labels(name)) <= 3):
@@ -234,7 +234,7 @@ def no_sexes(view: View) -> InputError:
     return InputError(Message(NO_SEXES, file=file, columns=columns, remedies=[*remedies, _own_words()]))
 
 
-def _men_as_the_rest(view: View) -> list[Remedy]:
+def _men_as_the_rest(view: TableView) -> list[Remedy]:
     """An offer to take the women from the column before theirs. Only counts can be taken from each other."""
 
     def counts_women_among(total: str, part: str) -> bool:

@@ -10,7 +10,7 @@ from subnat_gdi.reading.cells.labels import is_age, is_total
 from subnat_gdi.reading.decision import Decision, doubtful, undecided
 from subnat_gdi.reading.propose.place_evidence import is_breakdown, is_list_of_places
 from subnat_gdi.reading.propose.profile import Profile
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.text.names import words
 from subnat_gdi.text.vocabulary import means, mentions, without
@@ -20,7 +20,7 @@ Sections = dict[str, list[str]]
 _FEWEST_LABELS, _MOST_LABELS, _MOST_SECTIONS = 4, 2000, 20
 
 
-def propose_survey_rows(view: View) -> Iterator[Decision]:
+def propose_survey_rows(view: TableView) -> Iterator[Decision]:
     """Keep one list of places, out of a column whose other rows are plainly of something else.
 
     The lists are told apart by lines with no figures, by prefixes such as "Region : ", or by a column.
@@ -36,7 +36,7 @@ def propose_survey_rows(view: View) -> Iterator[Decision]:
             return
 
 
-def _by_lines(view: View, name: str) -> Decision | None:
+def _by_lines(view: TableView, name: str) -> Decision | None:
     sections = _under_lines(view.profile, name)
     top = sections.get("", [])
     if not (of_places := _lists_of_places(sections)) or not (
@@ -63,7 +63,7 @@ def _by_lines(view: View, name: str) -> Decision | None:
     return _one_of(view, name, of_places, sections, keeping)
 
 
-def _by_column(view: View, name: str) -> Decision | None:
+def _by_column(view: TableView, name: str) -> Decision | None:
     profile = view.profile
     taken = set(map(view.sheet.find, [*view.recipe.key_columns, *view.recipe.keep]))
     for column in [] if is_breakdown(profile, name) else profile.stubs[: profile.stubs.index(name)]:
@@ -88,7 +88,7 @@ def _by_column(view: View, name: str) -> Decision | None:
     return None
 
 
-def _one_of(view: View, column: str, of_places: list[str], sections: Sections, keeping: Any) -> Decision:
+def _one_of(view: TableView, column: str, of_places: list[str], sections: Sections, keeping: Any) -> Decision:
     """Zones and regions may each have a list, and cover the same people."""
     if len(of_places) == 1:
         changes, others = keeping(*of_places), [heading for heading in sections if heading not in of_places]
@@ -112,7 +112,7 @@ def _one_of(view: View, column: str, of_places: list[str], sections: Sections, k
     return undecided(Message("reading.mixed_kinds", at=view.at(column), kinds=of_places, remedies=ways))
 
 
-def _urban_and_rural(view: View, name: str) -> Decision | None:
+def _urban_and_rural(view: TableView, name: str) -> Decision | None:
     labels = view.profile.labels(name).tolist()
     residence = [label for label in labels if len(label) < 20 and means(label, "urban", "rural")]
     if len(residence) != 2 or set(residence) & set(view.recipe.places):

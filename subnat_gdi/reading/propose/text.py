@@ -6,14 +6,14 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Notes, Remedy
 from subnat_gdi.places import gazetteer
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved, undecided
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.sources.encodings import Decoding, decode
 from subnat_gdi.text.vocabulary import find_terms
 
 _MOST_OFFERED = 2
 
 
-def propose_encoding(view: View) -> Iterator[Decision]:
+def propose_encoding(view: TableView) -> Iterator[Decision]:
     grid = view.steps.grids[0]
     if grid.decoding:
         yield _encoding(grid.decoding, view.at(), "table")

@@ -11,7 +11,7 @@ from subnat_gdi.messages import Message
 from subnat_gdi.places import gazetteer
 from subnat_gdi.reading.cells.labels import TOTAL_LABEL, is_total, names_a_sex, without_code
 from subnat_gdi.reading.decision import Decision, doubtful, likely, proved
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.reading.sheet import numbered
 from subnat_gdi.reading.verify.roll import sizes_and_rates
@@ -26,7 +26,7 @@ _LEAST_SHARE = 0.9
 _NEAR_AN_END = 7
 
 
-def propose_everyone(view: View) -> Iterator[Decision]:
+def propose_everyone(view: TableView) -> Iterator[Decision]:
     """In each column of groups, the labels that mean everyone: by the study, by name, or by their sum."""
     recipe, listed, everyone = view.recipe, view.listing.listed, dict(view.recipe.everyone)
     stated = {plain(label) for label in recipe.totals if not label.isdecimal()}
@@ -53,7 +53,7 @@ def _opening_as_everyone(labels: list[str]) -> list[str]:
     return opening if len(opening) == 1 else []
 
 
-def _sum_of_the_others(view: View, key: str) -> list[str]:
+def _sum_of_the_others(view: TableView, key: str) -> list[str]:
     listed = view.listing.listed
     sizes, maybe, _ = sizes_and_rates(listed)
     codes, labels = pd.factorize(listed.keys[key])
@@ -71,7 +71,7 @@ def _sum_of_the_others(view: View, key: str) -> list[str]:
     return found if len(found) == 1 else []
 
 
-def propose_totals(view: View) -> Iterator[Decision]:
+def propose_totals(view: TableView) -> Iterator[Decision]:
     """Level by level from the lowest, a row is the total of the places beside it if:
 
     1. its key or its name is a word such as "Total";
@@ -110,7 +110,7 @@ def propose_totals(view: View) -> Iterator[Decision]:
             yield proved(None, totals=labels)
 
 
-def _only_sounds_like_a_total(view: View, row: int, count: int) -> bool:
+def _only_sounds_like_a_total(view: TableView, row: int, count: int) -> bool:
     """Jumla is a district of Nepal, and Swahili for "total". A lone total does not stand in mid-list."""
     roll, label = view.roll, view.roll.names[row]
     is_inside = _NEAR_AN_END <= row < len(roll) - _NEAR_AN_END
@@ -126,7 +126,7 @@ def _says_total(label: str) -> bool:
     return is_total(label) or (names_a_sex(label) and is_total(without(label, "female", "male")))
 
 
-def _totals_among(view: View, rows: Array, level: int) -> tuple[Array, Array]:
+def _totals_among(view: TableView, rows: Array, level: int) -> tuple[Array, Array]:
     names, roll, paths = view.listing.names, view.roll, view.arrangement.typed_paths
     is_lowest, is_whole = level == names.levels[-1], len(rows) == len(names)
     keys = names.keys if is_whole else names.keys.take(rows)
@@ -169,7 +169,7 @@ def names_a_whole(name: str) -> bool:
     return bool(name) and (is_total(name) or is_kind_of_place or bool(gazetteer.country_named(name)))
 
 
-def _is_mere_name(view: View, row: int, level: int, uses: int) -> bool:
+def _is_mere_name(view: TableView, row: int, level: int, uses: int) -> bool:
     """With no sizes to go by, a lone 0 may be the first of a series, and All Saints a village."""
     names = view.listing.names
     typed, label = names.typed[row], view.arrangement.typed_paths[row, level].casefold()
@@ -181,7 +181,7 @@ def _is_mere_name(view: View, row: int, level: int, uses: int) -> bool:
     return not (uses > 1 or row == len(names) - 1 or parent in (label, label[4:]) or names_a_whole(label[4:]))
 
 
-def propose_uncoded_places(view: View) -> Iterator[Decision]:
+def propose_uncoded_places(view: TableView) -> Iterator[Decision]:
     """Tell of the rows that are taken as places with no code, and of one that has no name either."""
     names, paths = view.listing.names, view.arrangement.typed_paths
     # With no sizes to bear it out, a row with no name at all may just have lost it.

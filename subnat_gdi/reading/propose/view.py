@@ -11,7 +11,7 @@ from subnat_gdi.reading.cells.sexes import Vocabulary
 from subnat_gdi.reading.propose.profile import Profile
 from subnat_gdi.reading.read.across import Labelled
 from subnat_gdi.reading.read.listing import Listing
-from subnat_gdi.reading.read.placing import Arrangement
+from subnat_gdi.reading.read.placing import PlacePaths
 from subnat_gdi.reading.read.steps import Steps
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Sheet
@@ -57,7 +57,7 @@ class Context:
 
 
 @dataclass(frozen=True)
-class View:
+class TableView:
     """The file as the recipe so far reads it. The recipe holds what is stated and what has been decided."""
 
     steps: Steps
@@ -88,7 +88,7 @@ class View:
         return self.steps.listing(self.recipe)
 
     @property
-    def arrangement(self) -> Arrangement:
+    def arrangement(self) -> PlacePaths:
         return self.steps.arrangement(self.recipe)
 
     @cached_property
@@ -113,5 +113,9 @@ class View:
             self.described[kind, subject] = kind(subject)
         return self.described[kind, subject]
 
-    def reading_by(self, **changes: Any) -> "View":
-        return View(self.steps, self.recipe.changed(changes), self.study, self.described) if changes else self
+    def reading_by(self, **changes: Any) -> "TableView":
+        return (
+            TableView(self.steps, self.recipe.changed(changes), self.study, self.described)
+            if changes
+            else self
+        )

@@ -9,7 +9,7 @@ from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.decision import Decision, proved, undecided
 from subnat_gdi.reading.observations import Observations
-from subnat_gdi.reading.propose.view import View
+from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.recipe import remedy
 from subnat_gdi.reading.verify.figures import zeros_stand_apart
 from subnat_gdi.reading.verify.roll import counts_people, field_of
@@ -17,7 +17,7 @@ from subnat_gdi.reading.verify.roll import counts_people, field_of
 _HIGHEST_PERCENTAGE = 100
 
 
-def propose_zeros(view: View) -> Iterator[Decision]:
+def propose_zeros(view: TableView) -> Iterator[Decision]:
     """Where every indicator that has zeros has no small figures beside them:
 
     1. they are no data if the figure for both sexes is always just that of the other sex;

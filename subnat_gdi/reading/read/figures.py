@@ -16,7 +16,7 @@ from subnat_gdi.reading.read.measures import Located, RowKind, Spread, Terms
 from subnat_gdi.reading.read.numbers import OPEN_BAND, fields_of, scale_of_rows
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Sheet
-from subnat_gdi.study.tables import Measure, Role
+from subnat_gdi.study.tables import ColumnRole, Role
 from subnat_gdi.text.names import indicator_key
 
 # Arrays with an entry for each of some figures: entry, row (a position), value, step, and any marks.
@@ -32,7 +32,7 @@ class Use(NamedTuple):
 
     column: str
     role: Role
-    measure: Measure
+    measure: ColumnRole
     label: str
     rows: Array
     numbers: Numbers
@@ -54,7 +54,7 @@ class Gathered:
     clashes: list[Clash] = field(default_factory=list)
 
 
-def role_of(row: Role, column: Measure, recipe: Recipe) -> Role | None:
+def role_of(row: Role, column: ColumnRole, recipe: Recipe) -> Role | None:
     """A column of one figure for a place is that on every row. Otherwise the row's side comes first."""
     if column.of_place:
         return Role.model_construct(indicator=column.indicator, sex="total", field=column.field)

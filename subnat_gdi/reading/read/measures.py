@@ -15,7 +15,7 @@ from subnat_gdi.reading.observations import POPULATION
 from subnat_gdi.reading.read.across import Labelled
 from subnat_gdi.reading.recipe import YEAR, Recipe
 from subnat_gdi.reading.sheet import Sheet, find_name, firsts, matches, no_such_column, numbered
-from subnat_gdi.study.tables import Measure, Role
+from subnat_gdi.study.tables import ColumnRole, Role
 from subnat_gdi.text.names import fold
 
 # The labels that some columns share, in the order of `Labelled.columns`.
@@ -27,7 +27,7 @@ _TERM = re.compile(r"\s*(?:`(?P<quoted>[^`]+)`\s*|(?P<bare>[^`+\-]+))(?P<operato
 class Located(NamedTuple):
     """A measure, with its signed columns for each place, period and group across the header."""
 
-    measure: Measure
+    measure: ColumnRole
     terms: dict[Spread, Terms]
 
 
@@ -91,7 +91,9 @@ def locate(table: Labelled, recipe: Recipe) -> list[Located]:
     return located
 
 
-def _dated(own: dict[Spread, str], measure: Measure, used: Collection[Spread], at: int) -> dict[Spread, str]:
+def _dated(
+    own: dict[Spread, str], measure: ColumnRole, used: Collection[Spread], at: int
+) -> dict[Spread, str]:
     """A column with no year holds for every year, unless it is one sex's figure and there are several."""
     years = {spread[at] for spread in used} - {""}
     is_of_a_sex = measure.sex in ("female", "male") and POPULATION not in (measure.indicator, measure.field)

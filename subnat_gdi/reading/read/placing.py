@@ -21,7 +21,7 @@ from subnat_gdi.text.names import plain
 
 
 @dataclass(eq=False)
-class Arrangement:
+class PlacePaths:
     """For each listed place:
 
     paths        its key at each level
@@ -83,7 +83,7 @@ class Arrangement:
 class Placed:
     """`kept` are the listed entries that the observations have; `spare` are second totals of one place."""
 
-    arrangement: Arrangement
+    arrangement: PlacePaths
     observations: Observations
     kept: Array
     spare: Array
@@ -93,12 +93,12 @@ class Placed:
         return self.arrangement.listing
 
 
-def arrange(listing: Listing, recipe: Recipe) -> Arrangement:
+def arrange(listing: Listing, recipe: Recipe) -> PlacePaths:
     names, file = listing.names, listing.listed.label
     left_out = names.marking(recipe.not_places)
     typed, is_nation = paths_of(names, recipe, file)
     if not recipe.sections:
-        return Arrangement(listing, typed, typed, left_out, np.zeros(len(names), dtype=bool))
+        return PlacePaths(listing, typed, typed, left_out, np.zeros(len(names), dtype=bool))
     if taken := set(recipe.sections) & set(listing.listed.levels):
         raise InputError(Message("layout.section_name_taken", file=file, level=min(taken)))
     inner, is_section = section_paths(
@@ -110,10 +110,10 @@ def arrange(listing: Listing, recipe: Recipe) -> Arrangement:
     if len(set(names.shown[lines])) == len(lines) > 0:
         named = dict(zip(names.labels[lines], names.shown[lines], strict=True))
         inner[:, :-1] = [[named.get(key, key) for key in path] for path in inner[:, :-1]]
-    return Arrangement(listing, np.hstack([typed[:, :-1], inner]), typed, left_out, is_section)
+    return PlacePaths(listing, np.hstack([typed[:, :-1], inner]), typed, left_out, is_section)
 
 
-def place_entries(arrangement: Arrangement, recipe: Recipe) -> Placed:
+def place_entries(arrangement: PlacePaths, recipe: Recipe) -> Placed:
     listing, paths = arrangement.listing, arrangement.paths
     listed, place = listing.listed, listing.place_of
     is_kept = ~arrangement.left_out[place]

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 from subnat_gdi.reading.read.across import Labelled, label_columns
 from subnat_gdi.reading.read.listing import Listing, list_entries
-from subnat_gdi.reading.read.placing import Arrangement, Placed, arrange, place_entries
+from subnat_gdi.reading.read.placing import Placed, PlacePaths, arrange, place_entries
 from subnat_gdi.reading.read.region import cut_region
 from subnat_gdi.reading.read.rows import label_rows, select_rows
 from subnat_gdi.reading.recipe import Recipe
@@ -49,7 +49,7 @@ class Steps:
     def listing(self, recipe: Recipe) -> Listing:
         return self._once(list_entries, self.table(recipe), recipe)
 
-    def arrangement(self, recipe: Recipe) -> Arrangement:
+    def arrangement(self, recipe: Recipe) -> PlacePaths:
         return self._once(arrange, self.listing(recipe), recipe)
 
     def placed(self, recipe: Recipe) -> Placed:

@@ -11,7 +11,7 @@ from pyproj import Proj
 
 from subnat_gdi.arrays import Array
 from subnat_gdi.geography import display
-from subnat_gdi.geography.frames import around, centre_of
+from subnat_gdi.geography.boxes import around, centre_of
 from subnat_gdi.geography.insets import Inset, arrange
 from subnat_gdi.geography.zooms import Zoom
 from subnat_gdi.outcome import Outcome

@@ -3,7 +3,7 @@
 import numpy as np
 
 from subnat_gdi.arrays import relabelled
-from subnat_gdi.estimates.comparison import Comparison, Development
+from subnat_gdi.estimates.comparison import Comparison, GdiParts
 from subnat_gdi.findings.digits import USUAL_DECIMALS
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Language, Message
@@ -15,12 +15,12 @@ from subnat_gdi.report.scales import (
 )
 
 
-def add_development(block: Block, outcome: Outcome, gdi: Comparison, development: Development) -> None:
+def add_development(block: Block, outcome: Outcome, gdi: Comparison, development: GdiParts) -> None:
     _add_dimensions(block, gdi, development, outcome.language)
     _add_inputs(block, development, outcome)
 
 
-def _add_dimensions(block: Block, gdi: Comparison, development: Development, language: Language) -> None:
+def _add_dimensions(block: Block, gdi: Comparison, development: GdiParts, language: Language) -> None:
     names = list(development.contributions)
     labels = [language.say(naming.capital(Message(f"audit.dimension.{name}"))) for name in names]
     block.describe(dimensions=[{"key": key, "label": text} for key, text in zip(names, labels, strict=True)])
@@ -32,7 +32,7 @@ def _add_dimensions(block: Block, gdi: Comparison, development: Development, lan
             block.add(f"{name}_{side}", development.dimensions[side][name], USUAL_DECIMALS)
 
 
-def _add_inputs(block: Block, development: Development, outcome: Outcome) -> None:
+def _add_inputs(block: Block, development: GdiParts, outcome: Outcome) -> None:
     language, inputs = outcome.language, []
     capped_words = {}
     for name, origin in development.origins.items():

@@ -9,7 +9,7 @@ from conftest import CASES, one
 from subnat_gdi import analyse
 from subnat_gdi.messages import Notes
 from subnat_gdi.reading.cells.numbers import read_cell
-from subnat_gdi.reading.tables import read_table
+from subnat_gdi.reading.observing import read_table
 from subnat_gdi.study_file import build_study
 
 

@@ -15,7 +15,7 @@ from subnat_gdi.drafting.draft import draft_files
 from subnat_gdi.drafting.writing import as_toml
 from subnat_gdi.messages import Notes
 from subnat_gdi.panel.assembly import read_panel
-from subnat_gdi.reading.tables import read_file
+from subnat_gdi.reading.observing import read_file
 from subnat_gdi.study.editing import apply_remedy
 from subnat_gdi.study_file import build_study
 
