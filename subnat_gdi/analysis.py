@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from subnat_gdi.arrays import in_background
 from subnat_gdi.estimates.estimation import compare_all, complete
 from subnat_gdi.estimates.family import estimate_index
 from subnat_gdi.findings.change_labels import judged_on
@@ -29,10 +28,10 @@ _OF_PRESENTATION = {"title", "sources", "note", "invented", "language", "phrases
 _OF_THE_PLAN = {"shortlist", "budget", "within"}
 
 
-def run_study(study: Study, notes: Notes, *, ranks_at_once: bool = False) -> Outcome:
+def run_study(study: Study, notes: Notes) -> Outcome:
     """Read, pool, estimate, locate, plan and examine. Progress and warnings go to `notes`.
 
-    Ranks are made when first wanted or, with `ranks_at_once`, beside the rest of the work.
+    Ranks are made when first wanted.
     """
     stated = {key: getattr(study, key) for key in study.model_fields_set - _OF_PRESENTATION}
     of_figures = {key: value for key, value in stated.items() if key not in _OF_THE_PLAN}, _named(study)
@@ -41,8 +40,6 @@ def run_study(study: Study, notes: Notes, *, ranks_at_once: bool = False) -> Out
 
     evidence = outcome.evidence
     outcome.plan, ranks = kept("plan", (of_figures, stated), partial(_plan, evidence), notes)
-    if ranks_at_once:
-        in_background(lambda: list(ranks.values()))
     # A change in one side's own level is judged for the side that the plan is for.
     judged = [judged_on(comparison.indicator, study) for comparison in outcome.comparisons.values()]
     findings = kept("findings", (of_figures, judged), partial(_examine, outcome), notes)

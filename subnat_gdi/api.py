@@ -89,11 +89,11 @@ def _log(study: Study, warning: Words) -> None:
     _LOG.warning("%s", study.speech.say(warning))
 
 
-def run(study: Study, notes: Notes, study_file: Path | None = None, *, to_save: bool = False) -> Results:
-    """Run validated settings, as the command does. `to_save` starts early on what saving will need."""
+def run(study: Study, notes: Notes, study_file: Path | None = None) -> Results:
+    """Run validated settings, as the command does."""
     if study.retired_phrases:
         notes.warn(Message("settings.retired_phrases", codes=study.retired_phrases))
-    return Results(run_study(study, notes, ranks_at_once=to_save), input_hashes(study, study_file))
+    return Results(run_study(study, notes), input_hashes(study, study_file))
 
 
 def _figures(values: Any) -> Any:

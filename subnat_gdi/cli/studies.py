@@ -46,7 +46,7 @@ def _run_and_tell(source: Path, options: dict[str, Any], out: Path) -> Any:
         from subnat_gdi.study_file import is_study_file
 
         study = _study(source, options)
-        results = api.run(study, notes, source if is_study_file(source) else None, to_save=True)
+        results = api.run(study, notes, source if is_study_file(source) else None)
         files = results.save(out)
     written = Message("command.wrote", count=len(files), folder=str(out), report=str(out / "report.html"))
     say(results.summary(), "", written)
