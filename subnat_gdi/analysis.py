@@ -57,10 +57,7 @@ def _named(study: Study) -> tuple[object, ...]:
 def _estimate(study: Study, notes: Notes) -> Outcome:
     notes.progress(Message("stage.reading"))
     file = _boundary_file(study)
-    panel = read_panel(study, notes)
-
-    notes.progress(Message("stage.pooling"))
-    panel = complete(panel, study, notes)
+    panel = complete(read_panel(study, notes), study, notes)
 
     indices = {str(name): estimate_index(name, panel, study, notes) for name in study.indices}
     outcome = Outcome(study, panel, notes, compare_all(panel, study, notes), indices)

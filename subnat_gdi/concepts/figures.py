@@ -169,8 +169,11 @@ class DescribedSample:
         is_a_share = (
             self.base or self.sample.is_percent or has("rate", "ratio", "prevalence", "under", "at_least")
         )
+        # Years are the unit in "Years at school" and "Schooling (years)", not in "in the last 5 years".
+        units = [term for at, term in enumerate(self.phrase.terms) if at == 0 or term.is_bracketed]
+        is_in_years = any("years" in term.roles and len(term.spelt) > 1 for term in units)
         return not is_a_share and (
-            has("hours", "currency", "average") or (has("years") and not self.phrase.ages)
+            has("hours", "currency", "average") or (is_in_years and not self.phrase.ages)
         )
 
     def _is_in_percent(self, concept: Concept | None) -> bool:

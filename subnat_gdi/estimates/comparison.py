@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, categorical, divide, fill, flagged_names
+from subnat_gdi.arrays import Array, categorical, divide, fill, flagged_names, is_constant
 from subnat_gdi.concepts.benchmarks import EQUALITY
 from subnat_gdi.estimates.pooling import coverage
 from subnat_gdi.estimates.stability import USABLE
@@ -195,7 +195,8 @@ class Comparison:
     @cached_property
     def relative(self) -> Array:
         """The ratio over its benchmark. The band, the side behind, colours and need are all about this."""
-        return self.ratio / self.centre
+        is_equality = is_constant(self.centre) and (self.centre[:1] == 1).all()
+        return self.ratio if is_equality else self.ratio / self.centre
 
     @cached_property
     def gap(self) -> Array:

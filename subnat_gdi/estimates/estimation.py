@@ -32,27 +32,28 @@ from subnat_gdi.text.names import indicator_key
 def complete(panel: Panel, study: Study, notes: Notes) -> Panel:
     """Derive and model the inputs that places lack, pool the aggregates, and borrow from parents."""
     panel = derive_income(in_ppp_dollars(with_inputs(panel, study), study), study, notes)
-    panel = model_inputs(panel, study, notes)
-    pooled = _pool_all(panel, study)
+    # A copy, in which each indicator gives way to its pooled form. Both at once would take much memory.
+    panel = model_inputs(panel, study, notes).with_measures({})
+    notes.progress(Message("stage.pooling"))
+    _pool_in_place(panel, study)
+    pooled = [name for name, measure in panel.measures.items() if not measure.is_published_ratio]
     for wanted in study.gdi.stand_in_from_parent:
         if indicator_key(wanted) not in TERMS:
-            name = choose(wanted, list(pooled), Message("what.input"))
-            pooled[name] = borrow_from_parents(pooled[name], panel, study.gdi.errors)
-    return panel.with_measures(pooled)
+            name = choose(wanted, pooled, Message("what.input"))
+            panel.measures[name] = borrow_from_parents(panel.measures[name], panel, study.gdi.errors)
+    return panel
 
 
-def _pool_all(panel: Panel, study: Study) -> dict[str, Measure]:
+def _pool_in_place(panel: Panel, study: Study) -> None:
     """Indicators mostly have the same weights, so each shares what it can with the one before."""
-    pooled: dict[str, Measure] = {}
     before: Mapping[str, Figures] = {}
     for name, measure in panel.measures.items():
         if measure.is_published_ratio:
             continue
         whole = with_pooled_deaths(with_aggregates(measure, panel), panel, study.thresholds)
         shared = {side: own.sharing(before[side]) for side, own in whole.sides.items() if side in before}
-        pooled[name] = whole.with_sides(shared)
-        before = pooled[name].sides
-    return pooled
+        panel.measures[name] = whole.with_sides(shared)
+        before = panel.measures[name].sides
 
 
 def compare_all(panel: Panel, study: Study, notes: Notes) -> dict[str, Comparison]:

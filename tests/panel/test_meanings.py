@@ -207,3 +207,20 @@ def test_a_letter_that_ends_a_heading_makes_it_another_indicator():
 def test_a_nameless_indicator_takes_the_name_of_its_stated_concept(read, heading, name):
     results = read(f"region,{heading}\nA,30.5,20\nB,25,21", concept={name: "unemployment"})
     assert results.summary().splitlines()[-1].startswith("Unemployment: ")
+
+
+@pytest.mark.parametrize(
+    ("heading", "kind"),
+    [
+        ("Horas trabajadas", "amount"),
+        ("Years in the job", "amount"),
+        ("Tenure (years)", "amount"),
+        ("Saw a dentist in recent years", "proportion"),
+        ("y", "proportion"),
+    ],
+)
+def test_a_sample_size_makes_no_percentage_of_a_figure_that_has_a_unit(heading, kind):
+    frame = pd.DataFrame(
+        {"unit": list("AABB"), "indicator": heading, "sex": list("FMFM"), "value": [29.8, 43.3, 31.5, 40.1]}
+    )
+    assert set(analyse(frame.assign(n=900)).gpi.kind) == {kind}

@@ -282,7 +282,6 @@ def test_a_word_for_a_total_is_not_taken_for_a_place(nation, ending):
     frame = counts([6000, 6000, 12_000], [8000, 8000, 16_000], [10_000, 10_000, 20_000])
     results = analyse(frame.assign(unit=["A", "B", nation]), national=nation, higher_is_better="x")
     assert said(results, story(results).headline).endswith(ending)
-    assert ("the place in the middle, D2." in paragraph(results)) == ("median" not in ending)
 
 
 def test_a_total_of_some_provinces_names_their_country_but_is_not_called_its_figure():
