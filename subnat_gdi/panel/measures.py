@@ -19,6 +19,7 @@ from subnat_gdi.panel.kinds import COUNTED_FORMS, Given, follows_population, kin
 from subnat_gdi.panel.merge import BySide, Merger, people_by_side
 from subnat_gdi.panel.model import Denominator, Measure, Panel
 from subnat_gdi.panel.ratios import as_female_over_male
+from subnat_gdi.panel.summed_rates import without_summed_rates
 from subnat_gdi.panel.table_figures import Locate
 from subnat_gdi.reading.observations import PLAIN, POPULATION, SHARES
 from subnat_gdi.study import IndicatorSettings, Study
@@ -71,6 +72,7 @@ class MeasureMaker:
             denominator_name=self._denominators[name],
         )
         measure = replace(measure, indicator=indicator)
+        measure = without_summed_rates(measure, self._locate, self._notes if is_used else Notes())
         if is_used:
             sanity.check(measure, self._study, self._locate, self._notes)
         return _without_empty_years(measure, self._locate.panel)

@@ -224,3 +224,18 @@ def test_a_sample_size_makes_no_percentage_of_a_figure_that_has_a_unit(heading, 
         {"unit": list("AABB"), "indicator": heading, "sex": list("FMFM"), "value": [29.8, 43.3, 31.5, 40.1]}
     )
     assert set(analyse(frame.assign(n=900)).gpi.kind) == {kind}
+
+
+@pytest.mark.parametrize(
+    ("name", "total"), [("unemployment", None), ("literacy", None), ("wage", None), ("population", 180)]
+)
+def test_a_total_that_adds_up_rates_is_no_national_figure(read, name, total):
+    lines = ["Alder,50,70", "Birch,60,80", "Cedar,70,90", "Total,180,240"]
+    if name == "unemployment":
+        lines = ["Alder,5.1,7.2", "Birch,6.1,8.2", "Cedar,7.1,9.2", "Total,18.3,24.6"]
+    elif name == "literacy":
+        lines = ["Alder,50.5,70.5", "Birch,60.5,80.5", "Cedar,70.5,90.5", "Total,181.5,241.5"]
+    results = read("\n".join([f"region,{name}_female,{name}_male", *lines]))
+    assert rows(results.gpi, level="national").female.dropna().tolist() == ([total] if total else [])
+    codes = [warning.code for warning in results._outcome.notes.warnings]
+    assert ("sanity.summed_rates" in codes) == (total is None)
