@@ -14,7 +14,12 @@ from subnat_gdi.reading.cells.numbers import read_cell
 from subnat_gdi.reading.read.measures import parse
 from subnat_gdi.text.names import fold
 
-side = st.integers(1, 5000).flatmap(lambda n: st.tuples(st.integers(1, n), st.just(n)))
+side = (
+    st.integers(1, 5000)
+    .flatmap(lambda n: st.tuples(st.integers(1, n), st.just(n)))
+    # A lone 99 or 999 is rightly asked about, as a code for no data.
+    .filter(lambda pair: {99, 999}.isdisjoint(pair))
+)
 tables = st.lists(st.tuples(side, side, st.sampled_from("STV")), min_size=2, max_size=9).map(
     lambda units: counts(
         *np.array([(f[0], m[0], f[1], m[1]) for f, m, _ in units]).T, parent=[unit[2] for unit in units]
