@@ -40,8 +40,10 @@ def _is_a_rate_or_average(measure: Measure, panel: Panel) -> bool:
         return form not in COUNTED_FORMS
     # Such a total may itself have kept a percentage from being recognised.
     named = named_concept(best_phrase(measure.indicator.name))
+    if named is None or named.form != "proportion":
+        return False
     parts = [side.value[panel.depth == panel.depth.max()] for side in measure.sexes]
-    return named is not None and named.form == "proportion" and np.nanmax(parts, initial=0) <= 100
+    return bool(np.nanmax(parts, initial=0) <= 100)
 
 
 def _adds_up(side: Figures, split: Split) -> Array:
