@@ -53,8 +53,7 @@ def _assembled(tables: list[TypedTable], study: Study, notes: Notes) -> Panel:
     enforce(Message("merge.the_study"), "estimates", len(panel.cells) * len(merger.names))
     for name in study.indicator:
         choose(name, merger.names, Message("what.indicator"))
-    maker = MeasureMaker(merger, identities, study, locate, notes)
-    measures = {name: maker.measure(name) for name in merger.names}
+    measures = MeasureMaker(merger, identities, study, locate, notes).measures()
     if "life_expectancy" in measures and not panel.averaged:
         measures["life_expectancy"] = replace(
             measures["life_expectancy"], deaths=_deaths(tables, cells, panel)

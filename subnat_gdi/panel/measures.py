@@ -19,7 +19,7 @@ from subnat_gdi.panel.kinds import COUNTED_FORMS, Given, follows_population, kin
 from subnat_gdi.panel.merge import BySide, Merger, people_by_side
 from subnat_gdi.panel.model import Denominator, Measure, Panel
 from subnat_gdi.panel.ratios import as_female_over_male
-from subnat_gdi.panel.summed_rates import without_summed_rates
+from subnat_gdi.panel.summed_rates import ask_about_sums, without_summed_rates
 from subnat_gdi.panel.table_figures import Locate
 from subnat_gdi.reading.observations import PLAIN, POPULATION, SHARES
 from subnat_gdi.study import IndicatorSettings, Study
@@ -41,7 +41,14 @@ class MeasureMaker:
         if self._halved.any():
             notes.assume(Message("people.halved"))
 
-    def measure(self, name: str) -> Measure:
+    def measures(self) -> dict[str, Measure]:
+        """Every indicator of the tables, by its name."""
+        found = {name: self._measure(name) for name in self._merger.names}
+        used = [measure for name, measure in found.items() if _is_used(name, self._study)]
+        ask_about_sums(used, self._study, self._locate)
+        return found
+
+    def _measure(self, name: str) -> Measure:
         if name == POPULATION:
             people = meaning_of(catalogue()[POPULATION])
             given = Given(name, self._people, IndicatorSettings(kind="count"), meaning=people)
@@ -72,7 +79,9 @@ class MeasureMaker:
             denominator_name=self._denominators[name],
         )
         measure = replace(measure, indicator=indicator)
-        measure = without_summed_rates(measure, self._locate, self._notes if is_used else Notes())
+        measure = without_summed_rates(
+            measure, self._study, self._locate, self._notes if is_used else Notes()
+        )
         if is_used:
             sanity.check(measure, self._study, self._locate, self._notes)
         return _without_empty_years(measure, self._locate.panel)

@@ -100,6 +100,7 @@ class TableKeys(Settings):
     year: str | None = None
     period: str | None = None
     in_year: str | None = None
+    dates: Annotated[Literal["day_first", "month_first"] | None, Caseless] = None
     groups: Texts = []
     national: str | None = None
     totals: Texts = []

@@ -239,3 +239,28 @@ def test_a_total_that_adds_up_rates_is_no_national_figure(read, name, total):
     assert rows(results.gpi, level="national").female.dropna().tolist() == ([total] if total else [])
     codes = [warning.code for warning in results._outcome.notes.warnings]
     assert ("sanity.summed_rates" in codes) == (total is None)
+
+
+def test_sums_of_unknown_figures_that_look_like_rates_draw_one_question(read):
+    lines = ["Alder,50.5,70,5,7", "Birch,60,80,6,8", "Cedar,70,90,7,9", "Total,180.5,240,18,24"]
+    text = "\n".join(["region,q1_female,q1_male,q2_female,q2_male", *lines])
+    with pytest.raises(InputError) as question:
+        read(text)
+    assert [(one.code, one.values["names"]) for one in question.value.messages] == [
+        ("sanity.are_sums_right", ("q1", "q2"))
+    ]
+    nations = [rows(read(text, **answer.options).gpi, level="national") for answer in question.value.answers]
+    assert [nation.female.dropna().tolist() for nation in nations] == [[180.5, 18], []]
+
+
+@pytest.mark.parametrize(
+    ("lines", "total"),
+    [
+        (["Alder,5,7,", "Birch,46,58,", "Cedar,17,19,", "Total,68,84,"], [68]),
+        (["Alder,5.5,7,12.5", "Birch,6,8,14", "Cedar,7,9,16", "Total,18.5,24,42.5"], [18.5]),
+        (["Alder,5.5,7,6", "Birch,6,8,7", "Cedar,7,9,8", "Total,18.5,24,21"], []),
+    ],
+)
+def test_figures_that_show_whether_they_add_up_draw_no_question(read, lines, total):
+    results = read("\n".join(["region,q_female,q_male,q_total", *lines]))
+    assert rows(results.gpi, level="national").female.dropna().tolist() == total

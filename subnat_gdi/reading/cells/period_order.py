@@ -19,7 +19,7 @@ def order_periods(typed: Iterable[str], notes: Notes | None = None) -> tuple[lis
     (['2019-2020', '2021-22'], {'2019-2020': 0, '2019/20': 0, '2021-22': 1})
     """
     labels = sorted(set(typed))
-    orders = {_positions(keys) for keys in _readings(labels)}
+    orders = _orders(labels)
     if len(orders) > 1:
         raise InputError(Message("period.ambiguous", dates=filter(None, labels)))
     is_understood = bool(orders)
@@ -36,6 +36,15 @@ def order_periods(typed: Iterable[str], notes: Notes | None = None) -> tuple[lis
     if notes and not is_understood and _order_rests_on_words(ordered):
         notes.warn(Message("period.order_guessed", periods=filter(None, ordered)))
     return ordered, position
+
+
+def is_order_open(typed: Iterable[str]) -> bool:
+    """Whether the periods fall in another order if the month comes before the day."""
+    return len(_orders(sorted(set(typed)))) > 1
+
+
+def _orders(labels: list[str]) -> set[tuple[int, ...]]:
+    return {_positions(keys) for keys in _readings(labels)}
 
 
 def _readings(labels: list[str]) -> list[list[tuple[int, ...]]]:

@@ -271,13 +271,22 @@ def are_day_numbers(heading: str, texts: Iterable[str]) -> bool:
     return means(heading, "period", "year") and all(map(_DAY_NUMBER.fullmatch, texts))
 
 
-def as_periods(heading: str, texts: Iterable[str]) -> list[str]:
+def as_periods(heading: str, texts: Iterable[str], dates: str | None = None) -> list[str]:
     """A column's periods, without what a spreadsheet or a code has done to them.
+
+    `dates` says whether the day or the month comes first. Dates are then written in ISO's way.
 
     >>> as_periods("Year", ["2,020", "2021.0", "2022: 2022"]), as_periods("Date", ["44196"])
     (['2020', '2021', '2022'], ['2020-12-31'])
+    >>> as_periods("Date", ["01/02/2020"], "month_first")
+    ['2020-01-02']
     """
     plain = [re.sub(r"(?<=^[12])\W(?=[09]\d\d$)|\.0+$|(?<=\d): .*", "", text) for text in texts]
     if are_day_numbers(heading, filter(None, plain)):
         return [text and (_DAY_ZERO + timedelta(int(text))).isoformat() for text in plain]
-    return plain
+    return [_in_iso(text, dates == "month_first") for text in plain] if dates else plain
+
+
+def _in_iso(text: str, month_first: bool) -> str:
+    found = read_period(text, month_first=month_first)
+    return f"{found.year}-{found.number:02}-{found.day:02}" if found and found.day else text

@@ -167,7 +167,14 @@ def _letters(letters: set[str], words: dict[str, str], at: Location) -> dict[str
     # Beside both English words, M can only be short for male.
     beside = set(sides.values()) or ({"female"} if _ENGLISH_FOR_FEMALE & set(words) else set(words.values()))
     if len(beside) != 1:
-        remedy = Remedy(Message("sexes.name_them"), {"table.female": ..., "table.male": ...})
-        others = sorted({*sides, *words})
-        raise InputError(Message("sexes.ambiguous_m", at=at, remedies=[remedy], others=others))
+        known = sides | words
+        remedies = [_taking_m_as(side, known) for side in _SIDES]
+        remedies.append(Remedy(Message("layout.name_the_sexes"), {"table.female": ..., "table.male": ...}))
+        raise InputError(Message("sexes.ambiguous_m", at=at, remedies=remedies, others=sorted(known)))
     return sides | {"m": "male" if beside == {"female"} else "female"}
+
+
+def _taking_m_as(side: str, others: dict[str, str]) -> Remedy:
+    sides = sorted((others | {"m": side}).items())
+    labels = {f"table.{one}": [label for label, own in sides if own == one] for one in _SIDES}
+    return Remedy(Message(f"sexes.m_is.{side}"), labels)

@@ -6,8 +6,9 @@ from subnat_gdi.concepts.wording import UNNAMED
 from subnat_gdi.messages import Message
 from subnat_gdi.reading.cells.fields import precision_field
 from subnat_gdi.reading.cells.labels import is_total, names_a_sex, says
+from subnat_gdi.reading.cells.period_order import is_order_open
 from subnat_gdi.reading.cells.periods import is_period
-from subnat_gdi.reading.decision import Decision, doubtful, likely
+from subnat_gdi.reading.decision import Decision, doubtful, likely, undecided
 from subnat_gdi.reading.observations import FIELDS
 from subnat_gdi.reading.propose.dimensions import KeyColumn
 from subnat_gdi.reading.propose.label_columns import MULTIPLIER
@@ -16,7 +17,7 @@ from subnat_gdi.reading.propose.places import free_dimensions
 from subnat_gdi.reading.propose.profile import Profile
 from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.numbers import power_of_ten
-from subnat_gdi.reading.recipe import SHEET
+from subnat_gdi.reading.recipe import SHEET, remedy
 from subnat_gdi.text.names import slug
 from subnat_gdi.text.vocabulary import means, mentions, without
 
@@ -50,6 +51,17 @@ def propose_time(view: TableView) -> Iterator[Decision]:
     parts = (x for x in free if year and not profile.determines(year, x) and profile.holds_parts_of_years(x))
     if view.is_open("period") and (part := next(parts, None)):
         yield _taking(view, "period", [part])
+
+
+def propose_date_order(view: TableView) -> Iterator[Decision]:
+    """Dates such as 01/02/2020 are asked about if their order depends on how they are read."""
+    if view.recipe.dates or not (view.recipe.year or view.recipe.years_across):
+        return
+    if is_order_open(dates := view.listing.listed.keys["year"].unique().tolist()):
+        ways = [remedy(Message(f"period.{way}"), dates=way) for way in ("day_first", "month_first")]
+        yield undecided(
+            Message("period.day_or_month", at=view.at(), dates=filter(None, dates), remedies=ways)
+        )
 
 
 def _is_time_axis(profile: Profile, name: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from subnat_gdi.arrays import Array
 from subnat_gdi.concepts.recognition import names_a_ratio
 from subnat_gdi.errors import InputError
 from subnat_gdi.indices.development import INPUTS
@@ -19,7 +20,7 @@ from subnat_gdi.reading.propose.pairs import of_larger_areas, paired_measures, u
 from subnat_gdi.reading.propose.precision import precision_roles, without_estimate
 from subnat_gdi.reading.propose.view import TableView
 from subnat_gdi.reading.read.measures import columns_by_stem, is_ignored
-from subnat_gdi.reading.sheet import numbered
+from subnat_gdi.reading.sheet import firsts, numbered
 from subnat_gdi.study.tables import ColumnRole
 from subnat_gdi.text.names import indicator_key, slug
 from subnat_gdi.text.vocabulary import means, mentions
@@ -111,7 +112,7 @@ def _unsided(names: list[str]) -> list[ColumnRole]:
 def _figures_among(names: list[str], sources: dict[str, str], view: TableView) -> list[str]:
     """In a table with a row for each sex, these columns of numbers are not figures:
 
-    1. codes, flags, notes and running totals;
+    1. codes, flags, notes, running totals, and numbers that count the rows;
     2. beside a column of values, any that does not say that it is a rate, a count or an error;
     3. any, such as a latitude, that is always the same for both sexes, unless it serves an index;
     4. in a table of ratios, any that its heading does not call a ratio, if others do.
@@ -123,15 +124,29 @@ def _figures_among(names: list[str], sources: dict[str, str], view: TableView) -
         for x in found
         if not _IDENTIFIER.search(slug(x)) and not mentions(x, "code", "flag", "note", "rank", "cumulative")
     ] or found
+    found = [name for name in found if not _counts_the_rows(columns[name][0], view)] or found
     if any(says(name, "value") for name in found):
         found = [name for name in found if _describes_values(name, columns[name][0], view)]
-    found = [name for name in found if not _is_same_for_both(name, columns[name][0], view)] or found
+    if len(found) > 1:
+        found = [name for name in found if not _is_same_for_both(name, columns[name][0], view)] or found
     ratios = list(filter(names_a_ratio, found)) if view.recipe.in_sex == "total" else []
     return (
         [name for name in found if name in ratios or canonical(name) == POPULATION]
         if ratios
         else found or names
     )
+
+
+def _counts_the_rows(column: str, view: TableView) -> bool:
+    """Whether it stands before all the labels, and always rises or mostly goes up by one at most."""
+    sheet = view.sheet
+    labels = [at for at, name in enumerate(sheet.columns) if name in sheet.labels and name in sheet.headings]
+    if not labels or sheet.columns.index(column) > labels[0]:
+        return False
+    values = sheet.numbers(column).value[sheet.has_figures]
+    steps = np.diff(values)
+    is_serial = np.isin(steps, (0, 1)).sum() > 0.7 * len(steps) or (steps > 0).all()
+    return bool(is_serial and not (values % 1 > 0).any())
 
 
 def _describes_values(name: str, column: str, view: TableView) -> bool:
@@ -158,8 +173,16 @@ def _is_same_for_both(name: str, column: str, view: TableView) -> bool:
     if not keys or profile.combinations(*keys) == profile.size:
         return False
     values = view.sheet.numbers(column).value[view.sheet.has_figures]
-    both = numbered([*(profile.factors(key)[0] for key in keys), np.nan_to_num(values)])
-    return len(np.unique(values[:1000])) > 2 and both.max() + 1 == profile.combinations(*keys)
+    if len(np.unique(values[:1000])) <= 2:
+        return False
+    sex = profile.factors(view.sheet.column(recipe.sex))[0]
+
+    def sexes_sharing(labels: Array) -> Array:
+        return np.bincount(labels[firsts(numbered([labels, sex]))])[labels]
+
+    # Namesakes share their labels, but each has a value of its own.
+    labels = numbered([profile.factors(key)[0] for key in keys])
+    return bool((sexes_sharing(numbered([labels, np.nan_to_num(values)])) == sexes_sharing(labels)).all())
 
 
 def _with_final_names(measures: list[ColumnRole], is_long: bool) -> list[ColumnRole]:

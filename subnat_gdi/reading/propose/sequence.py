@@ -65,6 +65,7 @@ OF_ITS_CELLS: tuple[Proposal, ...] = (
     numbers.propose_decimal,
     numbers.propose_signed,
     zeros.propose_zeros,
+    keys.propose_date_order,
     # Which rows are totals, parents, or no places.
     totals.propose_everyone,
     leftovers.propose_statistics,

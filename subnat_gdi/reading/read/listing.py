@@ -222,7 +222,7 @@ def _keys(
         else:
             codes, texts = spread_of, [spread[axis.columns.index(name)] for spread in spreads]
         if key == "year":
-            texts = as_periods(name, texts)
+            texts = as_periods(name, texts, recipe.dates)
         elif key == "period" and all(map(str.isdecimal, filter(None, texts))):
             texts = [text and ("Q" if mentions(name, "quarter") else "M") + text for text in texts]
         elif key == "period" and mentions(name, "quarter"):

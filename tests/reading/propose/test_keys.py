@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import pytest
 from pytest import approx
 
 from reading.helpers import reading_of
@@ -51,3 +52,38 @@ def test_a_column_of_kinds_of_place_holds_no_parents():
     kinds = ["capital, region", "county", "county", "county", "greater region", "greater region"]
     rows = [f'{letter}ton,"{kind}",4.5,5.5' for letter, kind in zip("ABCDEF", kinds, strict=True)]
     assert reading_of("\n".join(["Area,Area rang,x_f,x_m", *rows])).recipe.parents == []
+
+
+def long_table(heading, extra):
+    """Two of the districts share a name. `extra` gives the first cell, from the row's and place's number."""
+    places = [("North", "Alton"), ("North", "Belton"), ("South", "Alton"), ("South", "Colton")]
+    cases = enumerate(product(enumerate(places), ["Female", "Male"]))
+    lines = [f"{extra(row, n)},{x},{y},{sex},{50.5 + row**2}" for row, ((n, (x, y)), sex) in cases]
+    return "\n".join([f"{heading},Province,District,Sex,Literacy", *lines])
+
+
+@pytest.mark.parametrize(
+    ("heading", "extra"),
+    [
+        ("Lp", lambda row, place: row + 1),
+        ("index", lambda row, place: row),
+        ("Line", lambda row, place: 3 * row + 17),
+        ("#", lambda row, place: place + 1),
+        ("Altitude", lambda row, place: [910, 85, 430, 1200][place]),
+    ],
+)
+def test_a_serial_number_or_a_trait_of_the_place_is_no_indicator(heading, extra):
+    assert list(reading_of(long_table(heading, extra)).placed.observations.wordings) == ["Literacy"]
+
+
+def test_figures_may_stand_before_the_labels():
+    text = long_table("Teachers", lambda row, place: [52, 17, 33, 90, 8, 61, 45, 44][row])
+    assert list(reading_of(text).placed.observations.wordings) == ["Teachers", "Literacy"]
+
+
+def test_an_m_beside_both_f_and_h_is_asked_about():
+    text = "State,Sex,x\nGoa,F,1.5\nGoa,H,2\nAssam,M,3\nAssam,H,4\nBihar,F,5\nBihar,H,6\n"
+    (question,) = reading_of(text).questions
+    read = [reading_of(text, **answer.options) for answer in InputError(question).answers]
+    assert question.code == "sexes.ambiguous_m"
+    assert read[0].placed.observations.figures["x", "female"]["value"].sort_index().tolist() == [1.5, 3, 5]
