@@ -165,7 +165,10 @@ def _standing(row: Any) -> list[Words]:
     sentences: list[Words] = []
     if len(row.years) > 1:
         years = {"years": row.years, "count": len(row.years), "total": row.n_periods}
-        sentences.append(Message("audit.recurs_of" if row.n_periods else "audit.recurs", **years))
+        code = (
+            "recurs_always" if len(row.years) == row.n_periods else "recurs_of" if row.n_periods else "recurs"
+        )
+        sentences.append(Message(f"audit.{code}", **years))
     if row.is_tested and row.verdict in FINDINGS and not row.holds_across_run:
         sentences.append(Message("audit.could_be_chance"))
     if row.verdict != "not_testable":

@@ -13,6 +13,7 @@ from subnat_gdi.indices.development import INPUTS
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel import sanity
+from subnat_gdi.panel.false_zeros import without_false_zeros
 from subnat_gdi.panel.figures import Reported
 from subnat_gdi.panel.indicator_names import Identity
 from subnat_gdi.panel.kinds import COUNTED_FORMS, Given, follows_population, kind_of_form, measure_of
@@ -72,16 +73,16 @@ class MeasureMaker:
         settings = self._settings(name, stated, found, meaning, sides)
         given = Given(name, sides, settings, identity.is_percent, meaning, found)
         is_used = _is_used(name, self._study)
-        measure = measure_of(given, self._locate, self._notes if is_used else Notes())
+        notes = self._notes if is_used else Notes()
+        measure = measure_of(given, self._locate, notes)
         indicator = replace(
             measure.indicator,
             denominator=self._denominator(name, sides),
             denominator_name=self._denominators[name],
         )
         measure = replace(measure, indicator=indicator)
-        measure = without_summed_rates(
-            measure, self._study, self._locate, self._notes if is_used else Notes()
-        )
+        for without in (without_summed_rates, without_false_zeros):
+            measure = without(measure, self._study, self._locate, notes)
         if is_used:
             sanity.check(measure, self._study, self._locate, self._notes)
         return _without_empty_years(measure, self._locate.panel)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from subnat_gdi.arrays import Array, fill
+from subnat_gdi.concepts.wording import UNNAMED
 from subnat_gdi.errors import InputError
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.messages import Message, Notes, Remedy
@@ -103,7 +104,9 @@ class Merger:
             both = filled
         earlier, ours, theirs = self._locate(first, both), first.table[both][0], second.table[both][0]
         # Two files that each call their only column "Value" may well measure different things.
-        is_alone = len({own for own, _ in self._tables[theirs].figures} - {POPULATION}) == 1
+        is_alone = (
+            name == UNNAMED or len({own for own, _ in self._tables[theirs].figures} - {POPULATION}) == 1
+        )
         naming = Remedy(Message("merge.name_it"), {"table.in_indicator": ...})
         return InputError(
             Message(

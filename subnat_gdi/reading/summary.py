@@ -3,8 +3,9 @@
 import pandas as pd
 
 from subnat_gdi.messages import Location, Message
-from subnat_gdi.messages.terms import counted, plural_noun
+from subnat_gdi.messages.terms import AREAS, counted, plural_noun
 from subnat_gdi.places import forms, gazetteer
+from subnat_gdi.places.level_nouns import official_kind
 from subnat_gdi.reading.cells.periods import read_period
 from subnat_gdi.reading.observations import POPULATION, Observations
 from subnat_gdi.reading.sheet import numbered
@@ -31,10 +32,10 @@ def country_of(observations: Observations) -> str | None:
 def what_it_gives(observations: Observations, country: str | None) -> list[Message]:
     """Such as: 52 provinces of Spain, 3 indicators, 12 quarters."""
     keys, levels = observations.keys, list(range(len(observations.levels)))
-    units, noun = _count_places(keys, levels), plural_noun(observations.levels[-1], observations.name_column)
+    units, noun = _count_places(keys, levels), _noun(observations, levels[-1], country)
     places = counted(units, noun)
     if len(levels) > 1 and not (country and _is_the_one_parent(country, keys)):
-        count, theirs = _count_places(keys, [0]), plural_noun(observations.levels[0])
+        count, theirs = _count_places(keys, [0]), _noun(observations, 0, country)
         parents = (
             Message("layout.read.larger_areas", count=count) if theirs == noun else counted(count, theirs)
         )
@@ -55,6 +56,15 @@ def summarise(observations: Observations, country: str | None) -> Message:
     if nation := next((name for name in keys["name"][keys[0] == ""] if name), None):
         return Message("layout.read.with_nation", at=at, parts=parts, nation=nation)
     return Message("layout.read.plain", at=at, parts=parts)
+
+
+def _noun(observations: Observations, level: int, country: str | None) -> str:
+    """What the table calls a level's places or, if nothing, what their country does."""
+    is_lowest = level == len(observations.levels) - 1
+    noun = plural_noun(observations.levels[level], observations.name_column if is_lowest else "")
+    if noun != AREAS or not country:
+        return noun
+    return plural_noun(official_kind([name for name in observations.keys[level].unique() if name]))
 
 
 def _is_the_one_parent(country: str, keys: pd.DataFrame) -> bool:

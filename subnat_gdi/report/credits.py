@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from subnat_gdi.messages import Message, Words
-from subnat_gdi.messages.terms import band_text
+from subnat_gdi.messages.terms import band_text, counted
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 
@@ -13,12 +13,22 @@ def credits(outcome: Outcome) -> list[Words]:
     study = outcome.study
     lines: list[Words] = [outcome.disclaimer, _sources(outcome)]
     if outcome.join:
-        lines += [outcome.join.credit or "", outcome.join.caveat or ""]
+        lines += [outcome.join.credit or "", outcome.join.caveat or "", coarser_map(outcome)]
     if study.note:
         lines.append(study.note)
     elif outcome.join and not study.invented:
         lines.append(Message("credit.boundaries"))
     return list(filter(None, lines))
+
+
+def coarser_map(outcome: Outcome) -> Words:
+    """That the map is of larger places than the smallest in the tables, if it is."""
+    join, panel = outcome.join, outcome.panel
+    depths = panel.places["depth"].to_numpy()
+    if not join or join.depth == depths.max():
+        return ""
+    mapped, lowest = (counted(int((depths == x).sum()), panel.nouns[x]) for x in (join.depth, depths.max()))
+    return Message("credit.coarser_map", mapped=mapped, lowest=lowest)
 
 
 def _sources(outcome: Outcome) -> Words:

@@ -7,6 +7,7 @@ from subnat_gdi.messages import Language, Message, Words
 from subnat_gdi.messages.terms import counted
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
+from subnat_gdi.report.credits import coarser_map
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.sentences.plan import chosen_line
 from subnat_gdi.report.sentences.sureness import totals_that_disagree
@@ -36,6 +37,7 @@ def _summary(outcome: Outcome, others: int) -> str:
         *read,
         totals_that_disagree(outcome, story.subject, [story.subject.name, *story.other_names]),
         _unjoined(outcome),
+        coarser_map(outcome),
         *_directions(outcome, others),
         *_next_steps(outcome),
     ]

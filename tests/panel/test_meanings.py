@@ -264,3 +264,21 @@ def test_sums_of_unknown_figures_that_look_like_rates_draw_one_question(read):
 def test_figures_that_show_whether_they_add_up_draw_no_question(read, lines, total):
     results = read("\n".join(["region,q_female,q_male,q_total", *lines]))
     assert rows(results.gpi, level="national").female.dropna().tolist() == total
+
+
+@pytest.mark.parametrize(("options", "female"), [({}, []), ({"zero": "0"}, [0])])
+def test_a_stray_zero_among_years_of_schooling_is_no_data_unless_the_study_says(read, options, female):
+    lines = ["Alder,0,8.1", "Birch,7.2,8.4", "Cedar,6.9,7.7", "Elm,8.3,9.1"]
+    results = read("\n".join(["region,mean_schooling_female,mean_schooling_male", *lines]), **options)
+    assert rows(results.gpi, unit="Alder").female.dropna().tolist() == female
+
+
+def test_files_that_name_no_indicator_are_offered_a_name(write):
+    for name in "ab":
+        write(
+            "region,Women,Men,other_f,other_m\nAlder,1.5,2,,\nBirch,3,4,,\n".replace("other", name),
+            f"{name}.csv",
+        )
+    with pytest.raises(InputError) as error:
+        analyse(write('version = 1\n[[table]]\npath = "a.csv"\n[[table]]\npath = "b.csv"', "study.toml"))
+    assert [remedy.label.code for remedy in error.value.messages[0].remedies] == ["merge.name_it"]

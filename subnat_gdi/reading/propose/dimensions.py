@@ -63,7 +63,9 @@ class KeyColumn:
         return max(place_evidence(self.profile, name) for name in self.names)
 
     def lies_within(self, other: "KeyColumn") -> bool:
-        return self.size > other.size and self.profile.determines(self.key, other.key, NAMESAKES)
+        # However short the list, one place may have a namesake, or a parent that is typed in two ways.
+        tolerance = max(NAMESAKES, 1 + 1.01 / self.size)
+        return self.size > other.size and self.profile.determines(self.key, other.key, tolerance)
 
     def crosses(self, other: "KeyColumn") -> bool:
         """Whether nearly every label of one occurs with every label of the other."""

@@ -12,6 +12,7 @@ from subnat_gdi.findings.reconciliation import PUBLISHED_RATIO
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import band_text, counted, counted_after
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.report import naming
 from subnat_gdi.report.opening import cells_within
 from subnat_gdi.report.sentences.hidden import is_bare_count, was_audited
 from subnat_gdi.report.story import Subject
@@ -103,7 +104,23 @@ def _checks(outcome: Outcome, subject: Subject) -> list[Words]:
     """How the figures compare with published totals, and with an official ratio."""
     checked = _checked(outcome, subject, subject.name)
     is_official = checked["across"] == PUBLISHED_RATIO
-    return [_official_ratio(checked[is_official]), _totals(checked[~is_official])]
+    official = _official_ratio(checked[is_official])
+    if official and len(outcome.panel.years) > 1:
+        official = naming.sentences(
+            Message("story.of_place", place=subject.year, text=official), _other_periods(outcome, subject)
+        )
+    return [official, _totals(checked[~is_official])]
+
+
+def _other_periods(outcome: Outcome, subject: Subject) -> Words:
+    """How many figures of other periods differ from the official ratio."""
+    rows = outcome.findings.reconciliation[subject.name]
+    cells = rows["cell"][(rows["across"] == PUBLISHED_RATIO) & (rows["status"] == "mismatch")].to_numpy(
+        dtype=int
+    )
+    is_other = cells_within(outcome, subject.place) & (outcome.panel.cells["year"] != subject.year).to_numpy()
+    count = int(is_other[cells].sum())
+    return Message("sure.official_other_periods", count=count) if count else ""
 
 
 def _official_ratio(checked: pd.DataFrame) -> Words:

@@ -1,12 +1,13 @@
 """The roles of the columns beside the places. All figures are invented."""
 
+import io
 from itertools import product
 
 import pytest
 from pytest import approx
 
 from reading.helpers import reading_of
-from subnat_gdi import InputError
+from subnat_gdi import InputError, analyse
 
 SEXES = ("Female", "Male")
 
@@ -87,3 +88,12 @@ def test_an_m_beside_both_f_and_h_is_asked_about():
     read = [reading_of(text, **answer.options) for answer in InputError(question).answers]
     assert question.code == "sexes.ambiguous_m"
     assert read[0].placed.observations.figures["x", "female"]["value"].sort_index().tolist() == [1.5, 3, 5]
+
+
+@pytest.mark.parametrize("typed", ["NORTH", "Ｎｏｒｔｈ"])
+def test_a_short_table_keeps_its_parents_when_one_is_typed_in_two_ways(typed):
+    lines = ["North,Alton", "North,Belton", "South,Colton", "South,Dalton"]
+    rows = [f"{line},{sex},{n + 50.5}" for n, (line, sex) in enumerate(product(lines, SEXES))]
+    text = "\n".join(["Province,District,Sex,x", *rows]).replace("North", typed, 1)
+    found = analyse(io.BytesIO(text.encode())).gpi.dropna(subset="gpi")
+    assert found.parent.str.casefold().nunique() == 2 and found.female.tolist() == [50.5, 52.5, 54.5, 56.5]

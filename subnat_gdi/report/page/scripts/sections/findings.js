@@ -57,6 +57,7 @@ export async function addFindings(store, reveal) {
     const fresh = [...cards.entries()].slice(opened, opened + count);
     opened += fresh.length;
     more.hidden = opened === cards.length;
+    byId("all-shown")?.toggleAttribute("hidden", !more.hidden);
     for (const [position, card] of fresh) {
       card.removeAttribute("data-later");
       find(card, ".show").onclick = () => store.set(stateOf(store.atlas, position)).then(reveal);
