@@ -122,7 +122,8 @@ def _life_expectancy(
     if age is None:
         remedies = [
             Remedy(
-                Message("model.deaths_before", age=age), {("indicator", indicator.name, "concept"): concept}
+                Message("model.deaths_before", age=age, count=age),
+                {("indicator", indicator.name, "concept"): concept},
             )
             for concept, age in _AGES_AT_DEATH.items()
         ]
