@@ -124,8 +124,8 @@ export async function start(map) {
   addContents();
   document.documentElement.dataset.ready = "true";
 
-  // The map is on the screen before the table and the charts are begun.
-  await nextPaint();
+  // The map's colours, and then its names, are on the screen before the table and the charts are begun.
+  await nextPaint().then(nextPaint);
   new Table(byId("places"), store, choose);
   if (byId("found")) await addFindings(store, reveal);
   if (byId("overview")) addOverview(find(byId("overview"), ".charts"), store, reveal);

@@ -35,16 +35,17 @@ export function textWidth(text, size, weight = 400) {
 function runsOf({ firstCopy }, { ids, width, height, density }, { owner, named, leading, colour }) {
   /** @type {Map<number, Run[][]>} */
   const runs = new Map([...leading, ...named].map((place) => [place, [[], []]]));
-  for (let row = 0; row < height; row += Math.round(2 * density)) {
-    const first = row * width;
+  const addRow = (/** @type {number} */ row) => {
+    const own = ids.subarray(row * width, (row + 1) * width);
     for (let start = 0, column = 1; column <= width; column++) {
-      const at = ids[first + start] + 1;
-      if (column < width && owner[ids[first + column] + 1] === owner[at]) continue;
-      const [x, y, room] = [(start + column) / 2 / density, row / density, (column - start) / density];
-      runs.get(owner[at])?.[Number(at > firstCopy)].push({ place: owner[at], x, y, room, colour: colour[at] });
+      const at = own[start] + 1;
+      if (column < width && (own[column] === own[start] || owner[own[column] + 1] === owner[at])) continue;
+      const [place, x, room] = [owner[at], (start + column) / 2 / density, (column - start) / density];
+      runs.get(place)?.[Number(at > firstCopy)].push({ place, x, y: row / density, room, colour: colour[at] });
       start = column;
     }
-  }
+  };
+  for (let row = 0; row < height; row += Math.round(2 * density)) addRow(row);
   const area = (/** @type {Run[]} */ own) => own.reduce((sum, { room }) => sum + room, 0);
   return [...runs.values()]
     .map(([own, copy]) => (area(copy) > LEAST_ENLARGEMENT * area(own) ? copy : own))

@@ -19,14 +19,30 @@ export function borderStrength({ frame, place, depth }, { scale, density }, styl
 }
 
 /** The pixels whose right or lower neighbour is another shape's. @param {Raster} raster */
-function borderPixels({ ids, width, height }) {
+function borderPixels({ ids, width }) {
+  /** @type {number[]} */
   const found = [];
-  for (let row = 0; row < height - 1; row++) {
-    for (let i = row * width, end = i + width - 1; i < end; i++) {
-      if (ids[i] !== ids[i + 1] || ids[i] !== ids[i + width]) found.push(i);
-    }
-  }
+  for (let start = 0; start < ids.length - width; start += width) addBordersInRow(found, ids, start, width);
   return found;
+}
+
+/** A row at a time, so that the browser compiles it early. @param {number[]} found @param {Int32Array} ids @param {number} start @param {number} width */
+function addBordersInRow(found, ids, start, width) {
+  for (let i = start, end = start + width - 1; i < end; i++) {
+    if (ids[i] !== ids[i + 1] || ids[i] !== ids[i + width]) found.push(i);
+  }
+}
+
+/** A colour can change only after a border, or at a row's end. @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles @param {number[]} borders */
+function drawFills(pixels, { ids, width }, { colour }, borders) {
+  const lastRow = ids.length - width;
+  for (let start = 0, n = 0; start < lastRow;) {
+    const rowEnd = start - (start % width) + width;
+    const end = n < borders.length && borders[n] < rowEnd ? borders[n++] + 1 : rowEnd;
+    pixels.fill(colour[ids[start] + 1], start, end);
+    start = end;
+  }
+  for (let i = lastRow; i < ids.length; i++) pixels[i] = colour[ids[i] + 1];
 }
 
 /** Only the pixels that a stroke can cross are visited. @param {Uint32Array} pixels @param {Raster} raster @param {Styles} styles */
@@ -91,15 +107,14 @@ function drawOutlines(pixels, { ids, width, density }, { outline }, borders) {
 
 /** @param {HTMLCanvasElement} canvas @param {Shapes} shapes @param {Raster} raster @param {Styles} styles */
 export function paint(canvas, shapes, raster, styles) {
-  const { ids, width, height } = raster;
+  const { width, height } = raster;
   const { image, borders } = prepared.get(raster) ?? {
     image: new ImageData(width, height),
     borders: borderPixels(raster),
   };
   prepared.set(raster, { image, borders });
   const pixels = new Uint32Array(image.data.buffer);
-  const { colour } = styles;
-  for (let i = 0; i < ids.length; i++) pixels[i] = colour[ids[i] + 1];
+  drawFills(pixels, raster, styles, borders);
   if (styles.used.hatches) drawHatching(pixels, raster, styles);
   drawBorders(pixels, raster, styles, borders, borderStrength(shapes, raster, styles));
   if (styles.used.flag) drawOutlines(pixels, raster, styles, borders);

@@ -53,9 +53,10 @@ export function frameAround([left, top, right, bottom], width, height, density =
   return { width: Math.round(width * density), height: Math.round(height * density), scale, dx, dy, density };
 }
 
-/** Mark where a shape's edges cross the middle of each row of pixels. @param {Shapes} shapes @param {number} shape @param {Frame} frame @param {Box} box @param {Uint8Array} crossings */
-function markCrossings({ x, y, ringStart, shapeStart }, shape, { width, scale, dx, dy }, box, crossings) {
+/** The pixels at which a shape's edges cross the middle of a row, in order. @param {Shapes} shapes @param {number} shape @param {Frame} frame @param {Box} box */
+function crossingsOf({ x, y, ringStart, shapeStart }, shape, { width, scale, dx, dy }, box) {
   const [left, top, right, bottom] = box;
+  const crossings = [];
   for (let ring = shapeStart[shape]; ring < shapeStart[shape + 1]; ring++) {
     for (let i = ringStart[ring], end = ringStart[ring + 1], j = end - 1; i < end; j = i++) {
       // Always from the upper end, so that neighbours agree on every pixel of a shared edge.
@@ -66,25 +67,19 @@ function markCrossings({ x, y, ringStart, shapeStart }, shape, { width, scale, d
       const last = Math.min(bottom, Math.ceil(y1 - 0.5));
       for (let row = Math.max(top, Math.ceil(y0 - 0.5)); row < last; row++) {
         const at = (x[upper] + ((x[lower] - x[upper]) * (row + 0.5 - y0)) / (y1 - y0)) * scale + dx;
-        crossings[row * (width + 1) + Math.min(right, Math.max(left, Math.round(at)))] ^= 1;
+        crossings.push(row * width + Math.min(right, Math.max(left, Math.round(at))));
       }
     }
   }
+  return new Int32Array(crossings).sort();
 }
 
-/** Fill between the crossings, clear them, and count the pixels. @param {Int32Array} ids @param {number} shape @param {number} width @param {Box} box @param {Uint8Array} crossings */
-function fillBetween(ids, shape, width, box, crossings) {
-  const [left, top, right, bottom] = box;
+/** Fill between each pair of crossings, and count the pixels. @param {Int32Array} ids @param {number} shape @param {Int32Array} crossings */
+function fillBetween(ids, shape, crossings) {
   let filled = 0;
-  for (let row = top; row < bottom; row++) {
-    for (let column = left, inside = 0, at = row * (width + 1) + left; column <= right; column++, at++) {
-      inside ^= crossings[at];
-      crossings[at] = 0;
-      if (inside) {
-        ids[row * width + column] = shape;
-        filled++;
-      }
-    }
+  for (let i = 0; i < crossings.length; i += 2) {
+    ids.fill(shape, crossings[i], crossings[i + 1]);
+    filled += crossings[i + 1] - crossings[i];
   }
   return filled;
 }
@@ -94,7 +89,6 @@ export function rasterise(shapes, frame) {
   const { width, height, scale, dx, dy, density } = frame;
   const { bounds, place } = shapes;
   const ids = new Int32Array(width * height).fill(NO_SHAPE);
-  const crossings = new Uint8Array((width + 1) * height);
   const radius = (place.length > CROWDED_SHAPES ? CROWDED_MARKER_RADIUS : MARKER_RADIUS) * density;
   const smallest = place.length <= MOST_SHAPES_WITH_SPECKS ? 0.7 * radius ** 2 : 0;
   const specks = [];
@@ -106,8 +100,7 @@ export function rasterise(shapes, frame) {
     box[2] = Math.min(width, Math.ceil(bounds[shape * 4 + 2] * scale + dx));
     box[3] = Math.min(height, Math.ceil(bounds[shape * 4 + 3] * scale + dy));
     if (box[0] > box[2] || box[1] > box[3]) continue;
-    markCrossings(shapes, shape, frame, box, crossings);
-    const filled = fillBetween(ids, shape, width, box, crossings);
+    const filled = fillBetween(ids, shape, crossingsOf(shapes, shape, frame, box));
     const isCutOff = box[0] === 0 || box[1] === 0 || box[2] === width || box[3] === height;
     if (filled < smallest && !isCutOff && !enlarged.has(place[shape]))
       specks.push({ ...positionOf(shapes, shape, frame), shape, radius });

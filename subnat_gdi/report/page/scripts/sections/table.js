@@ -22,9 +22,8 @@ function usualDirection(view, places) {
 /** @param {View} view @param {number[]} places @param {Column} column @param {number} direction */
 function sortedPlaces({ cells, measure, words }, places, column, direction) {
   const keys = places.map(column.value);
-  const collator = new Intl.Collator(words.tag, { numeric: true });
   /** @type {(a: any, b: any) => number} */
-  const compare = column.isText ? collator.compare : (a, b) => a - b;
+  const compare = column.isText ? new Intl.Collator(words.tag, { numeric: true }).compare : (a, b) => a - b;
   // Missing figures go last, and unstable ones just before them, so that noise never heads the list.
   const tiers = places.map((place, i) =>
     Number.isNaN(keys[i]) ? 2 : Number(!column.isText && isUnstable(measure, cells[place])),
