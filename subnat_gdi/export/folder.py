@@ -12,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from subnat_gdi.arrays import map_in_threads
 from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Language, Message, Notes
 
@@ -21,6 +22,7 @@ _SIGNATURE = b"[subnat-gdi] "
 DRAFT_PREFIX = "suggested_"
 _STAGING = ".subnat-gdi-unfinished-"
 _LOCK = ".subnat-gdi.lock"
+_BYTES_IN_A_ROW = 250
 
 # The hashes that earlier runs gave each of their files.
 Hashes = dict[str, set[str]]
@@ -30,6 +32,12 @@ Move = tuple[Path, Path]
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _hashes(paths: list[Path]) -> dict[str, str]:
+    """Each file's SHA-256, by its name."""
+    rows = sum(path.stat().st_size for path in paths) // _BYTES_IN_A_ROW
+    return dict(zip((path.name for path in paths), map_in_threads(sha256, paths, rows=rows), strict=True))
 
 
 class ResultsFolder:
@@ -104,7 +112,7 @@ class ResultsFolder:
         known = self._known_hashes()
         replaceable, edited = self._earlier_results(known)
         self._name_drafts_apart(new, replaceable)
-        files = {path.name: sha256(path) for path in sorted(new.iterdir())}
+        files = _hashes(sorted(new.iterdir()))
         names = [*files, RECORD]
         in_the_way = [n for n in names if (self.path / n).exists() and n not in replaceable + edited]
         if in_the_way:
@@ -136,11 +144,11 @@ class ResultsFolder:
         edited = []
         paths = [self.path / name for name in known]
         present = [path for path in paths if path.is_file() and not self._is_input(path)]
-        for path in present:
-            if sha256(path) in known[path.name]:
-                untouched.append(path.name)
-            elif not path.name.startswith(DRAFT_PREFIX):
-                edited.append(path.name)
+        for name, digest in _hashes(present).items():
+            if digest in known[name]:
+                untouched.append(name)
+            elif not name.startswith(DRAFT_PREFIX):
+                edited.append(name)
         return untouched, edited
 
     def _is_input(self, path: Path) -> bool:

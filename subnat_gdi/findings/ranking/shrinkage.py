@@ -10,7 +10,7 @@ without which a true outlier would be pulled in among the rest.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -42,11 +42,22 @@ class _Areas:
     parent: Array
     wide: float
 
+    @cached_property
+    def _starts(self) -> Array:
+        return np.flatnonzero(np.diff(self.parent, prepend=-1))
+
+    @cached_property
+    def medians(self) -> Array:
+        """For each area, the median of its parent's areas."""
+        return pd.Series(self.y).groupby(self.parent).median().to_numpy()[self.parent]
+
     def by_parent(self, values: Array) -> Array:
-        return np.add.reduceat(values, np.flatnonzero(np.diff(self.parent, prepend=-1)), axis=1)
+        return np.add.reduceat(values, self._starts, axis=1)
 
     def sample(self) -> "_Areas":
         every = -(-len(self.y) // _MOST_AREAS_FITTED)
+        if every == 1:
+            return self
         kept = np.arange(len(self.y)) // _SIBLINGS_KEPT_TOGETHER % every == 0
         return _Areas(self.y[kept], self.variance[kept], pd.factorize(self.parent[kept])[0], self.wide)
 
@@ -85,7 +96,7 @@ class _Fit:
         self.areas, self.within = areas, within[:, None] ** 2
         usual = areas.variance + self.within
         # Starting from the medians keeps an outlier from hiding itself by moving its parent.
-        self.centre = pd.Series(areas.y).groupby(areas.parent).median().to_numpy()[areas.parent]
+        self.centre = areas.medians
         self.centre_variance = np.zeros(1)
         for _ in range(_STEPS):
             outlying = self.outlying()
