@@ -17,7 +17,9 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 _SIGNS = "%％٪‰"
 # Vowel signs are letters of their words, though \w leaves them out.
 _LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff])"
-_TOKEN = re.compile(rf"[{_UNSPACED}{_SIGNS}]|\d+|[A-Z]?[a-z]+(?=[A-Z][a-z])|{_LETTER}+")
+# A Hangul syllable that is stored as its separate letters, as macOS does.
+_JAMO = "[\u1100-\u115f][\u1160-\u11ff]+"
+_TOKEN = re.compile(rf"{_JAMO}|[{_UNSPACED}{_SIGNS}]|\d+|[A-Z]?[a-z]+(?=[A-Z][a-z])|{_LETTER}+")
 _BASE = re.compile(r"(?<![\d.,])(?:100[ ,.-]?000|1,00,000|10[ ,.-]?000|1[ ,.-]?000|100)(?![ ,.]?\d)")
 _BASES = {"per_hundred_thousand": 100_000, "per_thousand": 1000, "percent": 100}
 _LONGEST_TEXT = 1000

@@ -127,11 +127,23 @@ class _Search:
             if not self._lacks_sexes_beside(number, above) and not _numbers_the_columns(self._rows[number]):
                 return [number], self._after_further_headers(number, start)
         header = [number for number in above if not _numbers_the_columns(self._rows[number])] or above
-        # A stacked header is one block; what stands apart above it is a title.
-        top = header[-1]
+        top = self._top_of_block(header[-1], header)
+        # What stands apart above a header is a title, unless it alone tells like headings apart.
+        over = max((number for number in self._rows if number < top), default=0)
+        if over in header and self._tells_apart(over, range(top, header[-1] + 1)):
+            top = self._top_of_block(over, header)
+        return [number for number in range(top, header[-1] + 1) if number in self._rows], above[-1] + 1
+
+    def _top_of_block(self, top: int, header: list[int]) -> int:
         while (top - 1 in header and self._heads_figures(top - 1)) or self._spans(top - 1):
             top -= 1
-        return [number for number in range(top, header[-1] + 1) if number in self._rows], above[-1] + 1
+        return top
+
+    def _tells_apart(self, over: int, block: range) -> bool:
+        """Whether headings of figures recur in a block, and a row above it has several of its own."""
+        headings = {tuple(self._rows[number][i] for number in block) for i in self._numeric}
+        own = {self._rows[over][i] for i in self._numeric} - {""}
+        return len(headings) < len(self._numeric) and len(own) > 1 and self._heads_figures(over)
 
     def _is_record(self, number: int) -> bool:
         """Whether its labels recur below it: the name of a sex or, beside figures, all of them."""

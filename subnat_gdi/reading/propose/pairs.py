@@ -91,7 +91,12 @@ def unpaired(names: list[str], measures: list[ColumnRole], view: TableView) -> I
     """Tell of columns of one sex that have no partner, and of further categories beside a pair."""
     used = {one.column for one in measures}
     others = [name for name in names if name not in used]
-    lone = [x for x in others if any(len(label) > 1 for label, _ in labels_in(x, view.vocabulary.labels))]
+    labels = view.vocabulary.labels
+    # A lone letter is a sex only if this table's pairs use it so.
+    of_pairs = {label for one in measures if one.sex != "total" for label, _ in labels_in(one.column, labels)}
+    lone = [
+        x for x in others if any(len(label) > 1 or label in of_pairs for label, _ in labels_in(x, labels))
+    ]
     if lone:
         evidence = Message("layout.unpaired", at=view.at(), columns=lone)
         yield Decision({}, "proved", evidence, warns=len(lone) <= sum(one.sex != "total" for one in measures))

@@ -1,7 +1,11 @@
 """Headers and cells in the styles of various offices. All figures are invented."""
 
+import unicodedata
+
 import pytest
-from conftest import one
+from conftest import one, rows
+
+from reading.helpers import reading_of
 
 STATES = ["Alabama", "Alaska", "Arizona", "Utah"]
 
@@ -91,3 +95,23 @@ def test_the_census_bureaus_table_has_its_places_across(read):
     results = read("\n".join([f"Label (Grouping),{header}", *rows])).gpi
     found = one(results, name="Utah", indicator="College")
     assert found.gpi_low < found.gpi == 0.75
+
+
+def test_an_empty_row_may_part_the_rows_of_a_header(read):
+    text = table("State,Pay,,Hours,", "", ",Men,Women,Men,Women", row="{},80,60,40,20")
+    assert rows(read(text).gpi, name="Utah").set_index("indicator").gpi.to_dict() == {
+        "Pay": 0.75,
+        "Hours": 0.5,
+    }
+
+
+def test_korean_headings_may_be_stored_as_separate_letters(read):
+    text = table(unicodedata.normalize("NFD", "State,남자인구수,여자인구수"), row="{},80,60")
+    assert utah(read(text)).gpi == 0.75
+
+
+def test_a_lone_initial_is_told_of_where_other_columns_pair_by_it():
+    reading = reading_of(table("State,Pay H,Pay M,Hours H,Days M", row="{},80,60,40,20"))
+    assert [(x.code, x.values["columns"]) for x in reading.warnings] == [
+        ("layout.unpaired", ("Hours H", "Days M"))
+    ]

@@ -220,7 +220,7 @@ def test_further_categories_are_reported(read):
         ("unit;x_female;x_male\nA;1.234;2.345\n", "number.ambiguous"),
         ("unit,x_female,x_male\nA,1,2\nB,1,5,2\nC,1,2\n", "layout.long_row"),
         ('unit,x_female,x_male\n"A,1,2\nB,1,2\n', "source.open_quote"),
-        ("unit,year,x_female,x_male\nA,01/06/2020,1,2\nA,06/01/2020,1,2\n", "period.ambiguous"),
+        ("unit,year,x_female,x_male\nA,01/06/2020,1,2\nA,06/01/2020,1,2\n", "period.day_or_month"),
         ("unit,Male,Female\nA,1,2\n\nunit,Female,Male\nB,3,4\n", "layout.second_table"),
         ("unit,x_female,x_male,x_male\nA,1,2,3\n", "layout.repeated_column"),
         ("unit,sex,x\nA,F,1\nA,M,2\nA,H,3\n", "sexes.ambiguous_m"),
