@@ -18,6 +18,7 @@ from subnat_gdi.panel.measures import MeasureMaker
 from subnat_gdi.panel.merge import Merger
 from subnat_gdi.panel.model import Panel
 from subnat_gdi.panel.national_tables import with_nation_placed
+from subnat_gdi.panel.people_units import counted_in_people
 from subnat_gdi.panel.table_figures import Locate, TypedTable, typed
 from subnat_gdi.places.hierarchy import build_hierarchy
 from subnat_gdi.places.level_nouns import official_kind
@@ -64,8 +65,9 @@ def _assembled(tables: list[TypedTable], study: Study, notes: Notes) -> Panel:
 def _typed(observations: Observations, table: Table, study: Study, notes: Notes) -> TypedTable:
     if table.crosswalk is not None:
         observations = carry_across(observations, table, notes)
-    figures = typed(observations)
-    return build_input(figures, table, study.thresholds, notes) if table.builds else figures
+    if table.builds:
+        return build_input(typed(observations), table, study.thresholds, notes)
+    return counted_in_people(typed(observations), study, notes)
 
 
 def _frame(tables: list[TypedTable], study: Study, notes: Notes) -> tuple[Panel, list[Array]]:

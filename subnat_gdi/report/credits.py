@@ -31,6 +31,18 @@ def coarser_map(outcome: Outcome) -> Words:
     return Message("credit.coarser_map", mapped=mapped, lowest=lowest)
 
 
+def unmapped(outcome: Outcome, within: int) -> Words:
+    """The places inside this one that have no outline, since a reader would look for them on the map."""
+    join, panel = outcome.join, outcome.panel
+    if not join or join.shapes.empty:
+        return ""
+    depths = panel.places["depth"].to_numpy()
+    lacking = (depths == join.depth) & (panel.ancestors(depths[within]) == within)
+    lacking[join.shapes["place"][join.shapes["joined"]]] = False
+    places = [naming.place_name(outcome, place) for place in lacking.nonzero()[0]]
+    return Message("page.unmapped", places=places) if places else ""
+
+
 def _sources(outcome: Outcome) -> Words:
     study = outcome.study
     if study.sources:

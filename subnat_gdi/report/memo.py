@@ -121,13 +121,15 @@ def _audit(outcome: Outcome, story: Story) -> list[Part]:
         if figures
         else paragraph(*story.lines("others"))
     )
+    periods = printed_tables.years_table(outcome, subject, _PERIODS)
+    has_every_period = len(periods.rows) == len(printed_tables.periods_of(outcome, subject))
     return [
         Paragraph(story.headline, "lead"),
         *paragraph(*story.lines("plan"), *story.support, *story.lines("drivers"), story.example),
         *headed(story.question, paragraph(*answer, *local) if answer else []),
         *headed(Section("time", ()).heading, paragraph(*story.lines("time"), *story.lines("change"))),
         *headed(Section("places", ()).heading, places),
-        *headed(Message("memo.by_period"), [printed_tables.years_table(outcome, subject, _PERIODS)]),
+        *headed(Message("memo.by_period" if has_every_period else "memo.some_periods"), [periods]),
         *headed(Section("others", ()).heading, others),
         *headed(Section("hidden", ()).heading, [Paragraph(line) for line in story.lines("hidden")]),
         *section(story, "sureness"),

@@ -143,12 +143,17 @@ def places_table(outcome: Outcome, subject: Subject, cells: Array) -> PrintedTab
     )
 
 
+def periods_of(outcome: Outcome, subject: Subject) -> Array:
+    """The subject's cell in each period that has a figure, in order."""
+    panel = outcome.panel
+    is_own = (panel.place == subject.place) & (panel.cells["group"] == subject.group).to_numpy()
+    cells = np.flatnonzero(is_own & np.isfinite(quantities.values_of(outcome, subject.name)))
+    return cells[np.argsort(panel.cells["year"].cat.codes.to_numpy()[cells])]
+
+
 def years_table(outcome: Outcome, subject: Subject, most: int) -> PrintedTable:
     """Periods from the subject's first to its last, with how many places lie on each side of the band."""
-    panel, name = outcome.panel, subject.name
-    is_own = (panel.place == subject.place) & (panel.cells["group"] == subject.group).to_numpy()
-    cells = np.flatnonzero(is_own & np.isfinite(quantities.values_of(outcome, name)))
-    cells = cells[np.argsort(panel.cells["year"].cat.codes.to_numpy()[cells])]
+    panel, name, cells = outcome.panel, subject.name, periods_of(outcome, subject)
     if len(cells) < 3:
         return PrintedTable()
     is_shown = (panel.cells["year"].take(cells) == turning_period(outcome, subject)).to_numpy(copy=True)

@@ -1,4 +1,5 @@
 import pytest
+from conftest import one
 
 from subnat_gdi import InputError, analyse
 
@@ -33,3 +34,26 @@ def test_a_table_of_the_country_alone_gives_the_nations_figures(write, parts, wh
     study = f"version = 1\n[[table]]\npath = 'parts.csv'\n[[table]]\npath = 'whole.csv'\n{level}"
     gpi = analyse(write(study, "study.toml")).gpi
     assert gpi[gpi.gpi == 0.75].level.tolist() == ["national" if is_nation else "unit"]
+
+
+def test_a_file_for_each_sex_with_coded_headings_takes_the_name_that_the_study_gives(write):
+    study = "version = 1\n"
+    for sex, value in (("female", 6), ("male", 8)):
+        write(f"region,msch{sex[0]}\nAlder,{value}\nBirch,{value}.4\n", f"{value}.csv")
+        study += f'[[table]]\npath = "{value}.csv"\nin_indicator = "mean_schooling"\n'
+    with pytest.raises(InputError) as question:
+        analyse(write(study, "study.toml"))
+    assert [answer.options for answer in question.value.answers] == [{"in_sex": "female"}, {"in_sex": "male"}]
+    study = study.replace('6.csv"', '6.csv"\nin_sex = "female"').replace('8.csv"', '8.csv"\nin_sex = "male"')
+    assert one(analyse(write(study, "study.toml")).gpi, unit="Alder", indicator="mean_schooling").gpi == 0.75
+
+
+IN_THOUSANDS = "region,literacy_female,literacy_male,population\nAlder,40,80,120.5\nBirch,60,80,80.25\n"
+
+
+def test_a_population_with_decimals_is_asked_about_only_where_a_budget_counts_people(read):
+    assert [warning.code for warning in read(IN_THOUSANDS)._outcome.notes.warnings] == ["people.in_what_unit"]
+    with pytest.raises(InputError) as question:
+        read(IN_THOUSANDS, budget=1000)
+    results = read(IN_THOUSANDS, budget=1000, **question.value.answers[0].options)
+    assert results.table("shortlist").people.tolist() == [60_250, 40_125]

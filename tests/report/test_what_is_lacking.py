@@ -2,10 +2,13 @@
 
 import pandas as pd
 from conftest import squares
+from matplotlib.text import Text
 
 from report.reading import said, story, text_of
 from subnat_gdi import analyse
+from subnat_gdi.report.page.embed import embed
 from subnat_gdi.report.page.report import report
+from subnat_gdi.report.scales.plan import LEFT_OUT, plan_scale
 
 
 def test_a_map_of_the_parents_alone_says_so():
@@ -33,3 +36,29 @@ def test_agreement_with_an_official_ratio_is_dated_and_other_years_are_counted(w
     results = analyse(write(study, "study.toml"))
     text = " ".join(said(results, line) for line in story(results).lines("sureness"))
     assert "2021: These figures agree" in text and "In other periods, 1 figure differs" in text
+
+
+def test_a_place_with_no_figure_is_named_and_is_not_painted_as_unfunded():
+    frame = pd.DataFrame({"unit": ["Alder", "Birch", "Cedar", "Elm"], "literacy_female": [40, 80, None, 70]})
+    results = analyse(frame.assign(literacy_male=80, population=[900, 800, None, 700]), budget=1000)
+    outcome = results._outcome
+    sureness = " ".join(said(results, line) for line in story(results).lines("sureness"))
+    assert "leaves out 1 area (Cedar)" in sureness and "of the whole" not in results.summary()
+    assert plan_scale(outcome, outcome.plan, 1).codes[2:4].tolist() == [LEFT_OUT, -1]
+
+
+def test_every_map_names_the_places_that_have_no_outline():
+    frame = pd.DataFrame({"unit": ["Alder", "Birch", "Cedar"], "literacy_female": [40, 50, 60.5]})
+    results = analyse(frame.assign(literacy_male=80), boundaries=squares(name=["Alder", "Birch"]))
+    printed = " ".join(" ".join(text.get_text() for text in results.figure().findobj(Text)).split())
+    assert all(
+        "for want of an outline: Cedar" in text for text in (printed, text_of(embed(results._outcome)))
+    )
+
+
+def test_a_gap_in_five_periods_of_six_is_counted_as_lasting():
+    female = {"Alder": [70, 79.5, 70, 71, 72, 75], "Birch": [80, 79, 75, 80, 81, 76], "Cedar": [60] * 6}
+    frame = pd.DataFrame(female, range(2015, 2021)).rename_axis("year").reset_index()
+    frame = frame.melt("year", var_name="unit", value_name="literacy_female")
+    results = analyse(frame.assign(literacy_male=80.0, population=900))
+    assert "at least four periods out of five in 2 of 3 areas" in results.summary()

@@ -25,7 +25,7 @@ from subnat_gdi.study.plan import Shortlist
 
 # Spending the budget again in each draw is the slow step.
 _MOST_BUDGETS_DRAWN = 200
-_USUAL_SHORTLIST = 10
+_USUAL_SHORTLIST, _MOST_NAMED = 10, 5
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,11 @@ def make_plan(evidence: Evidence, shortlist: Shortlist, budget: Budget | None, n
     sureness += statements.of_order(rows, shortlist.worst)
     sureness += in_period_before(evidence, criterion, rows[chosen], notes)
     if left_out := _left_out(evidence, criterion, needs):
-        sureness.append(Message("plan.left_out", places=counted(left_out, noun)))
+        places = counted(len(left_out), noun)
+        named = (
+            Message("name.dated", what=places, details=left_out) if len(left_out) <= _MOST_NAMED else places
+        )
+        sureness.append(Message("plan.left_out", places=named))
     return Plan(
         **vars(criterion),
         label=label,
@@ -197,8 +201,10 @@ def _other_in_need(evidence: Evidence, criterion: Criterion, shortlist: Shortlis
     return side if measure_needs(evidence, replace(criterion, side=side)).in_need.any() else None
 
 
-def _left_out(evidence: Evidence, criterion: Criterion, needs: Needs) -> int:
+def _left_out(evidence: Evidence, criterion: Criterion, needs: Needs) -> list[str]:
+    """The names of the places that could not be ranked."""
     panel = evidence.panel
     depth = panel.unit_depth(needs.cells)
     alike = evidence.in_scope & (panel.layer == criterion.layer) & (panel.depth == depth)
-    return int(alike.sum()) - len(needs.cells) if depth else 0
+    alike[needs.cells] = False
+    return panel.places["name"].take(panel.place[alike]).tolist() if depth else []

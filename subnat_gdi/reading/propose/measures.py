@@ -77,6 +77,8 @@ def propose_measures(view: TableView) -> Iterator[Decision]:
     if not recipe.indicator and (loose := {one.column for one in measures} - {one.column for one in named}):
         yield doubtful(Message("layout.loose_field", at=view.at(), columns=sorted(loose)))
     measures = [*of_places, *_with_precision(named)]
+    if recipe.in_indicator and not recipe.columns:
+        measures = _without_their_one_name(measures)
     if unused := [name for name in recipe.columns if measures and name not in {x.column for x in measures}]:
         raise InputError(Message("layout.unused_mapping", at=view.at(), names=unused))
     yield likely(None, measures=[_with(one, column=sources[one.column]) for one in measures])
@@ -225,6 +227,13 @@ def _beside_labels(measures: list[ColumnRole]) -> list[ColumnRole]:
         return rest if precision_field(rest) == precision_field(name) else name
 
     return [_with(one, indicator=shortened(one.indicator)) for one in measures]
+
+
+def _without_their_one_name(measures: list[ColumnRole]) -> list[ColumnRole]:
+    """A study that names the table's indicator overrules a lone heading, such as a code."""
+    own = [one for one in measures if not one.of_place and one.indicator != POPULATION]
+    is_alone = len({one.indicator for one in own}) == 1
+    return [_with(one, indicator="") if is_alone and one in own else one for one in measures]
 
 
 def _with_precision(measures: list[ColumnRole]) -> list[ColumnRole]:

@@ -230,6 +230,8 @@ def no_sexes(view: TableView) -> InputError:
         remedies += _men_as_the_rest(view)
     elif len(stems) <= 3:
         remedies += _which_is_which(stems, None)
+    if view.study.is_one_of_several and len(stems) == 1:
+        remedies += [remedy(Message(f"layout.all_are.{side}"), in_sex=side) for side in ("female", "male")]
     file, columns = view.sheet.label, view.sheet.columns
     return InputError(Message(NO_SEXES, file=file, columns=columns, remedies=[*remedies, _own_words()]))
 

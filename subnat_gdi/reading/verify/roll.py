@@ -11,7 +11,7 @@ from subnat_gdi.arrays import Array, divide, sum_by
 from subnat_gdi.indices.parity import SEXES
 from subnat_gdi.places import gazetteer
 from subnat_gdi.places.gazetteer import COUNTRY, Entry
-from subnat_gdi.reading.cells.labels import parts_of, without_code
+from subnat_gdi.reading.cells.labels import is_total, parts_of, without_code
 from subnat_gdi.reading.observations import POPULATION, Observations
 from subnat_gdi.reading.read.listing import Listing
 from subnat_gdi.reading.sheet import firsts, numbered
@@ -25,7 +25,7 @@ AMONG_THREE = 50
 _IN_STEP = 0.002
 _MOST_INDICATORS, _MOST_SIZES = 6, 2
 # Head counts run into thousands, and differ between places far more than wages do.
-_LEAST_HEAD_COUNT, _LEAST_RANGE = 1000, 5
+_LEAST_HEAD_COUNT, _LEAST_RANGE, _PAST_A_WHOLE = 1000, 5, 1.25
 
 
 def field_of(listed: Observations, name: str, side: str, field: str = "value") -> Array:
@@ -40,8 +40,13 @@ def field_of(listed: Observations, name: str, side: str, field: str = "value") -
     return values
 
 
-def sizes_and_rates(listed: Observations) -> tuple[list[Array], list[Array], list[Array]]:
-    """Figures that add up from places to their totals, whole numbers that may do so, and all the others."""
+def sizes_and_rates(
+    listed: Observations, is_whole: Array | None = None
+) -> tuple[list[Array], list[Array], list[Array]]:
+    """Figures that add up from places to their totals, whole numbers that may do so, and all the others.
+
+    `is_whole` marks the entries of a row that bears the name of a total or a country.
+    """
     sizes = [field_of(listed, name, side) for name, side in listed.figures if name == POPULATION]
     maybe, rates = list[Array](), list[Array]()
     for name in [*dict.fromkeys(name for name, _ in listed.figures if name != POPULATION)][:_MOST_INDICATORS]:
@@ -49,13 +54,13 @@ def sizes_and_rates(listed: Observations) -> tuple[list[Array], list[Array], lis
         for field in (field for field in ("population", "count") if field in listed.figures[name, sides[0]]):
             sizes += [field_of(listed, name, side, field) for side in sides]
         values = [field_of(listed, name, side) for side in sides]
-        are_sizes = counts_people(name, values, field_of(listed, name, "total"))
+        are_sizes = counts_people(name, values, field_of(listed, name, "total"), is_whole)
         (sizes if are_sizes else rates).extend(values)
         maybe += values if are_sizes is None else []
     return sizes, maybe, rates
 
 
-def counts_people(name: str, sexes: list[Array], total: Array) -> bool | None:
+def counts_people(name: str, sexes: list[Array], total: Array, is_whole: Array | None = None) -> bool | None:
     """None for figures of which nothing shows whether they do."""
     known = np.isfinite(np.sum(sexes, axis=0) + total) & (np.min(sexes, axis=0) > 0)
     if len(sexes) == 2 and known.any() and np.ptp(total[known]) > 0:
@@ -68,6 +73,10 @@ def counts_people(name: str, sexes: list[Array], total: Array) -> bool | None:
     if (values % 1 > 0).any():
         # People may be given in thousands.
         return None if mentions(name, "population", "count") else False
+    whole = np.nanmax(sexes[0][is_whole], initial=0) if is_whole is not None else 0
+    if 0 < whole * _PAST_A_WHOLE < np.nanmax(sexes[0], initial=0):
+        # The whole lies among its parts, as an average of money does.
+        return None
     return True if values.max() > max(_LEAST_HEAD_COUNT, _LEAST_RANGE * values.min()) else None
 
 
@@ -82,7 +91,10 @@ class Roll:
     def __init__(self, listing: Listing) -> None:
         self.listing, self.names = listing, listing.names.shown
         listed, place = listing.listed, listing.place_of
-        sizes, maybe, rates = sizes_and_rates(listed)
+        wholes = [
+            row for row in {0, len(self) - 1} if is_total(self.names[row]) or _is_a_country(self.names[row])
+        ]
+        sizes, maybe, rates = sizes_and_rates(listed, np.isin(place, wholes) if wholes else None)
         # Small counts are too often zero, or rounded, to be summed.
         counts = sorted(sizes or maybe, key=lambda size: -np.nansum(size))[:_MOST_SIZES]
         self.context = numbered([listed.keys[key] for key in ("year", *listed.group_keys)])
@@ -232,6 +244,10 @@ class Roll:
 
     def labels(self, rows: Iterable[int]) -> list[str]:
         return [self.names[row] for row in sorted(rows)]
+
+
+def _is_a_country(name: str) -> bool:
+    return name[-1:].isalpha() and bool(gazetteer.country_named(name))
 
 
 def _fullest(context: Array, figures: list[Array]) -> int:

@@ -53,7 +53,7 @@ def _first_chosen(outcome: Outcome, topic: Topic) -> Array:
     panel = outcome.panel
     places = panel.ancestors(topic.depth)[panel.place[outcome.plan.ranking["cell"].to_numpy(dtype=int)]]
     cells = pd.unique(panel.find(places, np.full(len(places), topic.layer)))
-    cells = cells[np.isin(cells, topic.units) & (topic.scale.codes[cells] != LEFT_OUT)]
+    cells = cells[np.isin(cells, topic.units) & (topic.scale.codes[cells] > LEFT_OUT)]
     if topic.scale.values is not None:
         cells = cells[np.argsort(-topic.scale.values[cells], kind="stable")]
     return cells[:_MOST_FUNDED_NAMED]

@@ -36,7 +36,7 @@ def titles_of(outcome: Outcome, topic: Topic) -> tuple[Words, Words]:
     """A figure's message, if a sentence describes its view; and what the message omits of its subject."""
     subject, plan = subject_line(outcome, topic, topic.when), outcome.plan
     if plan and topic.scale.key == PLAN:
-        count = int((topic.scale.codes[topic.units] != LEFT_OUT).sum())
+        count = int((topic.scale.codes[topic.units] > LEFT_OUT).sum())
         noun = outcome.panel.nouns[topic.depth]
         if plan.allocation is None and topic.depth < plan_depth(outcome, plan):
             return Message("figure.title.shortlisted_in", places=counted_after(count, noun)), subject

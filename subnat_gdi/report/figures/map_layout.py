@@ -93,7 +93,7 @@ class MapSheet:
         """A plan's map must not lose a chosen place in silence, for want of a polygon."""
         if topic.scale.key != PLAN:
             return ""
-        chosen = self.outcome.panel.place[topic.units[topic.scale.codes[topic.units] != LEFT_OUT]]
+        chosen = self.outcome.panel.place[topic.units[topic.scale.codes[topic.units] > LEFT_OUT]]
         missing = np.setdiff1d(chosen, self.canvas.areas(topic.depth).places)
         names = [naming.full_name(self.outcome, place) for place in missing]
         return Message("figure.chosen_without_polygon", places=names) if names else ""

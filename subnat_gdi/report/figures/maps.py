@@ -10,6 +10,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.findings.planning.subject import by_importance
 from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.report.credits import unmapped
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.figures import heading
 from subnat_gdi.report.figures import paper as papers
@@ -50,7 +51,10 @@ def figure(
         subject = heading.subject_line(outcome, first, [])
     sheet = MapSheet(outcome, canvas, topics, paper, heading.MARGIN)
     top = sheet.maps(heading.write_heading(outcome, paper, message, subject), TALLEST_ALONE)
-    return paper.finish(heading.write_footer(outcome, paper, list(names), sheet.notes(), top + 0.08))
+    notes = [*sheet.notes(), unmapped(outcome, first.within) if first.scale.key != PLAN else ""]
+    return paper.finish(
+        heading.write_footer(outcome, paper, list(names), list(filter(None, notes)), top + 0.08)
+    )
 
 
 def bare_map(

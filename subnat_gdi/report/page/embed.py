@@ -1,6 +1,7 @@
 """embed.html: the story's map alone, for a frame in another page."""
 
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.report.credits import unmapped
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.page import payload
 from subnat_gdi.report.page.pages import whole_page
@@ -17,4 +18,5 @@ def embed(outcome: Outcome) -> str:
         ["map", "embed"],
         title=outcome.study.title or story.headline,
         headline=story.headline,
+        unmapped=unmapped(outcome, story.subject.place),
     )

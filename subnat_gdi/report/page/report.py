@@ -3,9 +3,9 @@
 from typing import Any
 
 from subnat_gdi.findings.planning.plan import Plan
-from subnat_gdi.messages import Message, Words
+from subnat_gdi.messages import Message
 from subnat_gdi.outcome import Outcome
-from subnat_gdi.report import naming
+from subnat_gdi.report.credits import unmapped
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.page import payload, targeting
 from subnat_gdi.report.page.pages import whole_page
@@ -36,7 +36,7 @@ def report(outcome: Outcome) -> str:
         disclaimer=outcome.disclaimer,
         headings=_headings(outcome, story, bool(plan)),
         plan=plan,
-        unmapped=_unmapped(outcome),
+        unmapped=unmapped(outcome, story.subject.place),
         version=__version__,
     )
 
@@ -87,16 +87,3 @@ def _headings(outcome: Outcome, story: Story, has_places_to_plan_for: bool) -> d
     }
     headings = {key: Message(code) for key, (code, is_there) in sections.items() if is_there}
     return headings | ({"found": story.question} if "found" in headings and not story.findings else {})
-
-
-def _unmapped(outcome: Outcome) -> Words:
-    """The places that have figures and no outline, since a reader would look for them on the map."""
-    join, panel = outcome.join, outcome.panel
-    if not join or join.shapes.empty:
-        return ""
-    lacking = (panel.places["depth"] == join.depth).to_numpy() & payload.places_in_scope(outcome)
-    lacking[join.shapes["place"][join.shapes["joined"]]] = False
-    places = lacking.nonzero()[0]
-    if not len(places):
-        return ""
-    return Message("page.unmapped", places=[naming.place_name(outcome, place) for place in places])

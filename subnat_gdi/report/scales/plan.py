@@ -48,6 +48,9 @@ def plan_scale(outcome: Outcome, plan: Plan, depth: int) -> Scale:
         )
         title = Message("scale.title.budget")
         labels = [Message("scale.plan.not_funded"), *funded]
+    if depth == own and (comparison := outcome.comparisons.get(plan.name)):
+        has_no_figure = np.isnan(comparison.ratio) & np.isnan(comparison.of(plan.side or "female").value)
+        codes[(codes == LEFT_OUT) & has_no_figure] = -1
     fills = [colours.NOT_CHOSEN, *colours.along(colours.CHOSEN, len(labels) - 1)]
     classes = Classes(codes, fills, labels, values=sums if allocation else None)
     return View(PLAN, title, title, classes).worded(outcome.language)

@@ -10,13 +10,15 @@ from subnat_gdi.arrays import Array
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.findings import verdicts
 from subnat_gdi.findings.lines import series_of
-from subnat_gdi.findings.noise import LASTING
 from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import band_text
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report.sentences import gaps, hidden
 from subnat_gdi.report.sentences.tallies import Tally, among, tally_clause
 from subnat_gdi.report.story import Subject
+
+# The sentences say "four periods out of five".
+_LASTING = 0.8 - 1e-9
 
 
 def tally_of(outcome: Outcome, subject: Subject) -> Tally:
@@ -111,8 +113,8 @@ class Count:
         return min(seen, row.n_below if way < 0 else row.n_above)
 
     def _lasting(self, way: int) -> int:
-        """How many of the places on this side are there in all or nearly all their periods."""
+        """How many of the places on this side are there in most of their periods."""
         rows, series = self.outcome.findings.series[self.subject.name], series_of(self.outcome.panel)
-        lasts = rows["n_below" if way < 0 else "n_above"] >= LASTING * rows["n_periods"]
+        lasts = rows["n_below" if way < 0 else "n_above"] >= _LASTING * rows["n_periods"]
         units: Array = self.subject.units[self._comparison.band_position[self.subject.units] == way]
         return int(np.isin(series[units], series[rows["cell"][lasts].to_numpy()]).sum())

@@ -162,7 +162,11 @@ def is_partial(outcome: Outcome, name: str, cell: int) -> bool:
 def coverage_words(outcome: Outcome, name: str, cell: int) -> Words:
     if not is_partial(outcome, name, cell):
         return ""
-    lacking = 100 * (1 - outcome.comparisons[name].coverage[cell])
+    comparison, panel = outcome.comparisons[name], outcome.panel
+    parts = comparison.units(panel) & (panel.layer == panel.layer[cell])
+    if np.isnan(comparison.female.population[parts]).any():
+        return Message("figures.partial_of_unknown_size")
+    lacking = 100 * (1 - comparison.coverage[cell])
     return Message("figures.partial", share=quantities.size_words("percent", round(lacking)))
 
 

@@ -177,3 +177,16 @@ def test_unknown_rows_with_one_title_head_the_known_places_below_them():
     names = ["Upper Zone", "Jalisco", "Sonora", "Durango", "Lower Zone", "Oaxaca", "Chiapas", "Yucatán"]
     found = paths(names, rates=np.array([5, 4, 5, 6, 2, 1, 2, 3.0]))
     assert found == {(names[4 * (row > 4)], names[row]) for row in (1, 2, 3, 5, 6, 7)}
+
+
+def test_money_whose_national_figure_lies_among_the_rest_is_no_head_count():
+    lines = ["BALI,9000,15000", "Alder,1500,9000", "Birch,14000,21000", "Cedar,8000,12000"]
+    lines += [
+        "ACEH,7000,11000",
+        "Dunlin,2500,8000",
+        "Elm,9500,16000",
+        "Fir,6000,12000",
+        "INDONESIA,8100,13000",
+    ]
+    reading = reading_of("\n".join(["Label,q_female,q_male", *lines]))
+    assert (reading.recipe.national, reading.recipe.sections) == ("INDONESIA", {"parent": ["BALI", "ACEH"]})
