@@ -2,10 +2,13 @@ import gc
 import importlib
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from string import Formatter
 
 import geopandas as gpd
 import pandas as pd
@@ -13,7 +16,10 @@ import pytest
 import shapely
 from hypothesis import settings
 
-from subnat_gdi import analyse
+from subnat_gdi import InputError, Results, analyse
+from subnat_gdi.messages import ENGLISH, Language, Message
+from subnat_gdi.messages.catalogue import read_catalogue
+from subnat_gdi.outcome import Outcome
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL = ROOT.parent / "shared" / "data"
@@ -133,6 +139,68 @@ def command(*arguments, **options):
     return subprocess.run(
         [sys.executable, "-m", "subnat_gdi", *map(str, arguments)], capture_output=True, **options
     )
+
+
+def says(told, code, /, **values):
+    """Whether there is a message with this code and these values, by itself or within another.
+
+    `told` is an error, results (for their warnings), messages, or English text where only that is public.
+    A wanted value may be one item of a list, or the code of a message. `row` and `column` are also those of
+    the location, and `remedy` is one remedy's changes, by their dotted names.
+    """
+    assert code in read_catalogue("en"), f"{code} is not in the catalogue"
+    if isinstance(told, str):
+        return any(re.search(_pattern(form, values), told) for form in ENGLISH.forms(code))
+    return any(
+        message.code == code and all(_fits(_facts(message).get(name), own) for name, own in values.items())
+        for message in _messages_in(told)
+    )
+
+
+@contextmanager
+def refused_as(code, /, **values):
+    """Like `pytest.raises`, for an `InputError` that `says` this."""
+    with pytest.raises(InputError) as caught:
+        yield caught
+    assert says(caught.value, code, **values), caught.value.messages
+
+
+def _messages_in(told):
+    if isinstance(told, Results | Outcome):
+        told = getattr(told, "_outcome", told).notes.warnings
+    elif isinstance(told, InputError):
+        told = told.messages
+    elif isinstance(told, Message):
+        yield told
+        told = list(told.values.values())
+    if isinstance(told, list | tuple):
+        for part in told:
+            yield from _messages_in(part)
+
+
+def _facts(message):
+    remedies = tuple({".".join(path): value for path, value in one.changes} for one in message.remedies)
+    return (vars(message.at) if message.at else {}) | {"remedy": remedies} | message.values
+
+
+def _fits(found, wanted):
+    if isinstance(found, tuple) and not isinstance(wanted, tuple):
+        return any(_fits(item, wanted) for item in found)
+    return found == wanted or (isinstance(found, Message) and found.code == wanted)
+
+
+def _pattern(form, values):
+    """A catalogue's text with these values, and anything for the others. It may begin with a capital."""
+    parts, unused = [], set(values)
+    for literal, name, spec, _ in Formatter().parse(form.strip()):
+        parts.append(re.escape(literal) if parts else f"(?i:{re.escape(literal)})")
+        if name in values:
+            shown = Language(phrases={"value": f"{{value:{spec}}}"}).phrase("value", value=values[name])
+            parts.append(rf"(?<!\w){re.escape(shown)}(?!\w)")
+            unused.discard(name)
+        elif name:
+            parts.append(".*")
+    return "(?!)" if unused else "".join(parts)
 
 
 def table(text):

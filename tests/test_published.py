@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, one, rows
+from conftest import ROOT, one, refused_as, rows, says
 from pytest import approx
 
-from subnat_gdi import InputError, analyse
+from subnat_gdi import analyse
 
 pytestmark = pytest.mark.usefixtures("real")
 STUDIES = ROOT / "tests" / "studies"
@@ -59,8 +59,8 @@ def test_india_districts_through_flags(cli, real, tmp_path):
     )
     assert (
         code == 0
-        and "Not on the map" not in output
-        and "plainly degrees" in (tmp_path / "out/run.json").read_text("utf-8")
+        and not says(output, "summary.unjoined")
+        and says((tmp_path / "out/run.json").read_text("utf-8"), "crs.taken_as_degrees")
     )
     assert join.status.value_counts().to_dict() == {"matched": 640, "no_data": 1}
     assert one(gpi, level="national", indicator="literacy").gpi == six(0.799108)
@@ -155,7 +155,7 @@ def test_dropout():
     results = study("india_dropout")
     row = one(results.gpi, level="national", indicator="Primary", year="2014-15")
     assert (row.gpi, row.disadvantaged, joined(results)) == (six(0.889908), "male", 36)
-    assert '"Uppe_r_Primary" in row 2' in results.warnings[0]
+    assert says(results, "number.cell", text="Uppe_r_Primary", row=2)
 
 
 def test_nfhs5_figures_and_join(real):
@@ -179,7 +179,7 @@ def test_nfhs5_negative_cells_are_never_used_as_they_stand(real):
         "x_male": "Households using iodized salt*",
     }
     options = {"unit": "District Names", "parents": "State/UT", "columns": columns}
-    with pytest.raises(InputError, match="negative"):
+    with refused_as("number.negative"):
         analyse(real / "published/india/nfhs5_districts.xls", **options)
     row = one(
         analyse(real / "published/india/nfhs5_districts.xls", negative="caution", **options).gpi,
@@ -200,12 +200,12 @@ def test_mizoram_is_not_painted_with_nagalands_figures(real):
     mizoram = rows(join, boundary_parent="Mizoram")
     assert len(rows(mizoram, status="ambiguous")) == 8 and "matched" not in set(mizoram.status)
     assert set(rows(join, parent="NAGALAND").boundary_parent) == {"Nagaland"}
-    assert any("not painted" in warning for warning in results.warnings)
+    assert says(results, "match.disputed_not_painted")
 
 
 def test_mislabelled_columns_are_noticed():
     results = study("india_literacy_mislabelled")
-    assert "not between the two sexes" in results.warnings[0]
+    assert says(results, "sanity.total.not_between")
     assert one(results.gpi, level="national", year="2001").gpi == approx(1.15, abs=0.005)
 
 
@@ -251,15 +251,15 @@ def test_eurostat(real):
         approx(4.2 / 5.3),
         "male",
     )
-    assert "low reliability" in one(latest, unit="AT11").reason and joined(results) == 322
-    with pytest.raises(InputError, match=r"claims to be in degrees.*--crs"):
+    assert says(one(latest, unit="AT11").reason, "mark.unreliable") and joined(results) == 322
+    with refused_as("crs.not_degrees"):
         analyse(STUDIES / "eurostat_unemployment.toml", settings={"boundaries": {"crs": None}})
 
 
 def test_ghana():
     results = study("ghana_literacy")
     row = one(results.gpi, unit="Savannah")
-    assert (row.female, row.male, "design effect" in row.reason) == (30.9, 51.0, True)
+    assert (row.female, row.male, says(row.reason, "reason.design_effect")) == (30.9, 51.0, True)
     assert len(rows(results.gpi, level="region")) == joined(results) == 16
     assert results.table("join").polygons.sum() == 259
 

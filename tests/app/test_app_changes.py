@@ -7,7 +7,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from conftest import ROOT, gdi_inputs, one, rows, squares
+from conftest import ROOT, gdi_inputs, one, rows, says, squares
 from pytest import approx
 
 from subnat_gdi.app.wording import ScreenLanguage
@@ -42,7 +42,7 @@ def test_the_plan_goes_on_when_its_indicator_is_unticked_and_a_budget_can_be_cle
     assert "Firhill" in tab.text("result") and tab.result("allocation").allocated.sum() == approx(1_500_000)
     tab.go("meaning")
     tab.use(tab.page.xpath("//label[contains(., 'literacy')]/input")[0])
-    assert '"literacy" is not in the study any more' in tab.text("notices")
+    assert says(tab.text("notices"), "app.setting_dropped", name="literacy")
     assert tab.result("allocation").unit.tolist() == ["Birchwood"]
     tab.go("plan")
     tab.use("cap", "2,000,000")
@@ -117,7 +117,7 @@ def test_all_indicators_or_none_are_ticked_at_once(tab):
     tab.add({"towns.csv": TOWNS_TABLE})
     tab.go("meaning")
     assert not tab.use("none") and not tab.page.xpath("//input[@checked]")
-    assert "No indicator is ticked" in tab.go("report") and not tab.page.xpath("//iframe")
+    assert says(tab.go("report"), "app.meaning.none_ticked") and not tab.page.xpath("//iframe")
     tab.go("meaning")
     tab.use("only-1")
     assert set(tab.result("gpi").indicator) == {"zeta"}
@@ -237,9 +237,8 @@ def test_a_folder_is_taken_for_what_it_holds_and_a_missing_part_is_named(tab, tm
     tab.add({"all/Licence holders.csv": TOWNS_TABLE, **parts, **dict.fromkeys(others, b"About these files")})
     assert tab.page.xpath("//*[@id='files']//strong//text()") == ["Licence holders.csv", "towns.shp"]
     assert not tab.page.xpath("//*[@id='notices']")
-    assert "lacks towns.dbf" in tab.add(
-        {name: own for name, own in parts.items() if not name.endswith(".dbf")}
-    )
+    refusal = tab.add({name: own for name, own in parts.items() if not name.endswith(".dbf")})
+    assert says(refusal, "draft.parts_lacking", parts=["towns.dbf"])
     assert "On the map: 6 of 6" in tab.go("places")
 
 
@@ -253,10 +252,9 @@ def test_a_file_of_no_use_never_takes_away_the_map(tab):
             "far.geojson": shapes(*"XYZ"),
         }
     )
-    assert "notes.csv could not be read" in tab.text("notices") and "far.geojson was not used" in tab.text(
-        "notices"
-    )
-    assert "other.geojson was not used" in tab.add({"other.geojson": shapes(*"PQR")})
+    assert says(tab.text("notices"), "app.files.was_set_aside", name="notes.csv")
+    assert says(tab.text("notices"), "app.files.maps_fewer", name="far.geojson")
+    assert says(tab.add({"other.geojson": shapes(*"PQR")}), "app.files.maps_fewer", name="other.geojson")
     assert "On the map: 6 of 6" in tab.go("places") and len(set(units(tab).unit)) == 6
     assert "notes.csv" in tab.saved().namelist()
 
@@ -323,7 +321,7 @@ def test_the_index_is_made_of_the_indicators_that_are_named_and_says_for_how_man
             .encode()
         }
     )
-    assert "cannot be made" in tab.go("gdi")
+    assert says(tab.go("gdi"), "app.gdi.not_made")
     tab.use("input-mean_schooling", 'Use "zeta"')
     assert "made for 4 of 6" in tab.text("reach")
     assert one(tab.result("gdi"), unit="Alderney").gdi == approx(0.842706, abs=1e-6)
@@ -381,4 +379,8 @@ def test_a_stored_study_is_listed_with_its_history_and_takes_in_an_edit_by_hand(
     assert "budget" not in tab.study()
     (folder / "study.toml").write_text('title = "Unfinished')
     tab.reload()
-    assert "cannot be read" in tab.text() and not tab.act("undo") and tab.study()["title"] == "Invented towns"
+    assert (
+        says(tab.text(), "app.edited_by_hand")
+        and not tab.act("undo")
+        and tab.study()["title"] == "Invented towns"
+    )

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import pytest
-from conftest import AWKWARD, counts
+from conftest import AWKWARD, counts, says
 from geography.test_download import server as geoboundaries  # noqa: F401
 
 from subnat_gdi.app.server import running
@@ -64,7 +64,7 @@ def test_a_foreign_host_or_origin_is_refused(tab, headers):
 
 def test_an_upload_past_the_limit_is_refused_before_it_is_sent(tab):
     response, body = tab.send("PUT", "upload/0123abcd?name=big.csv", Content_Length=str(LIMITS["bytes"] + 1))
-    assert response.status == 409 and b"big.csv is larger than the limit of 1,000 MB" in body
+    assert response.status == 409 and says(body.decode(), "app.too_large", name="big.csv", megabytes=1000)
 
 
 def test_an_upload_of_no_stated_length_is_cut_off_at_the_limit(tab, server, monkeypatch):
@@ -86,7 +86,7 @@ def test_a_files_name_cannot_leave_its_folder(tab, server, tmp_path):
 
 def test_a_zip_cannot_reach_outside_its_folder(tab, server):
     page = tab.add({"study.zip": zipped({"study.toml": STUDY.format("t.csv"), "../../escaped.csv": TABLE})})
-    assert "outside its own folder" in page and not files_named(server, "escaped.csv")
+    assert says(page, "app.zip_reaches_out") and not files_named(server, "escaped.csv")
 
 
 @pytest.mark.parametrize("setting", ["table", "crosswalk", "boundaries", "aliases"])
@@ -99,13 +99,15 @@ def test_a_study_cannot_name_a_file_outside_its_folder(tab, tmp_path, setting):
         "boundaries": f'{usual}[boundaries]\npath = "{outside}"\nunit = "a"',
         "aliases": f'{usual}[boundaries]\npath = "t.csv"\nunit = "a"\naliases = "{outside}"',
     }[setting]
-    assert "outside its own folder (private.csv)" in tab.add({"study.toml": study.encode(), "t.csv": TABLE})
+    assert says(
+        tab.add({"study.toml": study.encode(), "t.csv": TABLE}), "app.study_reaches_out", name="private.csv"
+    )
     assert tab.send("GET", "study.zip")[0].status == 404
 
 
 def test_an_edit_cannot_name_a_file_outside_the_workspace(tab, tmp_path):
     tab.add({"t.csv": TABLE})
-    assert "outside its own folder" in tab.change("table.path", str(tmp_path / "private.csv"))
+    assert says(tab.change("table.path", str(tmp_path / "private.csv")), "app.study_reaches_out")
     assert tab.study()["table"][0]["path"] == "t.csv"
 
 
@@ -120,9 +122,9 @@ def test_nothing_is_downloaded_until_it_is_asked_for(geoboundaries):  # noqa: F8
             "output" not in tab.study() and not tab.use("osm") and tab.study()["output"]["basemap"] == "osm"
         )
         tab.act("undo")
-        assert "Nothing was downloaded" in tab.go("report") and "output" not in tab.study()
+        assert says(tab.go("report"), "app.download_held_back") and "output" not in tab.study()
         tab.change("boundaries.path", "geoboundaries:KEN:1")
-        assert "Nothing was downloaded" in tab.text() and tab.act("make", {"name": "tables.zip"})
+        assert says(tab.text(), "app.download_held_back") and tab.act("make", {"name": "tables.zip"})
         tab.act("undo")
         assert geoboundaries.asked == []
         tab.use("Download them")

@@ -4,6 +4,7 @@ import re
 import zipfile
 
 import pandas as pd
+from conftest import says
 
 from .tab import Tab
 
@@ -41,7 +42,7 @@ class User:
     def wait(self):
         """Until the screen has followed. It may show nothing that is for typing in a terminal or a study."""
         words = self.page.evaluate(_WORDS)
-        assert not TO_BE_TYPED.search(words) and "could not be done" not in words, words
+        assert not TO_BE_TYPED.search(words) and not says(words, "app.failed"), words
 
     def choose(self, *paths, chooser="#chooser"):
         self.page.set_input_files(chooser, paths)

@@ -1,7 +1,7 @@
 """A figure pooled from a small or lopsided part never stands for the whole. All figures are invented."""
 
 import numpy as np
-from conftest import one
+from conftest import one, says
 from pytest import approx
 from report.reading import paragraph, said, story
 
@@ -18,7 +18,7 @@ def places(*figures, total=""):
 def test_a_few_places_do_not_stand_for_the_nation(read):
     results = read(places("60,80", "50,80", ",", ",", ","))
     nation = one(results.gpi, level="national")
-    assert np.isnan(nation.female) and "too few of its parts" in nation.reason
+    assert np.isnan(nation.female) and says(nation.reason, "reason.partial")
     assert "20 points lower than that of men (P0, one of 2 districts)" in paragraph(results)
     assert "too few of the places or groups" in said(results, *story(results).lines("sureness"))
 
@@ -62,7 +62,7 @@ def test_some_of_a_place_s_groups_do_not_stand_for_it(read):
     assert one(everyone, unit="C").female == 85
     assert one(everyone, level="national").female == approx(70)
     assert results.table("shortlist").unit.tolist() == ["B", "C"]
-    assert "the ranking leaves out 1 district" in results.summary()
+    assert says(results.summary(), "plan.left_out", places="1 district")
 
 
 def test_a_group_that_an_indicator_is_not_about_is_not_lacking(read):

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from conftest import one, rows
+from conftest import one, refused_as, rows, says
 from pytest import approx
 
-from estimates.test_estimates_by_hand import Z, cell, outcome_of, warnings_of
-from subnat_gdi import InputError, analyse, example
+from estimates.test_estimates_by_hand import Z, cell, outcome_of
+from subnat_gdi import analyse, example
 from subnat_gdi.drafting.gdi import gdi_inputs, settings_to_estimate
 from subnat_gdi.indices import child_mortality
+from subnat_gdi.messages import Message
 
 LIFE = {"female": [77.877, 68.300, 60.771], "male": [72.830, 64.646, 58.202]}
 DISTRICTS = """state,unit,population_female,population_male,under_five_mortality_female,\
@@ -65,7 +66,7 @@ def test_infant_mortality_gives_the_under_five_mortality_that_implies_it():
     estimate = ESTIMATE | {"life_expectancy": "infant_mortality"}
     outcome = study(districts, {"estimate": estimate}, without="life")
     assert inputs_of(outcome, "life_expectancy")[0, 0] == approx(68.300, abs=0.001)
-    assert "from child mortality alone" in warnings_of(outcome)
+    assert says(outcome, "model.unanchored")
 
 
 def test_one_constant_ties_life_expectancy_to_the_states(modelled):
@@ -118,7 +119,11 @@ def test_each_input_says_where_it_came_from_and_each_caveat_is_said_once(modelle
     origins = gdi.development.origins
     assert [own[a] for own in origins.values()] == ["modelled", "modelled", "modelled", "borrowed"]
     assert origins["life_expectancy"][state] == "measured" and gdi.stability[a] == "caution"
-    assert len(gdi.caveats) == 4 and "income per head and the wage ratio borrowed" in str(gdi.caveats[3])
+    assert len(gdi.caveats) == 4 and says(
+        gdi.caveats[3],
+        "income.mark_borrowed",
+        terms=(Message("income.term.gni_per_capita"), Message("income.term.wage_ratio")),
+    )
     assert gdi.stand_in[a] and not gdi.hatched_stand_in.any()
 
 
@@ -132,7 +137,9 @@ def test_a_measured_input_is_kept_and_a_rare_stand_in_is_hatched():
     outcome = outcome_of({"path": text, "parents": "state"}, gdi={"stand_in_from_parent": "life_expectancy"})
     gdi, (a, b) = outcome.comparisons["gdi"], (cell(outcome, unit) for unit in "AB")
     assert inputs_of(outcome, "life_expectancy").tolist() == [[70, 60], [66, 55]]
-    assert gdi.hatched_stand_in[[a, b]].tolist() == [True, False] and "in 1 area" in str(gdi.caveats[0])
+    assert gdi.hatched_stand_in[[a, b]].tolist() == [True, False] and says(
+        gdi.caveats[0], "caveat.somewhere", places=Message("counted.areas", count=1)
+    )
     assert gdi.log_variance[a] == approx((0.75 / 3 * (1 / 47.5 + 1 / 48.5)) ** 2)
 
 
@@ -169,20 +176,29 @@ def test_an_unanchored_model_has_the_wider_error():
 
 
 @pytest.mark.parametrize(
-    ("changes", "message"),
+    ("changes", "code", "values"),
     [
-        ({"without": "mean"}, "Estimating mean schooling needs a published figure"),
-        ({"without": "gni"}, "also needs income"),
+        ({"without": "mean"}, "model.no_anchor", {"name": "mean_schooling"}),
+        ({"without": "gni"}, "gdi.asked_but_lacking", {"lacking": "income"}),
         (
             {"gdi": {"estimate": ESTIMATE | {"life_expectancy": "literacy"}}},
-            "before age one, or before age five",
+            "model.which_age",
+            {"name": "literacy"},
         ),
-        ({"gdi": {"estimate": ESTIMATE | {"mean_schooling": "litracy"}}}, 'Did you mean "literacy"'),
-        ({"districts": DISTRICTS.replace("10,50", "0.01,0.05").replace("100,100,", "0.1,0.1,")}, "per 1,000"),
+        (
+            {"gdi": {"estimate": ESTIMATE | {"mean_schooling": "litracy"}}},
+            "choice.near",
+            {"choice": "literacy"},
+        ),
+        (
+            {"districts": DISTRICTS.replace("10,50", "0.01,0.05").replace("100,100,", "0.1,0.1,")},
+            "model.not_per_thousand",
+            {},
+        ),
     ],
 )
-def test_what_cannot_be_estimated_is_refused_with_the_cause(changes, message):
-    with pytest.raises(InputError, match=message):
+def test_what_cannot_be_estimated_is_refused_with_the_cause(changes, code, values):
+    with refused_as(code, **values):
         study(**changes)
 
 
@@ -205,7 +221,7 @@ def test_an_adapted_index_against_a_calculation_by_hand():
     female, male = (0.4 * 0.6 * np.log(4) / np.log(20)) ** (1 / 3), (0.6 * 0.85 * 1) ** (1 / 3)
     assert (gdi.female.value[1], gdi.male.value[1], gdi.ratio[1]) == approx((female, male, female / male))
     assert gdi.high[1] == approx(female / male * np.exp(Z * np.hypot(4 / 42, 3 / 63) / 3))
-    assert "adapted" in str(gdi.indicator.label) and gdi.development.capped[1] == "wage_male"
+    assert says(gdi.indicator.label, "adapted.label") and gdi.development.capped[1] == "wage_male"
 
 
 def test_a_dimension_that_is_left_out_stays_undps():
@@ -240,14 +256,14 @@ def test_the_demo_has_a_gdi_for_every_province_anchored_to_undps():
 def test_undated_districts_join_the_one_year_of_their_anchors():
     outcome = study(year=2011)
     assert outcome.panel.years == ["2011"] and np.isfinite(outcome.comparisons["gdi"].ratio[2:]).all()
-    with pytest.raises(InputError, match="is for 2011, and the proxy is not"):
+    with refused_as("model.other_years", years=("2011",)):
         study(DISTRICTS.replace("state,", "year,state,").replace("\nS,", "\n2021,S,"), year=2011)
 
 
 def test_wages_that_split_income_otherwise_than_the_states_figures_are_told():
     outcome = study(without="gni", income_female=4000, income_male=6000)
     assert inputs_of(outcome, "income")[:, 0] == approx([2000, 8000])
-    assert "at 22% of men's, against 67%" in warnings_of(outcome)
+    assert says(outcome, "income.other_split", pooled=approx(0.22, abs=0.005), published=approx(2 / 3))
 
 
 def test_a_proxy_for_life_expectancy_needs_no_direction(modelled):

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import gdi_inputs, table
+from conftest import gdi_inputs, says, table
 from pytest import approx
 
 from estimates.test_district_gdi import DISTRICTS, ESTIMATE, LIFE, STATE, inputs_of, study
-from estimates.test_estimates_by_hand import CLUSTERED, cell, outcome_of, warnings_of
+from estimates.test_estimates_by_hand import CLUSTERED, cell, outcome_of
 
 
 def test_the_errors_of_different_anchors_can_move_ranks():
@@ -51,8 +51,8 @@ def test_a_district_with_a_proxy_for_one_sex_has_no_part_in_the_anchoring():
 
 
 def test_districts_that_are_a_small_part_of_their_anchor_are_told():
-    assert "hold under 50% of the people of S" in warnings_of(study(population=200_000))
-    assert "hold under" not in warnings_of(study(population=90_000))
+    assert says(study(population=200_000), "model.partial", share=0.5, places=("S",))
+    assert not says(study(population=90_000), "model.partial")
 
 
 def test_a_districts_own_income_per_head_is_never_rescaled():
@@ -78,12 +78,12 @@ def test_an_input_that_no_unit_has_is_told_with_a_way_to_borrow_it():
     lacking = {"life_expectancy_female": None, "life_expectancy_male": None}
     units = [gdi_inputs(parent="S", unit=""), gdi_inputs(parent="S", **lacking)]
     outcome = outcome_of(pd.DataFrame(units).to_csv(index=False))
-    assert 'stand_in_from_parent = ["life_expectancy"]' in warnings_of(outcome)
+    assert says(outcome, "gdi.blank", remedy={"gdi.stand_in_from_parent": ["life_expectancy"]})
 
 
 def test_a_wage_bill_that_lacks_a_term_is_told():
     outcome = outcome_of("unit,x_female,x_male,gni_per_capita,population\nA,40,80,5000,9000\n")
-    assert 'without "wage_ratio" and "labour_share_female"' in warnings_of(outcome)
+    assert says(outcome, "income.lacking", names=("wage_ratio", "labour_share_female"))
 
 
 @pytest.mark.parametrize(("clusters", "grade"), [(4, "caution"), (5, "stable")])

@@ -6,11 +6,11 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CASES, one, rows, table
+from conftest import CASES, one, refused_as, rows, says, table
 from pytest import approx
 from scipy import stats
 
-from subnat_gdi import InputError, analyse
+from subnat_gdi import analyse
 from subnat_gdi.analysis import run_study
 from subnat_gdi.messages import Notes
 from subnat_gdi.study import Study
@@ -30,10 +30,6 @@ def cell(outcome, name, year="", group=""):
     names = outcome.panel.places["name"].to_numpy()[cells["place"]]
     place = cells["place"] == 0 if name is None else names == name
     return np.flatnonzero(place & (cells["year"] == year) & (cells["group"] == group)).item()
-
-
-def warnings_of(outcome):
-    return " ".join(map(str, outcome.notes.warnings))
 
 
 def fieller(f, se_f, m, se_m, z=Z):
@@ -64,17 +60,21 @@ def test_a_life_table_that_is_open_at_sixty_is_told_and_not_stable():
         by="age",
         indicators="life_expectancy",
     )
-    assert any("open from 60" in warning for warning in results.warnings)
+    assert says(results, "life.open_band", age=60)
     assert set(results.gpi.stability) == {"caution"}
 
 
 @pytest.mark.parametrize(
-    ("sizes", "named"),
-    [("20,500", "The female figure"), ("500,20", "The male figure"), ("20,20", "Each figure")],
+    ("sizes", "code", "side"),
+    [
+        ("20,500", "small_sample", {"side": "female"}),
+        ("500,20", "small_sample", {"side": "male"}),
+        ("20,20", "small_samples", {}),
+    ],
 )
-def test_a_small_sample_is_named_by_its_side(read, sizes, named):
+def test_a_small_sample_is_named_by_its_side(read, sizes, code, side):
     row = one(read(f"unit,x_female,x_male,x_female_n,x_male_n\nA,60,80,{sizes}\n").gpi, unit="A")
-    assert row.reason == f"{named} rests on an effective sample of fewer than 30 people."
+    assert says(row.reason, f"reason.{code}", size=30, **side)
 
 
 SAMPLED = "unit,x_female,x_male,x_female_n,x_male_n,x_female_population,x_male_population\n"
@@ -139,7 +139,7 @@ def test_one_cluster_gives_no_interval_and_no_test():
         "x"
     ]
     assert found.testable.tolist() == np.isfinite(found.low).tolist() == [False, False, True]
-    assert found.stability[1] == "caution" and "single survey cluster" in str(found.reason[1])
+    assert found.stability[1] == "caution" and says(found.reason[1], "reason.one_cluster")
 
 
 @pytest.mark.parametrize(
@@ -166,14 +166,14 @@ def test_populations_that_conflict_are_told_and_their_order_never_matters():
         outcome = outcome_of(*ordered)
         assert [outcome.comparisons[name].ratio[0] for name in "xy"] == approx([1, 0.9])
         assert outcome.panel.figures("population", "female").value.tolist() == [1000, 900, 100]
-        assert "disagree on population: A has 100 in" in warnings_of(outcome)
+        assert says(outcome, "merge.conflict", name="population", place="A", smaller=100)
 
 
 def test_a_blank_in_one_table_yields_to_a_figure_in_another():
     first, second = "unit,x_female,x_male\nA,40,80\nB,,\n", "unit,x_female,x_male\nA,,\nB,60,80\n"
     for ordered in permutations([first, second]):
         assert outcome_of(*ordered).comparisons["x"].ratio[1:].tolist() == [0.5, 0.75]
-    with pytest.raises(InputError, match="x is given for A here, and also in"):
+    with refused_as("merge.duplicate", name="x", place="A"):
         outcome_of(first, first)
 
 
@@ -185,7 +185,7 @@ def test_a_rate_per_thousand_is_not_a_percentage():
 
 def test_a_value_that_its_counts_overrule_is_told():
     results = analyse(CASES / "reading" / "value_against_counts.csv")
-    assert any("The counts are used" in warning for warning in results.warnings)
+    assert says(results, "kind.counts_disagree")
 
 
 def test_a_break_in_series_is_carried_to_the_aggregate():
@@ -196,7 +196,7 @@ def test_a_break_in_series_is_carried_to_the_aggregate():
 
 def test_too_many_estimates_are_refused():
     lines = (f"U{n},i{n + k},{sex},50\n" for n in range(5000) for k in (0, 1) for sex in "FM")
-    with pytest.raises(InputError, match="20,000,000"):
+    with refused_as("limit.passed", amount="limit.of.estimates", limit=20_000_000):
         analyse(io.BytesIO(("unit,indicator,sex,value\n" + "".join(lines)).encode()))
 
 
@@ -213,13 +213,13 @@ def test_periods_are_averaged_before_their_ratio_is_taken(average):
     a, b = (cell(outcome, name, label) for name in "AB")
     assert outcome.panel.years == ["2022Q4", label]
     assert (found.ratio[a], found.female.se[a]) == (6 / 4, 2)
-    assert found.stability[b] == "missing" and "one of the periods" in str(found.reason[b])
+    assert found.stability[b] == "missing" and says(found.reason[b], "average.mark_lacking")
 
 
 def test_all_periods_can_be_averaged_but_not_one():
     outcome = outcome_of(QUARTERS, average="all")
     assert outcome.comparisons["x"].ratio[cell(outcome, "A", "2022Q4–2023Q2")] == approx(13 / 9)
-    with pytest.raises(InputError, match="nothing to average"):
+    with refused_as("average.too_few"):
         outcome_of(QUARTERS, average="2023Q1")
 
 
@@ -236,10 +236,10 @@ def test_a_parents_life_table_pools_the_deaths(write):
 @pytest.mark.parametrize("name", ["population", "life_expectancy"])
 def test_a_table_of_one_reserved_figure_gives_its_ratio(name):
     outcome = outcome_of(f"unit,{name}_female,{name}_male\nA,72,60\n")
-    assert outcome.comparisons[name].ratio[1] == approx(1.2) and "No GDI" not in warnings_of(outcome)
+    assert outcome.comparisons[name].ratio[1] == approx(1.2) and not says(outcome, "gdi.lacking")
 
 
 def test_an_indicator_that_is_left_out_draws_no_warning():
     text = "unit,x_female,x_male,y_female,y_male,y_female_n,y_male_n\nA,40,80,104,90,100,100\n"
-    assert "gross ratio" in warnings_of(outcome_of(text, only="y"))
+    assert says(outcome_of(text, only="y"), "kind.taken_as_rate")
     assert not outcome_of(text, only="x").notes.warnings

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import one, rows
+from conftest import one, rows, says
 
 from subnat_gdi import InputError, analyse
 
@@ -85,7 +85,7 @@ def test_a_method_can_be_copied_and_its_departure_is_said(write):
     undp = np.log(INCOMES / 100) / np.log(750)
     expected = 0.842706 * (income[0] / income[1] / (undp[0] / undp[1])) ** (1 / 3)
     assert gdi_of(results) == pytest.approx(expected, abs=1e-6)
-    assert "method of Veloria" in results.summary()
+    assert says(results.summary(), "credit.goalposts_of", method="Veloria")
     results.save(method.parent / "out")
     assert "50 to 20,000" in (method.parent / "out/report.html").read_text(encoding="utf-8")
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import counts, gdi_inputs, one
+from conftest import counts, gdi_inputs, one, says
 from pytest import approx
 from scipy.optimize import brentq
 
@@ -46,7 +46,7 @@ def test_counts_alone_are_poisson_and_labelled():
         approx(0.997475, abs=1e-6),
         "count",
     )
-    assert "The count is 9,700" in results.summary()
+    assert says(results.summary(), "figures.counts") and "9,700" in results.summary()
 
 
 @pytest.mark.parametrize(("field", "size"), [("se", 2), ("moe", 3.29)])
@@ -76,27 +76,27 @@ def test_a_gross_ratio_is_never_clipped_and_sets_the_kind_for_every_row():
     results = analyse(counts([9700, 12000], [10000, 9000], 10000))
     assert one(results.gpi, unit="U1").female == 120
     assert one(results.gpi, unit="U0").gpi_low == approx(0.943282, abs=1e-6)
-    assert "out of range" in results.warnings[0]
+    assert says(results, "kind.taken_as_rate")
 
 
 @pytest.mark.parametrize(
-    ("a", "n", "b", "k", "grade", "reason"),
+    ("a", "n", "b", "k", "grade", "reason", "values"),
     [
-        (np.nan, 500, 200, 500, "missing", "No female"),
-        (0, 0, 0, 0, "missing", "nobody"),
-        (5, 500, 0, 500, "undefined", "zero"),
-        (200, 500, 8, 500, "unstable", "male figure's standard error"),
-        (20, 29, 200, 500, "unstable", "fewer than 30"),
-        (25, 30, 200, 500, "caution", "fewer than 50"),
-        (200, 500, 20, 500, "caution", "16.6%"),
-        (1, 500, 200, 500, "caution", "female figure's standard error"),
-        (0, 500, 200, 500, "caution", "female figure is zero"),
-        (200, 500, 200, 500, "stable", "precise"),
+        (np.nan, 500, 200, 500, "missing", "reason.absent", {"what": "female figure"}),
+        (0, 0, 0, 0, "missing", "kind.mark_nobody", {}),
+        (5, 500, 0, 500, "undefined", "reason.zero_denominator", {"side": "male"}),
+        (200, 500, 8, 500, "unstable", "reason.error_at_least", {"side": "male"}),
+        (20, 29, 200, 500, "unstable", "reason.small_sample", {"size": 30}),
+        (25, 30, 200, 500, "caution", "reason.small_sample", {"size": 50}),
+        (200, 500, 20, 500, "caution", "reason.error_over", {"share": 0.166}),
+        (1, 500, 200, 500, "caution", "reason.error_over", {"side": "female"}),
+        (0, 500, 200, 500, "caution", "reason.zero", {"side": "female"}),
+        (200, 500, 200, 500, "stable", "reason.stable", {}),
     ],
 )
-def test_grades_of_counts(a, n, b, k, grade, reason):
+def test_grades_of_counts(a, n, b, k, grade, reason, values):
     row = first(counts([a, 50], [b, 50], [n, 100], [k, 100]))
-    assert row.stability == grade and reason in row.reason
+    assert row.stability == grade and says(row.reason, reason, **values)
     assert np.isnan(row.gpi) == (grade in ("missing", "undefined"))
 
 
@@ -106,7 +106,7 @@ def test_grades_without_precision(read):
     )
     found = read(text).gpi.set_index("unit")
     assert found.stability[["A", "B", "C", "D0"]].tolist() == ["unstable", "caution", "caution", "unassessed"]
-    assert "Rounding" in found.reason["A"] and "usual size" in found.reason["C"]
+    assert says(found.reason["A"], "reason.rounding") and says(found.reason["C"], "reason.small_figure")
 
 
 def test_thresholds_are_settings():

@@ -1,20 +1,13 @@
-"""Names in any script survive a pipe and a spreadsheet."""
+"""Names in any script survive a spreadsheet."""
 
 import codecs
-import os
 
 import pandas as pd
-from conftest import command, squares
+from conftest import squares
 
 from subnat_gdi import analyse
 
 TABLE = "unit,literacy_female,literacy_male\n{},60.5,80.5\nAlder,70.5,80.5\n"
-
-
-def test_redirected_output_is_utf8_whatever_the_code_page(write):
-    path = write(TABLE.format("पटना"))
-    done = command("check", path, "--language", "hi", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
-    assert done.returncode == 0 and "??" not in done.stdout.decode() and "संकेतक" in done.stdout.decode()
 
 
 def test_a_csv_is_marked_for_excel_only_where_it_needs_it_and_reads_back(write, tmp_path):

@@ -1,9 +1,7 @@
 """Nothing that a user did not mean to publish is in the results. All figures are invented."""
 
 import zipfile
-from pathlib import Path
 
-import pytest
 from conftest import squares
 
 from subnat_gdi import analyse
@@ -57,17 +55,3 @@ def test_a_users_own_file_called_unfinished_is_kept(read, tmp_path):
     written = read("unit,x_female,x_male\nA,1.5,2.5\n").save(tmp_path / "out")
     assert (tmp_path / "out/UNFINISHED.txt").read_text() == "my notes"
     assert set((tmp_path / "out").iterdir()) == {*written, tmp_path / "out/UNFINISHED.txt"}
-
-
-def test_an_interrupted_init_leaves_no_study(cli, write, tmp_path):
-    write("unit,x_female,x_male\nA,1.5,2.5\n")
-
-    def write_half(path, text, **options):
-        path.write_bytes(text[: len(text) // 2].encode())
-        raise KeyboardInterrupt
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Path, "write_text", write_half)
-        assert cli("init", "table.csv")[0] != 0
-    assert [path.name for path in tmp_path.iterdir()] == ["table.csv"]
-    assert cli("init", "table.csv")[0] == 0

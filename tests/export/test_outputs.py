@@ -1,4 +1,4 @@
-"""The command, its files, and what happens to them when a run fails."""
+"""A run's files, and what happens to them when it fails."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ import openpyxl
 import pandas as pd
 import pytest
 import shapely
-from conftest import AWKWARD, ROOT, command, counts, one, rows, squares
+from conftest import AWKWARD, command, counts, one, rows, says, squares
 from pytest import approx
 
 from subnat_gdi import __version__, analyse, example
@@ -24,33 +24,6 @@ RUN = ("run", "table.csv", "--out", "out")
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
-
-
-def test_the_demo_tells_moroccos_story(cli, tmp_path):
-    code, output, errors = cli("demo", "--out", "out")
-    assert code == 0 and "Warning" not in errors
-    assert output.startswith("morocco.csv: 75 provinces in 12 regions of Morocco")
-    assert "Human development is 15% lower for women than for men (Morocco, 2024)" in output
-    gpi, audit = (
-        pd.read_csv(tmp_path / "out" / f"{name}.csv").fillna({"group": ""}) for name in ("gpi", "audit")
-    )
-    wanted = {"indicator": "higher_education", "year": 2024, "group": ""}
-    row, provinces = (
-        one(audit, level="national", across="province", **wanted),
-        rows(gpi, level="province", **wanted).gpi,
-    )
-    assert (row.ratio, row.verdict, row.n_below, row.n_above) == (
-        approx(0.9725, abs=5e-5),
-        "opposite_gaps",
-        23,
-        4,
-    )
-    assert (len(provinces), round(provinces.min(), 2), round(provinces.max(), 2)) == (75, 0.62, 1.16)
-    assert set(gpi.group) == {"", "rural", "urban"} and set(
-        rows(gpi, indicator="primary_schooling").year
-    ) == {2024}
-    assert set(pd.read_csv(tmp_path / "out/join.csv").status) == {"matched"}
-    assert (ROOT / "boundaries" / "morocco.geojson").stat().st_size < 500_000
 
 
 def test_the_invented_country_has_its_planted_cases_and_says_it_is_invented(tmp_path):
@@ -77,29 +50,6 @@ def test_the_workbook_holds_the_same_tables_with_codes_as_text(tmp_path, engine)
         pd.testing.assert_frame_equal(sheets[name], written, check_dtype=False, atol=1e-8)
     sheet = openpyxl.load_workbook(tmp_path / "results.xlsx")["gpi"]
     assert (sheet["J3"].value, sheet["J3"].number_format, sheet.freeze_panes) == (0.9, "#,##0.000", "D2")
-
-
-def test_exit_codes(cli, write):
-    write(FLAGGED)
-    assert [cli(*RUN)[0], cli(*RUN, "--fail-on-flag")[0], cli("run", "absent.csv", "--out", "out")[0]] == [
-        0,
-        1,
-        2,
-    ]
-    write(EVEN)
-    assert cli(*RUN, "--fail-on-flag", "--strict")[0] == 0
-    assert cli("--version")[:2] == (0, f"subnat-gdi {__version__}\n")
-
-
-def test_help_imports_nothing_heavy():
-    probe = (
-        "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
-        "from subnat_gdi.cli import main; main()"
-    )
-    output = subprocess.run(
-        [sys.executable, "-c", probe, "run", "--help"], capture_output=True, encoding="utf-8"
-    ).stdout
-    assert "Examples" in output and not {"pandas", "geopandas", "folium", "numpy"} & set(output.split())
 
 
 def test_the_record_holds_hashes_and_every_setting(cli, write, tmp_path):
@@ -195,25 +145,11 @@ def test_a_rerun_removes_its_own_stale_files_and_no_others(cli, write, tmp_path)
 def test_a_file_of_the_users_is_never_overwritten(cli, write, tmp_path):
     write(FLAGGED, "gpi.csv")
     code, _, errors = cli("run", "gpi.csv", "--out", ".")
-    assert code == 2 and "gpi.csv" in errors and contents(tmp_path) == {"gpi.csv": FLAGGED.encode()}
-
-
-def test_a_console_that_is_not_utf8_does_not_stop_the_run(write, tmp_path):
-    path = write("unit,x_female,x_male\nالرباط,1,2\nपटना,3,2\n")
-    done = command(
-        "run",
-        path,
-        "--out",
-        tmp_path / "out",
-        env={
-            **os.environ,
-            "PYTHONIOENCODING": "ascii",
-            "LC_ALL": "C",
-            "PYTHONUTF8": "0",
-            "PYTHONCOERCECLOCALE": "0",
-        },
+    assert (
+        code == 2
+        and says(errors, "folder.foreign_files", names=["gpi.csv"])
+        and contents(tmp_path) == {"gpi.csv": FLAGGED.encode()}
     )
-    assert done.returncode == 0 and "الرباط" in (tmp_path / "out" / "gpi.csv").read_text("utf-8")
 
 
 @pytest.mark.parametrize("text", ["A,,2\n", "A,1,0\n", "A,0,0\nB,0,0\n", "Total,1,2\n"])
@@ -268,14 +204,6 @@ def test_figures_are_equal_area_and_hatch_unstable_units():
     fills, hatched = figure.axes[0].collections
     south, north = (shapely.Polygon(path.vertices).area for path in fills.get_paths())
     assert north / south == approx(0.505, abs=0.005) and hatched.get_hatch() and len(hatched.get_paths()) == 1
-
-
-def test_a_missing_extra_names_its_install_command(cli, write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "duckdb", None)
-    code, _, errors = cli(
-        "tabulate", write("unit,sex,y\nA,F,1\n"), "--unit", "unit", "--mean", "y", "--out", "t.csv"
-    )
-    assert code == 2 and 'pip install ".[records]"' in errors
 
 
 def test_results_can_be_pickled_once_their_ranks_are_made():

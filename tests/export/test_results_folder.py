@@ -12,7 +12,7 @@ import geopandas as gpd
 import openpyxl
 import pytest
 import shapely
-from conftest import counts
+from conftest import counts, says
 
 from subnat_gdi import analyse
 from subnat_gdi.export.folder import ResultsFolder
@@ -27,7 +27,7 @@ def publish(folder, text, names=TABLES, meanwhile=lambda: None):
         for name in names:
             (staging / name).write_text(text)
         meanwhile()
-    return [str(warning) for warning in notes.warnings]
+    return notes.warnings
 
 
 def assert_whole(folder):
@@ -65,7 +65,7 @@ def test_a_kill_among_the_renames_is_marked_and_the_next_run_mends_it(tmp_path, 
         finally:
             os._exit(0)
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
-    assert "Run the study again" in (tmp_path / "UNFINISHED.txt").read_text()
+    assert says((tmp_path / "UNFINISHED.txt").read_text(), "folder.unfinished")
     assert len({path.read_text() for path in tmp_path.glob("*.csv")}) <= 1
     assert publish(tmp_path, "again", names=["a.csv"]) == []
     assert_whole(tmp_path)
@@ -80,10 +80,14 @@ def test_an_edited_workbook_is_kept_and_told(cli, write, tmp_path):
         book.create_sheet("my plan")["A1"] = kept
         book.save(tmp_path / "out/results.xlsx")
         code, _, errors = cli(*run)
-        assert code == 0 and kept in errors and kept in (tmp_path / "out/run.json").read_text("utf-8")
+        assert (
+            code == 0
+            and says(errors, "folder.edited_kept", new_name=kept)
+            and kept in (tmp_path / "out/run.json").read_text("utf-8")
+        )
         assert openpyxl.load_workbook(tmp_path / "out" / kept)["my plan"]["A1"].value == kept
         assert "my plan" not in openpyxl.load_workbook(tmp_path / "out/results.xlsx")
-    assert "edited" not in cli(*run)[2] and len(list(tmp_path.glob("out/*.xlsx"))) == 3
+    assert not says(cli(*run)[2], "folder.edited_kept") and len(list(tmp_path.glob("out/*.xlsx"))) == 3
 
 
 def test_an_edited_table_that_is_no_longer_written_does_not_pass_for_a_new_one(tmp_path):
@@ -91,7 +95,10 @@ def test_an_edited_table_that_is_no_longer_written_does_not_pass_for_a_new_one(t
     (tmp_path / "b.csv").write_text("mine")
     (warning,) = publish(tmp_path, "new", names=["a.csv"])
     texts = {path.name: path.read_text() for path in tmp_path.glob("*.csv")}
-    assert "b_edited.csv" in warning and texts == {"a.csv": "new", "b_edited.csv": "mine"}
+    assert says(warning, "folder.edited_kept", new_name="b_edited.csv") and texts == {
+        "a.csv": "new",
+        "b_edited.csv": "mine",
+    }
 
 
 def test_an_edited_draft_keeps_its_name(tmp_path):

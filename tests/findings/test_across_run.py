@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import counts, one
+from conftest import counts, one, says
 from pytest import approx
 
 from subnat_gdi import analyse
@@ -20,7 +20,7 @@ def test_a_finding_holds_only_if_it_stands_among_all_the_runs_rows():
     alone, among_many, strong = first_state(7560, 2), first_state(7560, 200), first_state(7400, 200)
     assert {alone.verdict, among_many.verdict, strong.verdict} == {"one_sided"}
     assert [row.holds_across_run for row in (alone, among_many, strong)] == [True, False, True]
-    assert "chance could explain" in among_many.summary and "chance could explain" not in strong.summary
+    assert [says(row.summary, "audit.could_be_chance") for row in (among_many, strong)] == [True, False]
 
 
 def test_every_indicators_rows_count():

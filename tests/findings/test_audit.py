@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import counts, gdi_inputs, one, rows, table
+from conftest import counts, gdi_inputs, one, rows, says, table
 from pytest import approx
 
 from subnat_gdi import analyse
@@ -76,7 +76,7 @@ def test_point_estimates_say_so_and_leave_out_unstable_units(read):
         2,
         1,
     )
-    assert "untested" in row.summary
+    assert says(row.summary, "audit.untested")
 
 
 def test_without_weights_the_split_is_still_reported(read):
@@ -106,7 +106,7 @@ def test_parity_at_a_low_level():
         settings={"indicator": {"x": {"adequacy": 60, "lower_is_better": False}}},
     )
     assert results.gpi.set_index("unit").low_level.to_dict() == {"national": True, "U0": True, "U1": False}
-    assert "at a low level" in one(results.audit, level="national").summary
+    assert says(one(results.audit, level="national").summary, "audit.inside_low")
 
 
 def test_inputs_are_pooled_not_ratios_and_coverage_is_reported():

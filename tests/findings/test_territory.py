@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import one
+from conftest import one, says
 from pytest import approx
 
 from subnat_gdi import analyse
@@ -84,10 +84,8 @@ def test_what_is_compared_and_what_is_proposed(after, why_not, links):
 def test_the_draft_once_confirmed_makes_the_old_territory_comparable():
     after = WEST | {"West/Ash": 120, "West/New": 80}
     _, _, results = compared(WEST, after)
-    assert (
-        "Ash gained or lost territory" in results.warnings[0]
-        and "suggested_crosswalk.csv" in results.warnings[1]
-    )
+    assert says(results, "territory.changed", names=("Ash",))
+    assert says(results, "territory.drafted", file="suggested_crosswalk.csv")
     ash = one(results.table("change"), unit="Ash")
     assert (ash.label, pd.isna(ash.log_change), ash.evidence) == ("not_comparable", True, "point_estimates")
     why_not, links, confirmed = compared(WEST, after, crosswalk=results._outcome.findings.crosswalk_draft)

@@ -7,7 +7,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from conftest import command, squares
+from conftest import command, refused_as, squares
 from sources.test_limits import listener  # noqa: F401
 
 from geography.test_join import join, pairs
@@ -30,7 +30,8 @@ def zipped(folder, sets, **extras):
 
 def test_a_zip_with_two_years_of_one_name_asks_which(tmp_path):
     path = zipped(tmp_path, {"2011/districts": ["Old"], "2021/districts": ["New"]})
-    with pytest.raises(InputError, match=r"(?s)--layer 2011/districts.*--layer 2021/districts"):
+    remedies = tuple({"boundaries.layer": f"{year}/districts"} for year in (2011, 2021))
+    with refused_as("boundaries.namesake_layers", remedy=remedies):
         join(["Old"], path)
     assert pairs(join(["Old"], path, layer="2011/districts")) == {"Old": "Old"}
 

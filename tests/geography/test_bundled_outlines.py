@@ -6,7 +6,7 @@ import pandas as pd
 import pycountry
 import pytest
 import shapely
-from conftest import CASES, one
+from conftest import CASES, one, says
 
 from geography.test_download import server  # noqa: F401
 from geography.test_join import pairs
@@ -46,7 +46,7 @@ def test_names_with_codes_articles_and_two_languages():
     results = mapped([*names, "26 Rioja, La", "35 Palmas, Las"])
     assert results.unjoined.empty and not results.warnings
     join = results._outcome.join
-    assert "Natural Earth" in str(join.credit) and "borders as held" in str(join.caveat)
+    assert "Natural Earth" in str(join.credit) and says(join.caveat, "auto.caveat")
     assert {"La Coruña", "Gerona", "Las Palmas", "La Rioja"} < set(pairs(results).values())
 
 
@@ -83,11 +83,11 @@ def test_iso_codes_alone_take_the_outlines_names():
 def why_unmapped(names):
     results = mapped(names)
     assert "join" not in results.tables
-    return next(text for text in results.warnings if text.startswith("There is no map"))
+    return next(one for one in results._outcome.notes.warnings if one.code == "auto.no_map")
 
 
 def test_codes_that_iso_has_reassigned_are_not_trusted():
-    assert "out of date" in why_unmapped(["IR-03", "IR-04", "IR-07", "IR-23", "IR-10", "IR-06"])
+    assert says(why_unmapped(["IR-03", "IR-04", "IR-07", "IR-23", "IR-10", "IR-06"]), "auto.bad_fit")
 
 
 @pytest.mark.parametrize(
@@ -95,13 +95,13 @@ def test_codes_that_iso_has_reassigned_are_not_trusted():
 )
 def test_outlines_of_an_older_division_are_not_used(country, kind, request_):
     why = why_unmapped(iso(country, kind))
-    assert "out of date" in why and f"--boundaries geoboundaries:{request_}" in why
+    assert says(why, "auto.bad_fit") and says(
+        why, "auto.no_map", remedy={"boundaries.path": f"geoboundaries:{request_}"}
+    )
 
 
 def test_new_provinces_that_bear_the_names_of_old_zones_are_told():
-    assert any(
-        "divided anew" in text for text in mapped(["Bagmati", "Gandaki", "Karnali", "Lumbini"]).warnings
-    )
+    assert says(mapped(["Bagmati", "Gandaki", "Karnali", "Lumbini"]), "auto.outdated")
 
 
 def test_a_city_joins_an_outline_that_is_a_city():
@@ -113,25 +113,29 @@ def test_a_city_joins_an_outline_that_is_a_city():
 def test_a_new_province_warns_of_its_neighbours():
     results = mapped(["Aceh", "Bali", "Banten", "Jawa Barat", "Kalimantan Timur", "Kalimantan Utara"])
     assert results.unjoined.unit.tolist() == ["Kalimantan Utara"]
-    assert any('lack "Kalimantan Utara"' in text and "older, larger" in text for text in results.warnings)
+    assert says(results, "auto.lacking", names=("Kalimantan Utara",))
 
 
 def test_districts_are_mapped_by_their_states_and_told_so():
     frame = table(list("ABCD"), state=["Kerala", "Assam", "Bihar", "Goa"], population=100)
     results = analyse(frame, unit="unit", parents="state", boundaries="auto")
-    assert len(pairs(results)) == 4 and any("geoboundaries:IND:2" in text for text in results.warnings)
+    assert len(pairs(results)) == 4 and says(
+        results, "auto.parents_only", remedy={"boundaries.path": "geoboundaries:IND:2"}
+    )
 
 
 def test_unknown_places_are_told_to_name_their_country():
-    assert "--country" in why_unmapped(["Aldermoor", "Birchwick"])
+    assert says(why_unmapped(["Aldermoor", "Birchwick"]), "auto.no_map", remedy={"country": ...})
 
 
 def test_a_run_with_no_boundaries_is_offered_what_fits():
     def offer(names):
-        return str(boundary_offer(analyse(table(names), unit="unit")._outcome.panel))
+        return boundary_offer(analyse(table(names), unit="unit")._outcome.panel)
 
-    assert "--boundaries auto" in offer(iso("DE", "Land"))
-    assert "auto" not in offer(iso("KE", "County")) and offer(["Aldermoor", "Birchwick"]) == "None"
+    assert says(offer(iso("DE", "Land")), "auto.offer", remedy={"boundaries.path": "auto"})
+    assert (
+        offer(iso("KE", "County")).code == "auto.offer_download" and offer(["Aldermoor", "Birchwick"]) is None
+    )
 
 
 def test_the_mainland_fills_the_frame_and_the_rest_are_insets():

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import shapely
+from conftest import refused_as
 
 from subnat_gdi import InputError
 from subnat_gdi.geography.geoboundaries import API_VARIABLE, CountryLevel, fetch_boundaries, parse_request
@@ -93,7 +94,12 @@ def test_a_redirect_is_followed(server):
 @pytest.mark.parametrize("answer", [(404, {}, b""), (200, {}, b"[]")])
 def test_a_level_that_does_not_exist_offers_the_one_above(server, answer):
     server.answers["/api/KEN/ADM3/"] = answer
-    with pytest.raises(InputError, match=r"(?s)no level 3 for KEN.*--boundaries geoboundaries:KEN:2"):
+    with refused_as(
+        "geoboundaries.no_such_level",
+        level=3,
+        country="KEN",
+        remedy={"boundaries.path": "geoboundaries:KEN:2"},
+    ):
         fetch_boundaries(CountryLevel("KEN", 3), Notes())
 
 
@@ -107,7 +113,7 @@ def test_a_level_that_does_not_exist_offers_the_one_above(server, answer):
 )
 def test_a_cut_or_wrong_transfer_is_refused_and_not_kept(server, path, answer):
     whole, server.answers[path] = server.answers[path], answer
-    with pytest.raises(InputError, match="cut short or damaged"):
+    with refused_as("download.damaged"):
         parents()
     server.answers[path] = whole
     assert parents() == PARENTS
@@ -117,7 +123,7 @@ def test_a_git_lfs_pointer_is_followed_and_its_hash_checked(server):
     pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{hashlib.sha256(SHAPES).hexdigest()}\n"
     media = "/media/owner/repo/abc/KEN-ADM2.geojson"
     server.answers |= {FILE: (200, {}, pointer.encode()), media: (200, {}, layer(Other=(0, 1)))}
-    with pytest.raises(InputError, match="damaged"):
+    with refused_as("download.damaged"):
         parents()
     server.answers[media] = 200, {}, SHAPES
     assert parents() == PARENTS
@@ -128,19 +134,19 @@ def test_with_no_network_the_cache_serves_or_the_user_is_told(server):
     server.shutdown()
     server.server_close()
     assert parents() == PARENTS
-    with pytest.raises(InputError, match=r"cannot be reached.*--boundaries auto"):
+    with refused_as("download.no_network", remedy={"boundaries.path": "auto"}):
         fetch_boundaries(CountryLevel("UGA", 1), Notes())
 
 
 def test_a_download_past_the_limit_is_refused(server):
     server.answers[FILE] = 200, {"Content-Length": 2 * download.MOST_BYTES}, b" " * 200_000
-    with pytest.raises(InputError, match="larger than the limit"):
+    with refused_as("download.too_large"):
         parents()
 
 
 @pytest.mark.parametrize("text", ["geoboundaries:KEN", "geoboundaries:../x:2", "geoboundaries:KEN:9"])
 def test_an_unclear_request_is_refused(text):
-    with pytest.raises(InputError, match="such as geoboundaries:KEN:2"):
+    with refused_as("geoboundaries.unclear", text=text):
         parse_request(text)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from conftest import one, rows, squares
+from conftest import one, refused_as, rows, says, squares
 from pytest import approx
 
 from subnat_gdi import InputError, analyse
@@ -110,7 +110,9 @@ def test_district_shapes_serve_a_state_table_and_state_shapes_a_district_table()
 def test_a_unit_with_no_polygon_still_counts():
     frame = pd.DataFrame({"unit": ["A", "B"], "x_female": [40, 80], "x_male": 80, "population": 10})
     results = analyse(frame, boundaries=squares(key=["A"]), boundary_unit="key")
-    assert one(results.gpi, level="national").gpi == 0.75 and "Not on the map: 1 area" in results.summary()
+    assert one(results.gpi, level="national").gpi == 0.75 and says(
+        results.summary(), "summary.unjoined", places="1 area (B)"
+    )
 
 
 def test_suggestions_close_the_join_and_an_edited_copy_is_kept(cli, write, tmp_path):
@@ -191,7 +193,7 @@ def test_layers_are_chosen_by_name_or_by_their_places(tmp_path):
         squares(key=[layer]).to_file(tmp_path / "a.gpkg", layer=layer)
     assert pairs(join(["districts"], tmp_path / "a.gpkg", layer="Districts"))
     assert pairs(join(["districts"], tmp_path / "a.gpkg")) and pairs(join(["states"], tmp_path / "a.gpkg"))
-    with pytest.raises(InputError, match="--layer districts"):
+    with refused_as("boundaries.which_layer", remedy={"boundaries.layer": "districts"}):
         join(["wards"], tmp_path / "a.gpkg")
     squares(key=["districts"]).to_file(tmp_path / "a.gpkg", layer="older districts")
     with pytest.raises(InputError) as question:
@@ -202,14 +204,15 @@ def test_layers_are_chosen_by_name_or_by_their_places(tmp_path):
 
 def test_a_program_is_told_of_places_that_are_not_on_the_map(caplog):
     join(["Alder", "Birch"], squares(key=["Alder"]))
-    assert "Birch" in caplog.messages[-1]
+    assert says(caplog.messages[-1], "api.unjoined", names=["Birch"])
 
 
 def test_a_crs_that_the_coordinates_contradict_is_refused():
     metres = squares(key=["A"]).to_crs(3857).set_crs(4326, allow_override=True)
-    for shapes in (metres, squares(key=["A"]).set_crs(3857, allow_override=True)):
-        with pytest.raises(InputError, match="--crs"):
-            join(["A"], shapes)
+    with refused_as("crs.not_degrees"):
+        join(["A"], metres)
+    with refused_as("crs.not_projected", remedy={"boundaries.crs": "EPSG:4326"}):
+        join(["A"], squares(key=["A"]).set_crs(3857, allow_override=True))
     assert join(["A"], metres, crs="EPSG:3857").geodata().total_bounds == approx([10, 0, 11, 1], abs=1e-9)
 
 
@@ -223,7 +226,9 @@ def test_a_bow_tie_keeps_both_halves_and_a_lost_shape_is_named():
         ["Tie", "Flat", "Absent"],
         gpd.GeoDataFrame({"key": ["Tie", "Flat", "Absent"]}, geometry=shapes, crs=4326),
     )
-    assert results.geodata().geometry.iloc[0].area == 2 and '"Flat" and "Absent"' in results.warnings[0]
+    assert results.geodata().geometry.iloc[0].area == 2 and says(
+        results, "boundaries.no_area", names=("Flat", "Absent")
+    )
 
 
 def test_the_antimeridian_is_restored_for_export():

@@ -4,7 +4,7 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 import shapely
-from conftest import CASES, one, rows, squares
+from conftest import CASES, one, refused_as, rows, says, squares
 from pytest import approx
 
 from geography.test_join import join, pairs
@@ -41,7 +41,7 @@ def test_a_higher_level_in_the_same_file_hides_nothing():
     assert join(["West", "East"], shapes)._outcome.join.shapes.label.tolist() == ["East", "West"]
     assert join(["Land"], shapes)._outcome.join.shapes.label.tolist() == ["Land"]
     both = join(["West", "East", "Land"], shapes)
-    assert both._outcome.join.shapes.label[0] == "Land" and '"Land" lies wholly under' in both.warnings[0]
+    assert both._outcome.join.shapes.label[0] == "Land" and says(both, "shapes.covered", names=("Land",))
 
 
 def test_a_county_does_not_take_the_city_of_its_name():
@@ -73,7 +73,7 @@ def test_an_alias_may_give_the_code_alone_and_is_told_if_it_takes_both():
         return case("twin_with_one_row", unit="district", aliases=aliases)
 
     assert drawn(aliased("24510"))["Baltimore County"].bounds == (21, 10, 22, 11)
-    assert any("Baltimore County (24005, 24510)" in warning for warning in aliased("Baltimore").warnings)
+    assert says(aliased("Baltimore"), "twins.merge", name="Baltimore County", parts=("24005", "24510"))
 
 
 def test_polygons_of_one_key_and_different_codes_are_not_merged():
@@ -96,7 +96,7 @@ def test_a_code_is_refused_when_the_units_name_is_on_another_polygon():
 
 def test_names_in_another_script_are_said_to_be_unchecked():
     results = case("old_codes_other_script", "code", unit="code", name="district")
-    assert any("names could not be checked" in warning for warning in results.warnings)
+    assert says(results, "columns.names_unlike")
 
 
 def test_codes_that_no_name_bears_out_are_asked_about():
@@ -126,9 +126,9 @@ def test_a_shapefile_in_utf8_needs_no_cpg():
 
 
 def test_swapped_axes_are_named_and_can_be_put_back():
-    with pytest.raises(InputError, match="latitude and longitude look swapped") as refusal:
+    with refused_as("crs.swapped", remedy=({"boundaries.swap_axes": True},)) as refusal:
         case("swapped_axes")
-    assert "3857" not in str(refusal.value) and "swap_axes = true" in str(refusal.value)
+    assert len(refusal.value.messages) == 1
     results = case("swapped_axes", unit="district", settings={"boundaries": {"swap_axes": True}})
     assert drawn(results)["Alder"].bounds == (106, -7, 107, -6)
 
@@ -162,9 +162,9 @@ def test_the_key_is_found_when_none_is_named():
     shapes = squares(number=[3, 1, 2], pcode=[1, 2, 3], label=["Alder", "Birch", "Cedar"])
     assert drawn(join(units, shapes, None))["1"].bounds[0] == 10
     assert drawn(join(units, shapes.drop(columns="pcode"), None))["1"].bounds[0] == 10
-    with pytest.raises(InputError, match="--boundary-unit pcode"):
+    with refused_as("columns.rival_keys", remedy={"boundaries.unit": "pcode"}):
         join(["1", "2", "3"], shapes, None)
-    with pytest.raises(InputError, match="shares a name or code"):
+    with refused_as("columns.no_key"):
         join(["Elm", "Fir"], shapes, None)
 
 

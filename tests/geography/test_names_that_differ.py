@@ -4,7 +4,7 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 import shapely
-from conftest import CASES, squares
+from conftest import CASES, says, squares
 
 from subnat_gdi import analyse
 
@@ -125,6 +125,6 @@ def test_outlines_that_do_not_fit_leave_a_report_with_no_map(cli, write, tmp_pat
     write(table_of(TREES).to_csv(index=False))
     extras = ["--figure", "png", "--gis", "gpkg", "--clusters", "--embed", "--memo"]
     code, _, errors = cli("run", "table.csv", "--boundaries", "auto", *extras, "--out", "out")
-    assert code == 0 and "There is no map" in errors and "--boundaries" in errors
+    assert code == 0 and says(errors, "auto.no_map") and "--boundaries" in errors
     assert (tmp_path / "out/report.html").exists() and not list(tmp_path.glob("out/*.png"))
     assert cli("run", "table.csv", "--boundaries", "auto", "--strict", "--out", "out")[0] == 1

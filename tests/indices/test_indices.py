@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import gdi_inputs, one
+from conftest import gdi_inputs, one, refused_as, says
 from pytest import approx
 
-from subnat_gdi import InputError, analyse, gdi, gpi
+from subnat_gdi import analyse, gdi, gpi
 from subnat_gdi.indices.development import INPUTS, group
 
 WAGE_BILL = {
@@ -69,7 +69,7 @@ def test_gdi_interval():
 
 def test_an_interval_from_some_errors_only_is_never_stable():
     row = unit_row(gdi_inputs(life_expectancy_female_se=1, life_expectancy_male_se=1))
-    assert row.stability == "caution" and "too narrow" in row.reason
+    assert row.stability == "caution" and says(row.reason, "reason.partial_errors")
 
 
 def test_india_2022():
@@ -155,13 +155,14 @@ def test_gem():
 
 
 def test_an_index_names_the_inputs_it_lacks():
-    with pytest.raises(InputError, match=r"seats.*maternal_mortality"):
+    with refused_as("family.lacking", names="seats") as refusal:
         unit_row(gdi_inputs(), "gii", indices="gii")
+    assert says(refusal.value, "family.lacking", names="maternal_mortality")
 
 
 def test_partial_gdi_inputs_are_named():
     results = analyse(pd.DataFrame([without_income(x_female=1, x_male=2)]))
-    assert any("but lack income" in warning for warning in results.warnings)
+    assert says(results, "gdi.lacking", lacking="income")
     assert set(results.gpi.indicator) == {"x", "life_expectancy", "expected_schooling", "mean_schooling"}
 
 

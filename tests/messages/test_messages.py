@@ -9,7 +9,7 @@ import tomllib
 
 import pytest
 from babel.messages.plurals import get_plural
-from conftest import ROOT
+from conftest import ROOT, refused_as, says
 
 from subnat_gdi import InputError, analyse, example
 from subnat_gdi.errors import Problems
@@ -146,24 +146,28 @@ def test_a_study_overrules_a_phrase():
 
 
 @pytest.mark.parametrize(
-    ("settings", "told"),
+    ("settings", "code", "values"),
     [
-        ({"language": "xx"}, "it must be en"),
-        ({"phrases": {"people.femal": "x"}}, 'Did you mean "people.female"'),
-        ({"phrases": {"people.group": "{name.__class__}"}}, "the {name} group"),
-        ({"phrases": {"people.group": "{name"}}, "the {name} group"),
+        ({"language": "xx"}, "settings.one_of", {"choices": "en"}),
+        ({"phrases": {"people.femal": "x"}}, "choice.near", {"choice": "people.female"}),
+        (
+            {"phrases": {"people.group": "{name.__class__}"}},
+            "settings.bad_phrase",
+            {"english": "the {name} group"},
+        ),
+        ({"phrases": {"people.group": "{name"}}, "settings.bad_phrase", {"english": "the {name} group"}),
     ],
 )
-def test_a_wrong_language_or_phrase_is_refused(settings, told):
-    with pytest.raises(InputError, match=re.escape(told)):
+def test_a_wrong_language_or_phrase_is_refused(settings, code, values):
+    with refused_as(code, **values):
         analyse(example(), settings=settings)
 
 
 def test_a_phrase_of_an_earlier_release_is_set_aside_with_a_warning(read):
     phrases = {"model.which_mortality": "{name}?", "people.female": "ellas"}
     results = read("unit,literacy_female,literacy_male\nA,60.5,80.5\n", settings={"phrases": phrases})
-    (warning,) = results.warnings
-    assert "model.which_mortality" in warning and "people.female" not in warning
+    assert len(results.warnings) == 1
+    assert says(results, "settings.retired_phrases", codes=("model.which_mortality",))
 
 
 def fields(forms):

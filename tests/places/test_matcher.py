@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from conftest import says
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -138,7 +139,9 @@ def test_a_code_is_checked_against_name_and_parent(target, is_painted, is_disput
 
 def test_a_dispute_names_both_places():
     doubt = matched(["1|Kohima|North"], ["1|Aizawl|South"]).disputed_codes[0]
-    assert str(doubt) == 'code 1 is "Kohima in North" in the table but "Aizawl in South" in the boundaries'
+    assert says(doubt, "match.code_disputed", code="1")
+    assert says(doubt.values["ours"], "match.name_in_parent", name="Kohima", parent="North")
+    assert says(doubt.values["theirs"], "match.name_in_parent", name="Aizawl", parent="South")
 
 
 def test_a_code_in_two_parents_goes_to_its_own():

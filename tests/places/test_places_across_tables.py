@@ -4,11 +4,9 @@ from itertools import permutations
 from types import SimpleNamespace
 
 import pandas as pd
-import pytest
-from conftest import one, squares
+from conftest import one, refused_as, says, squares
 from geography.test_join import join, pairs
 
-from subnat_gdi import InputError
 from subnat_gdi.messages import Notes
 from subnat_gdi.places.aliases import draft_aliases
 from subnat_gdi.places.hierarchy import build_hierarchy
@@ -24,7 +22,7 @@ def built(*tables, aliases=None):
     study = Study(version=1, table=[{"path": one.label} for one in tables], aliases=aliases)
     notes = Notes()
     hierarchy = build_hierarchy(tables, study, notes)
-    return hierarchy, list(map(str, notes.warnings)), draft_aliases(study, hierarchy.suggested_aliases)
+    return hierarchy, notes.warnings, draft_aliases(study, hierarchy.suggested_aliases)
 
 
 CENSUS = table(
@@ -70,7 +68,7 @@ def test_the_order_of_tables_never_matters():
 def test_a_misspelt_state_is_named_as_a_state_and_one_round_confirms_all():
     survey = table("survey", "state district", "Orissa>Puri", "Orissa>Baleswar", "Kerala>Kollam")
     _, warnings, draft = built(survey, CENSUS)
-    assert len(warnings) == 1 and '"Orissa" is not in census' in warnings[0] and "Puri" not in warnings[0]
+    assert len(warnings) == 1 and says(warnings, "tables.lacking", names=("Orissa",), other="census")
     assert draft[["name", "parent", "same_as"]].to_numpy().tolist() == [
         ["Orissa", "", "Odisha"],
         ["Baleswar", "Orissa", "Baleshwar"],
@@ -93,7 +91,9 @@ def test_a_districts_alias_leaves_a_state_of_that_name_alone():
 
 
 def test_a_unit_with_no_parent_is_refused_with_its_near_name():
-    with pytest.raises(InputError, match=r'(?s)"Kolam" is in no parent of census.*Kolam = "Kollam"'):
+    with refused_as(
+        "levels.no_parent", names=("Kolam",), other="census", remedy={"table.rename.Kolam": "Kollam"}
+    ):
         built(CENSUS, table("b", "district", "Puri", "Kolam"))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import one
+from conftest import one, says
 from pytest import approx
 from scipy.linalg import null_space
 
@@ -20,14 +20,14 @@ def test_hamlets_only_woman_is_withheld_and_still_counted(cli, tmp_path):
     code, _, warnings = cli("tabulate", PEOPLE, "--unit", "district", *wanted, "--out", "t.csv")
     table = pd.read_csv(tmp_path / "t.csv").set_index("district")
     assert code == 0
-    assert "earnings: 2 figures rest on fewer than 10" in warnings
+    assert says(warnings, "records.withheld", name="earnings", count=2, least=10)
     assert set(table.loc["Hamlet"].dropna()) == set(table.loc["Alder"].dropna()) == {"suppressed"}
     found = analyse(tmp_path / "t.csv", unit="district").gpi
     women = pd.read_csv(PEOPLE).query("sex == 'Female'")
     assert one(found, level="national", indicator="earnings").female == approx(women.earnings.mean())
     hamlet = one(found, unit="Hamlet", indicator="earnings")
     assert np.isnan(hamlet.female)
-    assert "suppressed" in hamlet.reason
+    assert says(hamlet.reason, "mark.shown", text="suppressed")
 
 
 def test_the_limit_can_be_changed():

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
-from conftest import needed, one, squares, unavailable
+from conftest import needed, one, refused_as, says, squares, unavailable
 from pytest import approx
 
-from subnat_gdi import InputError, analyse, tabulate
+from subnat_gdi import analyse, tabulate
 
 DESIGN = {"weight": "w", "stratum": "stratum", "cluster": "psu"}
 WANTED = {"unit": "district", "proportions": {"literacy": "reads:yes"}, "means": {"schooling": "years"}}
@@ -132,8 +132,9 @@ def test_csv_records_as_people_save_them(people, saved, write, change, encoding)
 
 
 def test_a_record_with_a_cell_too_many_is_refused(write):
-    with pytest.raises(InputError, match="A,M,4,5"):
+    with refused_as("records.unreadable_text") as refusal:
         tabulate(write("district,sex,years\nA,F,3\nA,M,4,5\n"), unit="district", means={"y": "years"})
+    assert "A,M,4,5" in refusal.value.messages[0].values["cause"]
 
 
 def test_what_is_set_aside_is_reported(people, saved, caplog):
@@ -143,10 +144,9 @@ def test_what_is_set_aside_is_reported(people, saved, caplog):
     frame.loc[frame.stratum == 5, "psu"] = 0
     table = tabulate(saved(frame), missing=[98], **WANTED, **DESIGN)
     warnings = " ".join(table.attrs["warnings"])
-    assert all(
-        part in warnings
-        for part in ("schooling: 30 records", "10 records are of a further", "1 stratum has one cluster")
-    )
+    assert says(warnings, "records.unanswered", name="schooling", count=30)
+    assert says(warnings, "records.of_further_sex", count=10)
+    assert says(warnings, "records.lone_clusters", count=1)
     assert caplog.messages == table.attrs["warnings"]
     assert table.schooling_female.max() < 14 and table.schooling_female_se.notna().all()
 
@@ -154,7 +154,7 @@ def test_what_is_set_aside_is_reported(people, saved, caplog):
 @pytest.mark.parametrize(("mean", "is_normalised"), [(1, True), (1e6, True), (110, False)])
 def test_weights_that_count_no_people_are_told(people, saved, mean, is_normalised):
     table = tabulate(saved(people.assign(w=people.w * mean / people.w.mean())), weight="w", **WANTED)
-    assert any("normalised" in warning for warning in table.attrs["warnings"]) == is_normalised
+    assert says(" ".join(table.attrs["warnings"]), "records.normalised_weights") == is_normalised
 
 
 def test_a_lone_cluster_is_measured_from_the_overall_mean(saved):
@@ -173,19 +173,19 @@ def test_a_lone_cluster_is_measured_from_the_overall_mean(saved):
 
 
 @pytest.mark.parametrize(
-    ("change", "options", "message"),
+    ("change", "options", "code", "values"),
     [
-        ({"years": "ten"}, {}, 'not numbers, such as "ten"'),
-        ({"w": -1}, {}, "negative weight"),
-        ({"psu": None}, {}, "no stratum or cluster"),
-        ({"sex": 1}, {}, "--female 2 --male 1"),
-        ({}, {"unit": "distrct"}, 'Did you mean "district"'),
-        ({}, {"where": "age>200"}, "No record passes"),
-        ({}, {"where": "age"}, "is not a test"),
+        ({"years": "ten"}, {}, "records.not_numbers", {"examples": "ten"}),
+        ({"w": -1}, {}, "records.bad_weights", {"column": "w"}),
+        ({"psu": None}, {}, "records.no_design", {}),
+        ({"sex": 1}, {}, "records.sexes_unknown", {"column": "sex"}),
+        ({}, {"unit": "distrct"}, "choice.near", {"choice": "district"}),
+        ({}, {"where": "age>200"}, "records.none_pass", {"tests": "age>200"}),
+        ({}, {"where": "age"}, "records.not_a_test", {"text": "age"}),
     ],
 )
-def test_bad_records_are_refused(people, saved, change, options, message):
-    with pytest.raises(InputError, match=message):
+def test_bad_records_are_refused(people, saved, change, options, code, values):
+    with refused_as(code, **values):
         tabulate(saved(people.assign(**change), "people.csv"), **WANTED | DESIGN | options)
 
 
@@ -206,7 +206,7 @@ def test_records_with_coordinates_are_placed_in_polygons(people, saved):
     pd.testing.assert_frame_equal(
         table, tabulate(saved(people), **WANTED, **DESIGN)[1:].reset_index(drop=True)
     )
-    assert f"{(x == 50).sum():,} records lie in no polygon" in table.attrs["warnings"][0]
+    assert says(table.attrs["warnings"][0], "records.in_no_polygon", count=(x == 50).sum())
 
 
 ODD_NAME, ODD_VALUE = "a\"b'; DROP TABLE x; -- `c`.d", "it's') OR 1=1 --"
@@ -246,8 +246,9 @@ def test_spark_reads_awkward_files_as_duckdb_does(java, tmp_path):
         table = tabulate(folder, **years_by_district, **engine)
         assert table[["district", "y_female", "y_male"]].to_numpy().tolist() == [["A", 4, 6]]
     (folder / "d.csv").write_text("district,sex,years\nA,F,3\nA,M,4,5\n")
-    with pytest.raises(InputError, match="A,M,4,5"):
+    with refused_as("records.unreadable_text") as refusal:
         tabulate(folder, **years_by_district, **spark)
+    assert "A,M,4,5" in refusal.value.messages[0].values["cause"]
 
 
 def test_spark_and_duckdb_give_equal_tables(java, people, saved):

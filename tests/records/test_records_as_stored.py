@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pyreadstat
 import pytest
+from conftest import refused_as, says
 from pytest import approx
 
 from subnat_gdi import InputError, tabulate
@@ -78,27 +79,31 @@ def test_codes_that_share_a_label_stay_apart(survey):
 
 
 @pytest.mark.parametrize(
-    ("options", "told"),
+    ("options", "code", "values"),
     [
-        ({}, '"9 = Refused" are left out'),
-        ({"where": "area!=town"}, 'No record has "town" in "area"'),
-        ({"female": 1, "male": 2}, "look swapped"),
+        ({}, "records.answers_left_out", {"answers": ["8 = Missing", "9 = Refused"]}),
+        ({"where": "area!=town"}, "records.value_absent", {"values": ["town"], "column": "area"}),
+        ({"female": 1, "male": 2}, "records.sexes_swapped", {"column": "sex"}),
     ],
 )
-def test_doubtful_choices_are_told(survey, options, told):
-    assert told in " ".join(tabulate(survey, **READS | options).attrs["warnings"])
+def test_doubtful_choices_are_told(survey, options, code, values):
+    assert says(" ".join(tabulate(survey, **READS | options).attrs["warnings"]), code, **values)
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("options", "code", "values"),
     [
-        ({"where": "children=2"}, "Write code:2 or label:2"),
-        ({"female": 3, "male": 1}, '"1 = Male" and "2 = Female", so "3" and "1" do not'),
-        ({"where": "level>=college"}, "neither a number nor the label"),
+        ({"where": "children=2"}, "records.code_or_label", {"value": "2"}),
+        (
+            {"female": 3, "male": 1},
+            "records.sexes_absent",
+            {"found": ("1 = Male", "2 = Female"), "female": "3", "male": "1"},
+        ),
+        ({"where": "level>=college"}, "records.needs_number", {"value": "college"}),
     ],
 )
-def test_a_value_that_fits_no_answer_or_two_is_refused(survey, options, message):
-    with pytest.raises(InputError, match=message):
+def test_a_value_that_fits_no_answer_or_two_is_refused(survey, options, code, values):
+    with refused_as(code, **values):
         tabulate(survey, **READS | options)
 
 
@@ -141,16 +146,26 @@ def test_numbers_labels_and_notes_are_read_as_in_a_table(write, separator, low, 
 
 
 @pytest.mark.parametrize(
-    ("last", "message"), [('A,M,"1,250"', "ambiguous"), ("A,M", "A,M"), ("A,M,inf", "not a number")]
+    ("last", "code", "values"),
+    [
+        ('A,M,"1,250"', "records.ambiguous_mark", {"example": "1,250"}),
+        ("A,M,inf", "records.not_numbers", {"examples": "inf"}),
+    ],
 )
-def test_a_number_that_reads_two_ways_and_a_record_cut_short_are_refused(write, last, message):
-    with pytest.raises(InputError, match=message):
+def test_a_number_that_reads_two_ways_or_has_no_end_is_refused(write, last, code, values):
+    with refused_as(code, **values):
         tabulate(write(f"district,sex,years\nA,F,3\n{last}\n"), **YEARS)
+
+
+def test_a_record_cut_short_is_refused(write):
+    with refused_as("records.unreadable_text") as refusal:
+        tabulate(write("district,sex,years\nA,F,3\nA,M\n"), **YEARS)
+    assert "A,M" in refusal.value.messages[0].values["cause"]
 
 
 def test_a_misspelt_column_is_looked_for_in_the_header_below_a_title(write):
     path = write("Survey of 2020\n\ndistrict,sex,years\nA,F,3\nA,M,4\nB,F,5\n")
-    with pytest.raises(InputError, match='Did you mean "district"'):
+    with refused_as("choice.near", choice="district"):
         tabulate(path, **YEARS | {"unit": "distrct"})
 
 

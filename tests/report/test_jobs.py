@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from conftest import says
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
@@ -72,7 +73,7 @@ def test_indonesia_s_published_index_by_itself(real, tmp_path):
     memo, _ = assert_one_story(results, tmp_path, (name, "2021"), headline, "Asmat")
     assert memo.paragraphs[1].startswith("Share Rp 500 billion among the 25 ")
     assert (memo.tables[0][0]["Place"], memo.tables[0][0]["Ratio"]) == ("Asmat", "0.537")
-    assert not any("both sides" in warning for warning in results.warnings)
+    assert not says(results, "indicator.no_pairs")
 
 
 def test_france_s_paragraph_and_map(real, tmp_path):

@@ -24,10 +24,6 @@ def rows_of(found):
     return found.cells.to_numpy().tolist()
 
 
-def told(found):
-    return [str(warning) for warning in found.warnings]
-
-
 def saved(book):
     stream = io.BytesIO()
     book.save(stream)

@@ -4,13 +4,13 @@ import io
 
 import docx
 import pytest
-from conftest import needed, one
+from conftest import needed, one, refused_as
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
 from sources.grids import grid, refusal, rows_of, saved
-from subnat_gdi import InputError, analyse
+from subnat_gdi import analyse
 from subnat_gdi.sources import limits
 from subnat_gdi.sources.documents.fixed_width import read_fixed_width
 from subnat_gdi.sources.formats import read_grids
@@ -318,7 +318,7 @@ def test_any_arrangement_of_words_gives_rectangles_of_those_words(lines):
 
 def test_fixed_width_text_has_a_limit(monkeypatch):
     monkeypatch.setitem(limits.LIMITS, "lines of fixed width", 5)
-    with pytest.raises(InputError, match="the limit is 5"):
+    with refused_as("limit.passed", limit=5):
         grid(FIXED)
 
 

@@ -1,11 +1,10 @@
 """An encoding other than Unicode is a choice, shown with its words."""
 
 import pytest
-from conftest import CASES
+from conftest import CASES, refused_as
 from reading.helpers import reading_of
 
-from sources.grids import case, grid, rows_of, told
-from subnat_gdi import InputError
+from sources.grids import case, grid, rows_of
 
 
 @pytest.mark.parametrize(
@@ -54,9 +53,9 @@ def test_an_encoding_that_the_words_do_not_settle_is_shown_with_its_rival():
 
 def test_a_named_encoding_overrules_and_unicode_needs_no_word():
     found = grid("a,Тверь".encode("cp1251"), encoding="cp1252")
-    assert (rows_of(found), told(found)) == ([["a", "Òâåðü"]], [])
-    assert told(grid("a,Тверь".encode("utf-16"))) == []
-    with pytest.raises(InputError, match="not text in utf-8"):
+    assert rows_of(found) == [["a", "Òâåðü"]] and not found.warnings
+    assert not grid("a,Тверь".encode("utf-16")).warnings
+    with refused_as("source.wrong_encoding", encoding="utf-8"):
         grid("a,Тверь".encode("cp1251"), encoding="utf-8")
 
 

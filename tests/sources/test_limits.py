@@ -9,9 +9,9 @@ import zipfile
 import openpyxl
 import pytest
 import xlsxwriter
-from conftest import squares
+from conftest import refused_as, squares
 
-from subnat_gdi import InputError, analyse, example
+from subnat_gdi import analyse, example
 from subnat_gdi.sources import limits
 
 PAIR = "unit,x_female,x_male\nA,1,2\n"
@@ -100,7 +100,7 @@ def test_oversized_files_are_refused_under_caps_on_memory_and_time(write, tmp_pa
 def test_polygons_and_vertices_are_limited(write, tmp_path, monkeypatch, what, name):
     squares(key=list("ABC")).to_file(tmp_path / name)
     monkeypatch.setitem(limits.LIMITS, what, 2)
-    with pytest.raises(InputError, match=f"{what}; the limit is 2"):
+    with refused_as("limit.passed", amount=f"limit.of.{what}", limit=2):
         analyse(write(PAIR), boundaries=tmp_path / name, boundary_unit="key")
 
 
@@ -120,7 +120,7 @@ def test_a_file_for_another_driver_is_refused(write, listener, ending):
         "<OGRVRTDataSource><OGRVRTLayer "
         f"name='a'><SrcDataSource>{listener}</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>"
     )
-    with pytest.raises(InputError, match="is not GeoJSON"):
+    with refused_as("boundaries.unknown_kind"):
         analyse(write(PAIR), boundaries=write(text, f"a.{ending}"), boundary_unit="key")
 
 
@@ -131,7 +131,7 @@ def test_a_linked_crs_is_never_fetched(write, listener, monkeypatch, spelling):
     shapes = json.loads(squares(key=["A"]).to_json()) | {
         "crs": {"type": "link", "properties": {"href": listener}}
     }
-    with pytest.raises(InputError, match="links to its CRS"):
+    with refused_as("boundaries.linked_crs"):
         analyse(
             write(PAIR),
             boundaries=write(json.dumps(shapes).replace("href", spelling), "a.geojson"),
@@ -141,7 +141,7 @@ def test_a_linked_crs_is_never_fetched(write, listener, monkeypatch, spelling):
 
 def test_an_address_is_not_a_path(write, listener):
     for address in (listener, f"/vsicurl/{listener}"):
-        with pytest.raises(InputError, match="does not exist"):
+        with refused_as("source.absent"):
             analyse(write(PAIR), boundaries=address, boundary_unit="key")
 
 

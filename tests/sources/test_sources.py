@@ -9,13 +9,13 @@ import zipfile
 
 import pandas as pd
 import pytest
-from conftest import one
+from conftest import one, refused_as
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sources.grids import ROWS, TEXT, case, grid, refusal, rows_of, saved, workbook
 from sources.test_cubes import DATASET, PX
-from subnat_gdi import InputError, analyse
+from subnat_gdi import analyse
 from subnat_gdi.sources.formats import read_grids
 from subnat_gdi.sources.source import Source, distinct_sources
 
@@ -102,7 +102,7 @@ def test_a_web_page_posing_as_a_workbook_keeps_its_spans():
 def test_tables_that_only_lay_a_page_out_are_passed_over():
     assert rows_of(grid("<table><tr><td>" * 50 + PAGE)) == ROWS
     assert refusal("<!DOCTYPE html><p>Not found, sorry") == "source.no_table"
-    with pytest.raises(InputError, match="tables; the limit is"):
+    with refused_as("limit.passed", amount="limit.of.tables"):
         case("nested_tables.html")
 
 
@@ -112,21 +112,21 @@ def vast_cube():
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("content", "code", "values"),
     [
-        (PX + "DATA=1 2 3;", "holds 3 figures, but its categories call for 8"),
-        (PX, "DATA is missing"),
-        (json.dumps(DATASET | {"value": [1]}), "holds 1 figure"),
-        (json.dumps(DATASET)[:-20], "cannot be read as JSON-stat"),
-        (json.dumps({"type": "FeatureCollection", "features": []}), "--boundaries"),
-        (vast_cube(), "rows; the limit is"),
-        (gzip.compress(TEXT.encode(), mtime=0)[:-12], "damaged"),
-        (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
+        (PX + "DATA=1 2 3;", "source.cube_size", {"count": 3, "expected": 8}),
+        (PX, "source.bad_pc_axis", {}),
+        (json.dumps(DATASET | {"value": [1]}), "source.cube_size", {"count": 1}),
+        (json.dumps(DATASET)[:-20], "source.bad_json", {}),
+        (json.dumps({"type": "FeatureCollection", "features": []}), "source.other_json", {}),
+        (vast_cube(), "limit.passed", {"amount": "limit.of.rows"}),
+        (gzip.compress(TEXT.encode(), mtime=0)[:-12], "source.damaged", {}),
+        (b"PK\x03\x04 cut short", "source.bad_workbook", {}),
     ],
     ids=range(8),
 )
-def test_a_broken_file_is_refused_with_its_cause(content, cause):
-    with pytest.raises(InputError, match=cause):
+def test_a_broken_file_is_refused_with_its_cause(content, code, values):
+    with refused_as(code, **values):
         grid(content)
 
 

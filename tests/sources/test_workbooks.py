@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 import xlsxwriter
 import xlwt
-from conftest import CASES, one
+from conftest import CASES, one, refused_as, says
 from openpyxl.styles import Alignment
 
-from sources.grids import case, grid, refusal, rows_of, saved, told, workbook
-from subnat_gdi import InputError, analyse
+from sources.grids import case, grid, refusal, rows_of, saved, workbook
+from subnat_gdi import analyse
 from subnat_gdi.sources.formats import read_grids
 from subnat_gdi.sources.source import Source
 
@@ -168,14 +168,14 @@ def test_a_formula_that_was_never_calculated_is_not_a_zero(result, shown):
         sheet.write(0, 0, 2)
         sheet.write_formula(0, 1, "=A1*2", value=result)
     found = grid(stream.getvalue())
-    assert rows_of(found) == [["2", shown]] and len(told(found)) == (result == 0)
+    assert rows_of(found) == [["2", shown]] and len(found.warnings) == (result == 0)
 
 
 def test_the_workbooks_that_once_misled():
     interval = one(analyse(CASES / "reading/percent_format.xlsx").gpi, unit="B")
     assert (interval.gpi_low, interval.gpi_high) == pytest.approx((0.79, 0.88), abs=0.006)
-    assert "without" in analyse(CASES / "reading/formula_without_value.xlsx").warnings[0]
-    with pytest.raises(InputError, match="stray cell"):
+    assert says(analyse(CASES / "reading/formula_without_value.xlsx"), "source.uncalculated")
+    with refused_as("source.stray_cell"):
         analyse(CASES / "reading/stray_cell.xlsx")
 
 

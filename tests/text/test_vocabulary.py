@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 import pytest
+from conftest import refused_as, says
 
-from subnat_gdi import InputError
 from subnat_gdi.messages import Notes
 from subnat_gdi.reading.cells.period_order import order_periods
 from subnat_gdi.reading.cells.periods import find_period, is_period
@@ -117,14 +117,14 @@ def test_a_starred_year_is_its_year_and_is_told():
         ["2011", "2021"],
         {"2011": 0, "2021": 1, "2021*": 1},
     )
-    assert "2021*" in str(notes.warnings[0])
+    assert says(notes.warnings, "period.marked", text="2021*")
 
 
 def test_an_order_that_cannot_be_known_is_told_or_refused():
     notes = Notes()
     order_periods(["spring 2020", "autumn 2020"], notes)
-    assert "in this order" in str(notes.warnings[0])
-    with pytest.raises(InputError, match="month comes first"):
+    assert says(notes.warnings, "period.order_guessed")
+    with refused_as("period.ambiguous"):
         order_periods(["01/02/2020", "02/01/2020"])
 
 

@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from conftest import counts, one, rows
+from conftest import counts, one, refused_as, rows
 from pytest import approx
 
 import subnat_gdi
@@ -56,7 +56,7 @@ def test_any_two_years_can_be_chosen():
     frame = counts([40, 50, 60], [80] * 3, 100, year=[2001, 2011, 2021]).assign(unit="A")
     row = one(analyse(frame, from_year=2011, to_year=2021).table("change"), unit="A")
     assert (row.ratio_start, row.ratio_end) == (0.625, 0.75)
-    with pytest.raises(InputError, match="no year"):
+    with refused_as("choice.unknown", what="what.year", wanted="1990"):
         analyse(frame, from_year=1990)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CASES, counts, gdi_inputs, one
+from conftest import CASES, counts, gdi_inputs, one, refused_as, says
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -121,7 +121,7 @@ def test_limits_and_what_is_left_are_told():
     capped = planned(budget={"amount": 1000, "cap": 100, "reserve": {"South": 0.3}, "currency": "KES"})
     assert str(notes(capped)["budget.left"]["sum"]) == "KES\N{NO-BREAK SPACE}600"
     assert set(capped.table("allocation").currency) == {"KES"}
-    assert "South cannot take all of its reserved share" in " ".join(capped.warnings)
+    assert says(capped, "budget.reserve_unmet", names=("South",))
 
 
 def test_only_budgets_that_keep_the_rules_are_offered():
@@ -180,18 +180,18 @@ def test_chosen_places_that_all_lack_populations_are_funded_by_need_and_it_is_sa
 
 
 @pytest.mark.parametrize(
-    ("shortlist", "budget", "words"),
+    ("shortlist", "budget", "code", "values"),
     [
-        (None, {"amount": 100, "floor": 30}, "need 120 for 4 places"),
-        (None, {"amount": 100, "floor": 30, "cap": 20}, "floor cannot be higher"),
-        (None, {"amount": 100, "reserve": 0.6}, "add up to 120%"),
-        (None, {"amount": 100, "reserve": {"Nort": 0.1}}, "North"),
-        (None, {"amount": 100, "rule": "greatest_need"}, "needs a cost"),
-        ({"by": "y"}, None, "no indicator"),
+        (None, {"amount": 100, "floor": 30}, "budget.too_small", {"total": 120, "count": 4}),
+        (None, {"amount": 100, "floor": 30, "cap": 20}, "budget.floor_over_cap", {}),
+        (None, {"amount": 100, "reserve": 0.6}, "budget.reserves_too_large", {"total": approx(1.2)}),
+        (None, {"amount": 100, "reserve": {"Nort": 0.1}}, "choice.near", {"choice": "North"}),
+        (None, {"amount": 100, "rule": "greatest_need"}, "budget.needs_cost", {}),
+        ({"by": "y"}, None, "choice.unknown", {"what": "what.indicator", "wanted": "y"}),
     ],
 )
-def test_plans_that_cannot_be_made_say_why(shortlist, budget, words):
-    with pytest.raises(InputError, match=words):
+def test_plans_that_cannot_be_made_say_why(shortlist, budget, code, values):
+    with refused_as(code, **values):
         planned(PLACES, shortlist, budget)
 
 
@@ -229,7 +229,7 @@ def test_firm_choices_are_told_from_those_that_could_be_chance():
     assert found.chance.tolist() == approx([1, 0.53, 0.47, 0], abs=0.06)
     assert (found.rank_low.tolist(), found.rank_high.tolist()) == ([1, 2, 2, 4], [1, 3, 3, 4])
     assert (notes(results)["plan.sureness"]["firm"], notes(results)["plan.sureness"]["doubtful"]) == (1, 1)
-    assert str(notes(results)["plan.left_out"]["places"]) == "1 area"
+    assert says(notes(results)["plan.left_out"]["places"], "counted.areas", count=1)
     funded = planned(frame, None, {"amount": 2000, "cost": 1}).table("allocation")
     assert funded.certainty.tolist() == ["firm", "could_be_chance"]
 
@@ -258,10 +258,11 @@ def test_a_rate_that_is_too_high_is_funded_by_its_excess():
 
 
 @pytest.mark.parametrize(
-    ("price", "words"), [("price", "B has no cost above zero"), ("fee", "neither a positive")]
+    ("price", "code", "values"),
+    [("price", "budget.cost_missing", {"where": "B"}), ("fee", "budget.cost_unknown", {"cost": "fee"})],
 )
-def test_a_cost_column_must_exist_and_be_filled(price, words):
-    with pytest.raises(InputError, match=words):
+def test_a_cost_column_must_exist_and_be_filled(price, code, values):
+    with refused_as(code, **values):
         planned(PLACES.assign(price=[1, 0, 1, 1, 1]), budget={"amount": 500, "cost": price})
 
 

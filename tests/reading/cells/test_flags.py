@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 import pytest
-from conftest import CASES, one
+from conftest import CASES, one, says
 
 from subnat_gdi import analyse
 from subnat_gdi.messages import Notes
@@ -48,7 +48,7 @@ def test_a_unit_is_not_a_flag(text):
 @pytest.mark.parametrize("text", ["-666666666", "-999999999.0", ": @C", "[x]", "..C"])
 def test_a_stand_in_for_no_figure(text):
     reading = read_cell(text)
-    assert math.isnan(reading.value) and not reading.stray and text in str(reading.mark)
+    assert math.isnan(reading.value) and not reading.stray and says(reading.mark, "mark.shown", text=text)
 
 
 def test_a_column_of_flags():
@@ -68,7 +68,7 @@ def test_a_median_in_an_open_band_is_not_a_figure():
     value, margin = ["250001", "250,000+", "2,500-", "41000"], ["-333333333", "***", "***", "-555555555"]
     frame = read_column({}, value=value, moe=margin)
     assert frame["value"].fillna(-1).tolist() == [-1, -1, -1, 41000]
-    assert "top or bottom band" in str(frame["mark"][0])
+    assert says(frame["mark"][0], "mark.open_band")
 
 
 def test_a_point_that_would_put_the_sexes_a_thousand_times_apart_marks_thousands():
@@ -88,7 +88,7 @@ def test_top_coded_medians_do_not_give_parity(read):
     heading = "unit,pay_female,pay_female_moe,pay_male,pay_male_moe"
     results = read(f"{heading}\nA,250001,-333333333,250001,-333333333\nB,40000,900,50000,900\n")
     found = one(results.gpi, unit="A")
-    assert math.isnan(found.gpi) and "top or bottom band" in found.reason
+    assert math.isnan(found.gpi) and says(found.reason, "mark.open_band")
 
 
 def test_the_cases_of_periods_and_bases():

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from conftest import one, rows, table
+from conftest import one, rows, says, table
 from pytest import approx
 
 from reading.helpers import refused, warned
@@ -83,7 +83,7 @@ def test_utf8_in_mixed_scripts_is_not_garbled(read):
 
 def test_a_spreadsheets_sum_over_all_years_is_left_out(read):
     results = read("unit,year,x_female,x_male\nA,2001,60,80\nA,2011,70,80\nTotal,,130,160\n")
-    assert set(results.gpi.year) == {"2001", "2011"} and "row 4" in results.warnings[0]
+    assert set(results.gpi.year) == {"2001", "2011"} and says(results, "layout.no_year", row=4)
 
 
 def test_another_encoding_is_a_setting(write):
@@ -163,13 +163,16 @@ def test_indian_grouping_and_percent_signs(read):
 def test_a_publishers_mark_is_the_reason_for_a_missing_value(read, mark):
     results = read(f"unit,x_female,x_male\nA,{mark},50\nB,40,50\n")
     row = one(results.gpi, unit="A")
-    assert row.stability == "missing" and f'"{mark}"' in row.reason and not results.warnings
+    assert row.stability == "missing" and says(row.reason, "mark.shown", text=mark) and not results.warnings
 
 
-@pytest.mark.parametrize("cell", ["(40.0)", "[40.0]", "40.0 u", "40.0*"])
-def test_a_publishers_doubt_is_a_caution(read, cell):
+@pytest.mark.parametrize(
+    ("cell", "mark"),
+    [("(40.0)", "in_brackets"), ("[40.0]", "in_brackets"), ("40.0 u", "unreliable"), ("40.0*", "unreliable")],
+)
+def test_a_publishers_doubt_is_a_caution(read, cell, mark):
     row = one(read(f"unit,x_female,x_male\nA,{cell},50\nB,40,50\n").gpi, unit="A")
-    assert (row.gpi, row.stability) == (0.8, "caution") and "low reliability" in row.reason
+    assert (row.gpi, row.stability) == (0.8, "caution") and says(row.reason, f"mark.{mark}")
 
 
 @pytest.mark.parametrize(
@@ -177,7 +180,9 @@ def test_a_publishers_doubt_is_a_caution(read, cell):
 )
 def test_a_stray_cell_is_named_and_missing(read, cell):
     results = read(f"unit,x_female,x_male\nA,40,50\nB,{cell},50\nC,40,50\n")
-    assert f'"{cell}" in row 3' in results.warnings[0] and "x_female" in results.warnings[0]
+    assert says(results, "number.strays", column="x_female") and says(
+        results, "number.cell", text=cell, row=3
+    )
     assert one(results.gpi, unit="B").stability == "missing"
 
 
@@ -197,7 +202,11 @@ def test_a_place_with_no_figures_is_kept(read):
 
 def test_further_categories_are_reported(read):
     assert warned(read("unit,sex,x\nA,F,1\nA,M,2\nA,X,3\n")) == ["layout.further_categories"]
-    assert "x_nonbinary" in read("unit,x_female,x_male,x_nonbinary\nA,1,2,3\n").warnings[0]
+    assert says(
+        read("unit,x_female,x_male,x_nonbinary\nA,1,2,3\n"),
+        "layout.further_categories",
+        categories="x_nonbinary",
+    )
 
 
 @pytest.mark.parametrize(
@@ -235,7 +244,9 @@ def test_a_bad_table_is_refused_for_its_cause(read, text, cause):
 
 def test_a_refusal_exits_2_naming_the_rows_and_writes_nothing(cli, write, tmp_path):
     code, _, errors = cli("run", write("unit,x_female,x_male\nA,1,2\nB,1,2\nA,3,4\n"), "--out", "out")
-    assert code == 2 and "rows 2 and 4" in errors and not (tmp_path / "out").exists()
+    assert (
+        code == 2 and says(errors, "layout.duplicate", first=2, second=4) and not (tmp_path / "out").exists()
+    )
 
 
 def test_the_decimal_setting_settles_an_ambiguous_file(read):

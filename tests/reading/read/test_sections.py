@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import one, rows
+from conftest import one, refused_as, rows
 
 from reading.helpers import reading_of
 from subnat_gdi import InputError, analyse
@@ -84,7 +84,7 @@ def test_sections_nest():
 
 
 def test_a_misspelt_heading_is_named():
-    with pytest.raises(InputError, match='Did you mean "Coast"'):
+    with refused_as("choice.near", choice="Coast"):
         analyse(sheet(figures_in_heading=True), sections={"region": ["Cost", "Vale"]})
 
 

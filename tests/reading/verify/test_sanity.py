@@ -1,7 +1,7 @@
 """Figures that look wrong are told, and ordinary ones are not."""
 
 import pytest
-from conftest import CASES
+from conftest import CASES, says
 
 from reading.helpers import warned
 from subnat_gdi import analyse
@@ -23,7 +23,7 @@ def table(*rows, heading="unit,x_female,x_male"):
 )
 def test_a_figure_on_another_scale_is_told(case, told):
     assert warned(results := analyse(CASES / f"reading/{case}.csv")) == [told]
-    assert "row 2" in results.warnings[0]
+    assert says(results, told, row=2)
 
 
 @pytest.mark.parametrize(
@@ -57,4 +57,4 @@ def test_a_total_of_head_counts_may_be_rounded_or_hold_others(read):
     assert read(table(*rows, heading=heading), settings=counted).warnings == []
     assert "sanity.total.not_between" not in warned(read(table(*rows, heading=heading)))
     results = read(table(*rows, "500,600,2100", heading=heading), settings=counted)
-    assert warned(results) == ["sanity.total.not_sum"] and "U3" in results.warnings[0]
+    assert warned(results) == ["sanity.total.not_sum"] and says(results, "sanity.total.not_sum", place="U3")

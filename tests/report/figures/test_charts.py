@@ -2,8 +2,9 @@
 
 import pandas as pd
 import pytest
+from conftest import refused_as
 
-from subnat_gdi import InputError, analyse
+from subnat_gdi import analyse
 
 TOWNS = ["Aston", "Burly", "Coven"]
 
@@ -62,11 +63,15 @@ def test_the_trend_is_the_whole_s_or_else_the_median(national, expected):
 
 
 @pytest.mark.parametrize(
-    ("asked", "told"),
-    [({"view": "trend"}, "two periods"), ({}, "needs boundaries"), ({"view": "ranks", "year": 1999}, "1999")],
+    ("asked", "code", "values"),
+    [
+        ({"view": "trend"}, "figure.no_trend", {}),
+        ({}, "api.map_needs_boundaries", {}),
+        ({"view": "ranks", "year": 1999}, "choice.unknown", {"wanted": "1999"}),
+    ],
 )
-def test_what_cannot_be_drawn_is_refused(asked, told):
-    with pytest.raises(InputError, match=told):
+def test_what_cannot_be_drawn_is_refused(asked, code, values):
+    with refused_as(code, **values):
         study(years=[2020]).figure(**asked)
 
 

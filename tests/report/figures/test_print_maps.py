@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from conftest import CASES, ROOT, counts, squares
+from conftest import CASES, ROOT, counts, refused_as, says, squares
 from matplotlib.colors import to_hex
 
 from report.figures.drawn import assert_names_are_clear, names_on, rendered
-from subnat_gdi import InputError, analyse, example
+from subnat_gdi import analyse, example
 from subnat_gdi.report.editor import story_of
 from subnat_gdi.report.figures import fonts
 from subnat_gdi.report.figures.leaders import Spots, choose_spots
@@ -110,7 +110,7 @@ def test_the_user_chooses_the_names(labels, named):
 
 
 def test_a_label_for_no_place_is_refused():
-    with pytest.raises(InputError, match="U9"):
+    with refused_as("choice.unknown", wanted="U9"):
         mapped([300], [800], settings={"output": {"labels": ["U9"]}}).figure()
 
 
@@ -213,7 +213,7 @@ def test_a_font_is_found_for_another_script_or_named_to_install(tmp_path, monkey
     monkeypatch.setattr(fonts, "_family_with", lambda letter: None)
     results = mapped([300], [800], title="साक्षरता", figures="png")
     results.save(tmp_path)
-    assert any("Install Noto Sans Devanagari" in warning for warning in results.warnings)
+    assert says(results, "figure.install_fonts", fonts="Noto Sans Devanagari")
 
 
 def test_no_inset_s_box_touches_the_mainland_or_another_box(real):

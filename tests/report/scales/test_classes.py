@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import counts, gdi_inputs, squares
+from conftest import counts, gdi_inputs, refused_as, squares
 from matplotlib.colors import to_rgb
 
-from subnat_gdi import InputError, Results, analyse
+from subnat_gdi import Results, analyse
 from subnat_gdi.concepts.benchmarks import EQUALITY
 from subnat_gdi.concepts.meaning import Meaning
 from subnat_gdi.estimates.published import compare_published
@@ -129,16 +129,16 @@ def test_no_class_holds_half_of_the_places(seed):
 
 
 @pytest.mark.parametrize(
-    ("breaks", "told"),
+    ("breaks", "code", "values"),
     [
-        ([0.9, 0.8], "greater than the one before"),
-        ([0, 2], "greater than 0"),
-        ({"gaps": [1]}, "ratio, gap"),
-        ({"y.gap": [1]}, 'breaks for "y"'),
+        ([0.9, 0.8], "field.rising", {}),
+        ([0, 2], "settings.bound.gt", {"bound": 0}),
+        ({"gaps": [1]}, "settings.one_of", {"choices": "gap"}),
+        ({"y.gap": [1]}, "breaks.no_such_indicator", {"name": "y"}),
     ],
 )
-def test_wrong_breaks_are_refused(breaks, told):
-    with pytest.raises(InputError, match=told):
+def test_wrong_breaks_are_refused(breaks, code, values):
+    with refused_as(code, **values):
         main_scale(pairs([30], [80], settings={"output": {"breaks": breaks}}), "x")
 
 
