@@ -1,6 +1,7 @@
 import gc
 import importlib
 import io
+import multiprocessing
 import os
 import re
 import shutil
@@ -20,6 +21,7 @@ from subnat_gdi import InputError, Results, analyse
 from subnat_gdi.messages import ENGLISH, Language, Message
 from subnat_gdi.messages.catalogue import read_catalogue
 from subnat_gdi.outcome import Outcome
+from subnat_gdi.stages import keeping
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL = ROOT.parent / "shared" / "data"
@@ -35,6 +37,16 @@ AWKWARD = [
     "الرباط",
 ]
 
+# Files are handed to the workers in this order, and the rest after them, so that no worker is left with a
+# long one at the end.
+LONGEST = (
+    "test_app_jobs", "test_offices", "test_app_pointing", "test_records", "test_published", "test_page_use",
+    "test_page_sections", "test_outputs", "test_report", "test_app_sequences", "test_app_changes",
+    "test_page_layout", "test_properties", "test_detection", "test_simulations", "test_jobs", "test_docs",
+    "test_india_gdi", "test_app_browser", "test_app_server", "test_page_meaning", "test_layouts",
+    "test_recipes", "test_print_maps", "test_limits", "test_story", "test_few_clusters", "test_join",
+)  # fmt: skip
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=15, database=None)
 settings.load_profile("seeded")
 
@@ -42,6 +54,11 @@ settings.load_profile("seeded")
 def pytest_configure():
     # The workers already fill the cores, and OpenBLAS's idle threads would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def pytest_collection_modifyitems(items):
+    turn = {name: number for number, name in enumerate(LONGEST)}
+    items.sort(key=lambda item: turn.get(item.path.stem, len(turn)))
 
 
 def pytest_collection_finish():
@@ -76,6 +93,13 @@ def real():
     return REAL
 
 
+@pytest.fixture(scope="module")
+def kept_stages():
+    """Share each reading and estimate among a file's tests, as the app does among a user's changes."""
+    with keeping():
+        yield
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
@@ -92,11 +116,16 @@ def browser():
         "--disable-gpu",
         "--renderer-process-limit=1",
         "--disable-quic",
+        "--disable-smooth-scrolling",
+        # No page lives long enough to repay the optimising compiler, or a frame and process of its own.
+        "--js-flags=--single-threaded-gc --no-opt --min-semi-space-size=32",
+        "--disable-site-isolation-trials",
         # The address bar's own pages cost a second for each new page. This list replaces Playwright's.
         "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
         "WebUIReloadButton,PreloadTopChromeWebUI,AimEnabled,DestroyProfileOnBrowserClose,HttpsUpgrades,"
         "LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
-        "PreconnectToSearch",
+        "PreconnectToSearch,RenderDocument,SpareRendererForSitePerProcess,ProactivelySwapBrowsingInstance,"
+        "BackForwardCache",
     ]
     with sync_playwright() as driver:
         chromium = driver.chromium.launch(executable_path=path, args=quiet)
@@ -139,6 +168,25 @@ def command(*arguments, **options):
     return subprocess.run(
         [sys.executable, "-m", "subnat_gdi", *map(str, arguments)], capture_output=True, **options
     )
+
+
+def forked_command(folder, prelude, *arguments):
+    """The exit code and errors of the command, run in `folder` by a process that first runs `prelude`.
+
+    The process is forked from one that has imported the package, which takes longer than most commands.
+    """
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["subnat_gdi.cli", "subnat_gdi.api", "subnat_gdi.export.writer", "pytest"])
+    errors = folder / "errors.txt"
+    script = (
+        f"import os, sys; os.chdir({str(folder)!r}); sys.argv[1:] = {list(map(str, arguments))!r}\n"
+        f"sys.stderr = open({str(errors)!r}, 'w', buffering=1, encoding='utf-8')\n"
+        f"{prelude}\nfrom subnat_gdi.cli import main; main()"
+    )
+    process = context.Process(target=exec, args=(script, {}))
+    process.start()
+    process.join()
+    return process.exitcode, errors.read_text("utf-8")
 
 
 def says(told, code, /, **values):

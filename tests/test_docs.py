@@ -13,6 +13,8 @@ from conftest import ROOT, one, rows
 from subnat_gdi import analyse
 from subnat_gdi.study import Thresholds
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md")), ROOT / "data/README.md"]
 
 

@@ -12,6 +12,8 @@ from subnat_gdi import analyse
 from subnat_gdi.drafting.draft import draft_files
 from subnat_gdi.drafting.writing import as_toml
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 FILES = [
     "offices/ind_orgi_ahs.csv",
     "tidy/india_districts_2011.csv",

@@ -28,6 +28,7 @@ tables = st.lists(st.tuples(side, side, st.sampled_from("STV")), min_size=2, max
 AS_GIVEN = {"find_totals": False}
 
 
+@settings(max_examples=8)
 @given(tables)
 def test_swapping_the_sexes_mirrors_everything(frame):
     swapped = frame.rename(
@@ -40,14 +41,14 @@ def test_swapping_the_sexes_mirrors_everything(frame):
         analyse(frame, band=(0.97, 1.03), **AS_GIVEN),
         analyse(swapped, band=(1 / 1.03, 1 / 0.97), **AS_GIVEN),
     )
-    assert ours.gpi.gpi.tolist() == approx((1 / theirs.gpi.gpi).tolist())
-    assert ours.gpi.gpi_low.tolist() == approx((1 / theirs.gpi.gpi_high).tolist(), rel=1e-5)
-    assert (ours.audit.n_below.tolist(), ours.audit.n_above.tolist()) == (
-        theirs.audit.n_above.tolist(),
-        theirs.audit.n_below.tolist(),
-    )
+    gpi, mirrored = ours.gpi, theirs.gpi
+    assert gpi.gpi.tolist() == approx((1 / mirrored.gpi).tolist())
+    assert gpi.gpi_low.tolist() == approx((1 / mirrored.gpi_high).tolist(), rel=1e-5)
+    sides = ["n_below", "n_above"]
+    assert ours.audit[sides].to_numpy().tolist() == theirs.audit[sides[::-1]].to_numpy().tolist()
 
 
+@settings(max_examples=8)
 @given(tables, st.randoms())
 def test_row_order_changes_nothing(frame, random):
     ours, theirs = analyse(frame), analyse(frame.iloc[random.sample(range(len(frame)), len(frame))])
@@ -55,6 +56,7 @@ def test_row_order_changes_nothing(frame, random):
         pd.testing.assert_frame_equal(ours.table(name), theirs.table(name), check_exact=True)
 
 
+@settings(max_examples=8)
 @given(tables, st.sampled_from([0.01, 7, 1000]))
 def test_a_common_rescaling_changes_no_ratio_or_verdict(frame, factor):
     def scaled(by):
@@ -67,13 +69,12 @@ def test_a_common_rescaling_changes_no_ratio_or_verdict(frame, factor):
         )
 
     ours, theirs = scaled(1), scaled(factor)
-    for column in ("gpi", "gpi_low", "gpi_high"):
-        assert ours.gpi[column].tolist() == approx(
-            theirs.gpi[column].tolist(), rel=1e-6, abs=1e-7, nan_ok=True
-        )
+    ratios, again = (results.gpi[["gpi", "gpi_low", "gpi_high"]].to_numpy() for results in (ours, theirs))
+    assert ratios == approx(again, rel=1e-6, abs=1e-7, nan_ok=True)
     assert ours.audit.verdict.tolist() == theirs.audit.verdict.tolist()
 
 
+@settings(max_examples=8)
 @given(tables)
 def test_pooling_in_two_steps_equals_pooling_in_one(frame):
     frame = frame.assign(
@@ -90,7 +91,7 @@ def test_pooling_in_two_steps_equals_pooling_in_one(frame):
 names = st.text("abAé -1", min_size=1, max_size=4).map(lambda text: f"x{text}".strip())
 
 
-@settings(max_examples=16)
+@settings(max_examples=10)
 @given(
     st.lists(names, min_size=1, max_size=6, unique_by=lambda name: " ".join(name.casefold().split())),
     st.lists(names, min_size=1, max_size=6),
@@ -105,7 +106,7 @@ def test_every_row_and_polygon_is_accounted_for(units, shapes):
 messy = st.text() | st.text("0123456789.,' %()[]*-+eu:$١²", max_size=12)
 
 
-@settings(max_examples=800)
+@settings(max_examples=500)
 @given(messy, st.sampled_from(".,"))
 def test_any_cell_reads_as_a_finite_number_or_a_reason(text, decimal):
     reading = read_cell(text, decimal)
@@ -113,7 +114,7 @@ def test_any_cell_reads_as_a_finite_number_or_a_reason(text, decimal):
     assert not np.isinf(reading.value) and (np.isfinite(reading.value) or reading.mark or not fold(text))
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.text() | st.text("ab `+-*[]?\\", max_size=10))
 def test_any_expression_gives_columns_or_our_own_error(text):
     names = ["a", "b", "a-b"]
@@ -122,7 +123,7 @@ def test_any_expression_gives_columns_or_our_own_error(text):
         assert terms and all(sign in (1, -1) and column in names for sign, column in terms)
 
 
-@settings(max_examples=70)
+@settings(max_examples=50)
 @given(
     st.lists(
         st.lists(

@@ -11,7 +11,7 @@ from pytest import approx
 
 from subnat_gdi import analyse
 
-pytestmark = pytest.mark.usefixtures("real")
+pytestmark = pytest.mark.usefixtures("real", "kept_stages")
 STUDIES = ROOT / "tests" / "studies"
 
 
@@ -51,7 +51,14 @@ def test_india_districts_through_flags(cli, real, tmp_path):
     )
     keys = ("--unit", "code", "--name", "district", "--parent", "state")
     code, output, _ = cli(
-        "run", real / "tidy/india_districts_2011.csv", *keys, *boundaries, "--out", "out", "--strict"
+        "run",
+        real / "tidy/india_districts_2011.csv",
+        *keys,
+        *boundaries,
+        "--no-xlsx",
+        "--out",
+        "out",
+        "--strict",
     )
     gpi, audit, join = (
         pd.read_csv(tmp_path / "out" / f"{name}.csv", dtype={"unit": str})

@@ -6,7 +6,7 @@ from .tab import Tab
 from .user import User
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server():
     with running() as started:
         yield started

@@ -7,6 +7,8 @@ from conftest import one, rows, says
 
 from subnat_gdi import InputError, analyse
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 # The worked example whose GDI is 0.842706, under headings as an office might write them.
 SPANISH = {
     "Esperanza de vida al nacer": (65, 61),

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 from conftest import gdi_inputs, one
 from pytest import approx
 
@@ -30,26 +29,10 @@ def test_the_error_of_child_mortality_is_carried_to_life_expectancy():
     assert 0.55 < outcome.panel.figures("life_expectancy", "female").se[cell(outcome, "B")] < 0.75
 
 
-def test_an_input_that_no_unit_has_is_named():
-    frame = pd.DataFrame([gdi_inputs(unit="Total"), gdi_inputs(income_female=None, income_male=None)])
-    assert "gdi.blank" in codes(analyse(frame)._outcome.notes.warnings)
-
-
 def test_a_gdi_is_pooled_only_where_its_inputs_are():
     people = {"population_female": 10_000, "population_male": 10_000}
     found = analyse(pd.DataFrame([gdi_inputs(**people), gdi_inputs(unit="B", **people)])).gdi
     assert found.source.tolist() == ["pooled_approximately", "table", "table"]
-
-
-@pytest.mark.parametrize(("clusters", "grade"), [(4, "caution"), (5, "stable")])
-def test_five_clusters_are_enough_for_a_stable_grade(clusters, grade):
-    errors = {
-        f"x_{sex}_{key}": value
-        for sex in ("female", "male")
-        for key, value in (("se", 1), ("clusters", clusters))
-    }
-    frame = pd.DataFrame({"unit": ["A", "B"], "x_female": 70.0, "x_male": 80.0, **errors})
-    assert one(analyse(frame).gpi, unit="A").stability == grade
 
 
 def test_koopmans_limits_solve_the_score_for_extreme_counts():

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import pickle
-import subprocess
 import sys
 
 import geopandas as gpd
@@ -12,7 +11,7 @@ import openpyxl
 import pandas as pd
 import pytest
 import shapely
-from conftest import AWKWARD, command, counts, one, rows, says, squares
+from conftest import AWKWARD, command, counts, forked_command, one, rows, says, squares
 from pytest import approx
 
 from subnat_gdi import __version__, analyse, example
@@ -26,17 +25,23 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
-def test_the_invented_country_has_its_planted_cases_and_says_it_is_invented(tmp_path):
+@pytest.fixture(scope="module")
+def invented(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("invented")
     results = analyse(example("invented"), briefs="Tessaly March", gis="geojson", figures="svg")
+    results.save(folder)
+    return results, folder
+
+
+def test_the_invented_country_has_its_planted_cases_and_says_it_is_invented(invented):
+    results, folder = invented
     assert one(results.flags, unit="Tessaly March", indicator="gdi", year="2022").verdict == "opposite_gaps"
     assert set(rows(results.gdi, unit="Gull Rock").stability) == {"unstable"}
     assert set(rows(results.gpi, unit="Amberley Cross", indicator="dropout").stability) == {"undefined"}
-    shown = [path for path in results.save(tmp_path) if path.suffix in (".html", ".svg", ".geojson")]
+    shown = [path for path in folder.iterdir() if path.suffix in (".html", ".svg", ".geojson")]
     assert len(shown) > 5 and all("Invented data" in path.read_text("utf-8") for path in shown)
-    assert (
-        results.summary().startswith("Invented")
-        and "Invented" in openpyxl.load_workbook(tmp_path / "results.xlsx")["about"]["A2"].value
-    )
+    about = pd.read_excel(folder / "results.xlsx", "about", header=None, engine="calamine")
+    assert results.summary().startswith("Invented") and "Invented" in about[0][1]
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "calamine"])
@@ -61,22 +66,13 @@ def test_the_record_holds_hashes_and_every_setting(cli, write, tmp_path):
     assert record["settings"]["thresholds"]["band"] == [0.97, 1.03]
 
 
-def test_the_same_inputs_give_the_same_bytes(tmp_path):
-    for seed in "12":
-        assert (
-            command(
-                "demo",
-                "--example",
-                "invented",
-                "--out",
-                tmp_path / seed,
-                env={**os.environ, "PYTHONHASHSEED": seed},
-            ).returncode
-            == 0
-        )
+def test_the_same_inputs_give_the_same_bytes(invented, tmp_path):
+    """The second run has a process of its own, whose sets come in another order."""
+    seeded = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
+    assert command("demo", "--example", "invented", "--out", tmp_path, env=seeded).returncode == 0
     first, second = (
-        {name: data for name, data in contents(tmp_path / seed).items() if name.endswith(".csv")}
-        for seed in "12"
+        {name: data for name, data in contents(folder).items() if name.endswith(".csv")}
+        for folder in (invented[1], tmp_path)
     )
     assert len(first) > 6 and first == second
 
@@ -93,7 +89,8 @@ def test_a_failed_run_leaves_earlier_results_whole(cli, write, tmp_path):
 @pytest.mark.parametrize(
     "mishap",
     [
-        "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
+        "import resource, signal; sys.dont_write_bytecode = True; "
+        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
         "resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))",
         "import os, subnat_gdi.export.writer as w; w.report = lambda _: os.kill(os.getpid(), 9)",
     ],
@@ -104,15 +101,8 @@ def test_a_mishap_in_mid_write_leaves_earlier_results_whole(cli, write, tmp_path
     cli(*RUN)
     before = contents(tmp_path / "out")
     write(EVEN)
-    failed = subprocess.run(
-        [sys.executable, "-B", "-c", f"{mishap}\nfrom subnat_gdi.cli import main; main()", *RUN],
-        capture_output=True,
-    )
-    assert (
-        failed.returncode in (2, -9)
-        and b"Traceback" not in failed.stderr
-        and contents(tmp_path / "out") == before
-    )
+    code, errors = forked_command(tmp_path, mishap, *RUN)
+    assert code in (2, -9) and "Traceback" not in errors and contents(tmp_path / "out") == before
     assert cli(*RUN)[0] == 0 and all(path.is_file() for path in (tmp_path / "out").iterdir())
 
 

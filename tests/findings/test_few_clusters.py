@@ -1,5 +1,7 @@
 """False alarms in surveys with few clusters a district, simulated from records to the audit."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,18 +36,27 @@ def survey(clusters, states=STATES, seed=0, gap=0.0):
     )
 
 
-def audited(people, folder, stratum, leave_out=()):
-    people.to_parquet(folder / "people.parquet")
-    table = tabulate(
-        folder / "people.parquet",
-        unit="district",
-        parents="state",
-        stratum=stratum,
-        cluster="psu",
-        proportions={"literacy": "reads"},
-        means={"schooling": "years"},
-    )
-    return analyse(table.drop(columns=list(leave_out)), unit="district", parents="state")
+@pytest.fixture(scope="module")
+def tabulated(tmp_path_factory):
+    """Each survey is drawn once, and tabulated once for each design."""
+
+    @cache
+    def saved(clusters, **options):
+        path = tmp_path_factory.mktemp("survey") / "people.parquet"
+        survey(clusters, **options).to_parquet(path)
+        return path
+
+    @cache
+    def tabulated(clusters, stratum, **options):
+        wanted = {"proportions": {"literacy": "reads"}, "means": {"schooling": "years"}}
+        design = {"stratum": stratum, "cluster": "psu"}
+        return tabulate(saved(clusters, **options), unit="district", parents="state", **design, **wanted)
+
+    return tabulated
+
+
+def audited(table):
+    return analyse(table, unit="district", parents="state")
 
 
 def share_of_states(results, verdicts):
@@ -57,8 +68,8 @@ def share_of_states(results, verdicts):
 
 @pytest.mark.parametrize("stratum", ["stratum", "state"], ids=["districts are strata", "states are strata"])
 @pytest.mark.parametrize("clusters", [1, 2, 3, 5, 10])
-def test_false_alarms_are_at_most_five_percent(tmp_path, clusters, stratum):
-    results = audited(survey(clusters), tmp_path, stratum)
+def test_false_alarms_are_at_most_five_percent(tabulated, clusters, stratum):
+    results = audited(tabulated(clusters, stratum))
     assert max(share_of_states(results, ALARMS)) <= 0.05
     if clusters == 1:
         assert "stable" not in set(results.gpi.query("level == 'district'").stability)
@@ -66,12 +77,12 @@ def test_false_alarms_are_at_most_five_percent(tmp_path, clusters, stratum):
 
 
 @pytest.mark.parametrize("clusters", [1, 2])
-def test_the_same_survey_raises_false_alarms_if_its_clusters_go_uncounted(tmp_path, clusters):
+def test_the_same_survey_raises_false_alarms_if_its_clusters_go_uncounted(tabulated, clusters):
     counts = [f"{name}_{sex}_clusters" for name in ("literacy", "schooling") for sex in ("female", "male")]
-    results = audited(survey(clusters), tmp_path, "stratum", leave_out=counts)
+    results = audited(tabulated(clusters, "stratum").drop(columns=counts))
     assert max(share_of_states(results, ALARMS)) > 0.15
 
 
-def test_large_opposite_gaps_are_still_found_with_ten_clusters(tmp_path):
-    results = audited(survey(10, states=40, gap=2.0), tmp_path, "stratum")
+def test_large_opposite_gaps_are_still_found_with_ten_clusters(tabulated):
+    results = audited(tabulated(10, "stratum", states=40, gap=2.0))
     assert min(share_of_states(results, ["opposite_gaps", "counter_gap"])) >= 0.85

@@ -20,7 +20,8 @@ def case(name, **options):
 
 
 def units(results):
-    return rows(results.gpi, level=results.gpi.level.iloc[-1])
+    found = results.gpi
+    return rows(found, level=found.level.iloc[-1])
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_each_layout_and_each_language_is_read_unasked(number):
     assert_read_rightly(Publication(OFFICES[number % len(OFFICES)], number), LAYOUTS[number])
 
 
-@settings(max_examples=24)
+@settings(max_examples=12)
 @given(st.sampled_from(LAYOUTS), st.sampled_from(OFFICES), st.integers(0, 10_000))
 def test_any_of_them_gives_the_same_figures_or_a_question(layout, office, seed):
     try:

@@ -11,6 +11,8 @@ from conftest import REAL, one, rows
 from reading.helpers import reading_of
 from subnat_gdi import InputError, analyse
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 MANIFESTS = [REAL / folder / "manifest.json" for folder in ("offices", "more_offices")]
 OFFICES = [
     entry | {"folder": path.parent}

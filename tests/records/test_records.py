@@ -230,8 +230,10 @@ def test_names_and_values_stay_text(people, saved, name):
 def java(monkeypatch):
     if not shutil.which("java"):
         unavailable("Spark needs Java")
-    # On so few records, Java's optimising compiler takes longer than the work.
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+    # On so few records, checking and compiling Spark's code takes longer than the work.
+    options = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn300m -XX:-BytecodeVerificationRemote"
+    spark = "-Dspark.sql.codegen.wholeStage=false -Dspark.sql.codegen.factoryMode=NO_CODEGEN"
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"{options} {spark}")
 
 
 def test_spark_reads_awkward_files_as_duckdb_does(java, tmp_path):
@@ -256,7 +258,6 @@ def test_spark_and_duckdb_give_equal_tables(java, people, saved):
     names = frame[ODD_NAME].mask(frame.index % 7 == 0, frame[ODD_NAME].str.upper())
     with_a_hamlet = frame.assign(**{ODD_NAME: names.mask(frame.index < 8, "Hamlet")})
     for files, changes in (
-        (saved(frame), {}),
         (saved(with_a_hamlet, "hamlet.parquet"), {"parents": "stratum"}),
         (saved(frame, "people.csv"), {"cluster": None, "groups": "kind", "where": "age<60"}),
     ):

@@ -120,19 +120,21 @@ def test_statas_missing_values_in_a_csv_are_no_answer(write):
     assert table[["district", "x_female", "x_female_n", "y_male"]].to_numpy().tolist() == [["A", 50, 2, 6]]
 
 
+SOURCE, NOTE = "\nSource: Survey of 2020, round 2\n* provisional figures\n", "Note: x;;\n"
+
+
 @pytest.mark.parametrize(
-    ("separator", "low", "high"),
+    ("separator", "low", "high", "footer"),
     [
-        (",", '"1,000"', '"2,000.50"'),
-        (",", "1\u00a0000", "2\u202f000.5"),
-        (",", '"1.000"', '"2000,5"'),
-        (";", "1.000", "2.000,5"),
-        (";", "1,000", "2000.5"),
-        ("\t", "1'000", "$2000.5 "),
+        (",", '"1,000"', '"2,000.50"', ""),
+        (",", "1\u00a0000", "2\u202f000.5", SOURCE),
+        (",", '"1.000"', '"2000,5"', NOTE),
+        (";", "1.000", "2.000,5", ""),
+        (";", "1.000", "2.000,5", SOURCE),
+        (";", "1,000", "2000.5", NOTE),
+        ("\t", "1'000", "$2000.5 ", SOURCE),
+        ("\t", "1'000", "$2000.5 ", NOTE),
     ],
-)
-@pytest.mark.parametrize(
-    "footer", ["", "\nSource: Survey of 2020, round 2\n* provisional figures\n", "Note: x;;\n"]
 )
 def test_numbers_labels_and_notes_are_read_as_in_a_table(write, separator, low, high, footer):
     rows = [

@@ -9,6 +9,8 @@ from conftest import CASES, counts, gdi_inputs
 from report.reading import tables_of, text_of
 from subnat_gdi import analyse, example
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 
 def states(female, **options):
     return analyse(counts(female, [800] * 4, 1000, parent=list("NNSS")), higher_is_better="x", **options)

@@ -14,6 +14,8 @@ from subnat_gdi.report import document
 from subnat_gdi.report.page.embed import embed
 from subnat_gdi.report.page.report import report
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 SCREEN_COLUMNS, SCREEN_LINES = 100, 30
 
 

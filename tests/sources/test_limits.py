@@ -1,15 +1,16 @@
 """Oversized input is refused quickly, and nothing reaches the network."""
 
+import io
 import json
 import socket
-import subprocess
 import sys
 import zipfile
+from functools import cache
 
 import openpyxl
 import pytest
 import xlsxwriter
-from conftest import refused_as, squares
+from conftest import forked_command, refused_as, says, squares
 
 from subnat_gdi import analyse, example
 from subnat_gdi.sources import limits
@@ -19,17 +20,27 @@ CAPS = """
 import resource
 resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-from subnat_gdi.cli import main; main()
 """
 
 
-def unpacks_to_too_much(path, member):
+STRINGS = b"xl/sharedStrings.xml"
+
+
+@cache
+def packed_zeros():
+    content = io.BytesIO()
     with (
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        archive.open(member, "w") as file,
+        zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(STRINGS.decode(), "w") as file,
     ):
         for _ in range(101):
             file.write(bytes(10_000_000))
+    return content.getvalue()
+
+
+def unpacks_to_too_much(path, member):
+    """Packing takes seconds, so one archive serves, with its member given another name of that length."""
+    path.write_bytes(packed_zeros().replace(STRINGS, member.rjust(len(STRINGS), b"a")))
 
 
 def far_corner(path):
@@ -70,11 +81,11 @@ OVERSIZED = {
     "rows.csv": (lambda path: path.write_text(PAIR + "B,1,2\n" * 10_000_001), "rows"),
     "columns.csv": (lambda path: path.write_text(PAIR + "1," * 20_000), "columns"),
     "bytes.csv": (sparse, "bytes"),
-    "packed.xlsx": (lambda path: unpacks_to_too_much(path, "xl/sharedStrings.xml"), "bytes when unpacked"),
+    "packed.xlsx": (lambda path: unpacks_to_too_much(path, STRINGS), "bytes when unpacked"),
     "corner.xlsx": (far_corner, "cells"),
     "repeated.xlsx": (one_long_string_repeated, "bytes of text"),
     "merged.xlsx": (one_long_string_merged, "bytes of text"),
-    "packed.zip": (lambda path: unpacks_to_too_much(path, "a.shp"), "bytes when unpacked"),
+    "packed.zip": (lambda path: unpacks_to_too_much(path, b"a.shp"), "bytes when unpacked"),
     "arcs.topojson": (one_arc_without_end, "vertices"),
 }
 
@@ -90,9 +101,13 @@ def test_oversized_files_are_refused_under_caps_on_memory_and_time(write, tmp_pa
         if is_table
         else [write(PAIR), "--boundaries", tmp_path / name, "--boundary-unit", "id"]
     )
-    done = subprocess.run([sys.executable, "-c", CAPS, "check", *arguments], capture_output=True, text=True)
+    code, errors = forked_command(tmp_path, CAPS, "check", *arguments)
     (tmp_path / name).unlink()
-    assert done.returncode == 2 and f"{what}; the limit is" in done.stderr
+    assert (
+        code == 2
+        and says(errors, "limit.passed", limit=limits.LIMITS[what])
+        and says(errors, f"limit.of.{what.replace(' ', '_')}")
+    )
 
 
 @pytest.mark.parametrize("what", ["polygons", "vertices"])

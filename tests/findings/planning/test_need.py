@@ -19,6 +19,8 @@ from subnat_gdi.messages import Notes
 from subnat_gdi.panel.model import Measure
 from subnat_gdi.study.plan import Budget, Shortlist
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 MEANING, FINDINGS = CASES / "meaning", CASES / "findings"
 MOROCCO = ROOT / "data" / "morocco.toml"
 HIGHER = {"all_indicators": {"lower_is_better": False}}

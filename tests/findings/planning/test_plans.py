@@ -11,6 +11,8 @@ from pytest import approx
 from subnat_gdi import InputError, analyse
 from subnat_gdi.findings.planning.money import money, rounded
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 # Women are short of parity by 40, 20, 10 and 5 in a hundred, and ahead in E: 400, 600, 100 and 200 people.
 PLACES = pd.DataFrame(
     {

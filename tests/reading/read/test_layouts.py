@@ -13,7 +13,8 @@ EXPECTED = {"Fès": 0.5, "NA": 1.205}
 
 
 def ratios(results):
-    return rows(results.gpi, level=results.gpi.level.iloc[-1]).set_index("unit").gpi.to_dict()
+    found = results.gpi
+    return rows(found, level=found.level.iloc[-1]).set_index("unit").gpi.to_dict()
 
 
 @pytest.mark.parametrize(

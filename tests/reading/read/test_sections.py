@@ -65,7 +65,8 @@ def a_row_for_each_sex(frame):
 def test_sections_give_each_unit_its_parent(write, layout, shape):
     write(shape(sheet(**layout)).to_csv(index=False))
     results = analyse(write(STUDY, "study.toml"))
-    found = results.gpi[results.gpi.year == results.gpi.year.iloc[0]]
+    found = results.gpi
+    found = rows(found, year=found.year.iloc[0])
     units = rows(found, level="unit")
     assert set(zip(units.parent, units.unit, strict=True)) == PAIRS
     assert one(found, level="region", unit="Vale").female == 1203 + 4107

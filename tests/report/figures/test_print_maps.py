@@ -22,6 +22,8 @@ from subnat_gdi.report.figures.paper import TextStyle, text_width, wrap
 from subnat_gdi.report.figures.topic import topic_of
 from subnat_gdi.report.scales import BEHIND
 
+pytestmark = pytest.mark.usefixtures("kept_stages")
+
 JOINS = CASES / "joins"
 
 

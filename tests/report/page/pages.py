@@ -12,6 +12,7 @@ from conftest import rows
 from PIL import Image
 
 from subnat_gdi import analyse, example
+from subnat_gdi.report.page.report import report
 
 _EXAMPLES = {}
 HIGHER_EDUCATION = "#indicator=higher_education"
@@ -34,23 +35,37 @@ ALL_TEXT = """() => {
 
 @cache
 def _window(browser):
-    """One for all the tests, held open by an empty tab, since a tab opens much sooner than a window."""
+    """One for all the tests, with its idle tabs: a tab that is open loads a page in half the time."""
     context = browser.new_context(offline=True)
-    context.new_page()
-    return context
+    context.set_default_timeout(30_000)
+    context.route(re.compile("^https?://"), lambda route: route.abort())
+    return context, []
 
 
 class Page:
     def __init__(self, browser, url, width=1366, height=1000, ready="html[data-complete]"):
-        self.page, self.problems = _window(browser).new_page(), []
+        context, self.idle = _window(browser)
+        self.page, self.problems = self.idle.pop() if self.idle else context.new_page(), []
+        self.page.bring_to_front()
         self.page.set_viewport_size({"width": width, "height": height})
-        self.page.set_default_timeout(30_000)
-        self.page.route(re.compile("^https?://"), lambda route: route.abort())
-        self.page.on("request", lambda r: r.url.startswith("http") and self.problems.append(r.url))
-        self.page.on("pageerror", lambda error: self.problems.append(error))
-        self.page.on("dialog", lambda dialog: (self.problems.append("a script ran"), dialog.dismiss()))
+        self.listeners = {
+            "request": lambda request: request.url.startswith("http") and self.problems.append(request.url),
+            "pageerror": lambda error: self.problems.append(error),
+            "dialog": lambda dialog: (self.problems.append("a script ran"), dialog.dismiss()),
+        }
+        for event, listener in self.listeners.items():
+            self.page.on(event, listener)
         self.page.goto(url)
         self.page.wait_for_selector(ready, state="attached")
+
+    def close(self):
+        """Leave the tab blank for the next test."""
+        self.page.goto("about:blank")
+        self.page.mouse.move(0, 0)
+        self.page.emulate_media(media="null")
+        for event, listener in self.listeners.items():
+            self.page.remove_listener(event, listener)
+        self.idle.append(self.page)
 
     def __getattr__(self, name):
         return getattr(self.page, name)
@@ -136,16 +151,18 @@ class Saved:
         }
 
     def csv(self, name, /, **wanted):
-        return rows(
-            pd.read_csv(self.folder / f"{name}.csv", dtype={"year": str, "group": str}).fillna({"group": ""}),
-            **wanted,
-        )
+        return rows(_read_back(self.folder / f"{name}.csv"), **wanted)
+
+
+@cache
+def _read_back(path):
+    return pd.read_csv(path, dtype={"year": str, "group": str}).fillna({"group": ""})
 
 
 def _saved_example(name, folders):
     """Made once for all the modules that use it."""
     if name not in _EXAMPLES:
-        options = {"clusters": True, "indices": "hdi"} if name == "invented" else {}
+        options = {"clusters": True, "indices": "hdi", "indicators": "dropout"} if name == "invented" else {}
         _EXAMPLES[name] = Saved(analyse(example(name), xlsx=False, **options), folders.mktemp(name))
     return _EXAMPLES[name]
 
@@ -168,7 +185,7 @@ def shown(visit, tmp_path_factory):
         folder = tmp_path_factory.mktemp("report")
         if any(str(column).startswith("x_") for column in getattr(source, "columns", [])):
             options.setdefault("higher_is_better", None if options.get("lower_is_better") else "x")
-        analyse(source, xlsx=False, **options).save(folder)
+        (folder / "report.html").write_text(report(analyse(source, **options)._outcome), "utf-8")
         return visit(folder / "report.html", fragment, width=window[0], height=window[1])
 
     return shown

@@ -162,10 +162,12 @@ def test_on_a_phone_an_unstable_ratio_says_so_and_the_switches_are_by_the_map(sh
     page.click("#places tbody button:has-text('A')")
     assert "unstable" in page.inner_text("#panel .gap") and page.is_on_screen("#panel .gap")
 
-    page = visit(morocco.report, width=375, height=667)
+    page = visit(morocco.report, width=360, height=667)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
     for part in page.locator("#switches select:visible, .folium-map").all():
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 667
+    assert "Tinghir" in page.tooltip_at(morocco.centres["Tinghir"])
 
 
 @pytest.mark.parametrize("window", [(1280, 800), (900, 500)])

@@ -22,8 +22,8 @@ def texts(page, selector):
     return page.locator(selector).all_inner_texts()
 
 
-def test_the_users_title_leads_and_the_sections_follow_in_order(visit, morocco):
-    page = visit(morocco.report, HIGHER_EDUCATION)
+def test_the_users_title_leads_the_sections_and_their_charts_hold_the_results(visit, morocco):
+    page, wanted = visit(morocco.report, HIGHER_EDUCATION), {"indicator": "higher_education", "group": ""}
     assert page.inner_text("h1") == page.title() and "census" in page.title()
     assert (
         texts(page, "#contents a:visible")
@@ -34,9 +34,6 @@ def test_the_users_title_leads_and_the_sections_follow_in_order(visit, morocco):
         ]
     )
 
-
-def test_the_charts_of_ranks_and_of_change_hold_the_results(visit, morocco):
-    page, wanted = visit(morocco.report, HIGHER_EDUCATION), {"indicator": "higher_education", "group": ""}
     worst = morocco.csv("priorities", year="2024", disadvantaged="female", **wanted).nsmallest(10, "rank")
     ranks, sides = "#behind .below .ranks", "#behind .below .sides"
     assert texts(page, f"{ranks} .name") == texts(page, f"{sides} .name") == list(worst.name)
@@ -86,19 +83,18 @@ def test_the_shortlist_follows_its_control(shown):
     assert len(texts(page, "#plan tbody th")) == 10 and "How firm" not in texts(page, "#plan thead th")
 
 
-@pytest.mark.parametrize(("steps", "amount"), [(0, 2000), (3, 4000)])
-def test_each_budget_on_the_page_is_what_a_run_with_it_gives(shown, steps, amount):
+def test_each_budget_on_the_page_is_what_a_run_with_it_gives(shown):
     page = shown(**needy(budget={"amount": 2000, "cost": 1, "cap": 700}))
-    for _ in range(steps):
-        page.press("#plan-size", "ArrowRight")
-    expected = analyse(**needy(budget={"amount": amount, "cost": 1, "cap": 700})).table("allocation")
-    listed = pd.read_csv(page.saved("#plan-download").path())
-    assert page.inner_text("#plan output") == f"{amount:,}" and listed.Allocated.sum() == pytest.approx(
-        amount
-    )
-    assert dict(zip(listed.Place, listed.Allocated, strict=True)) == pytest.approx(
-        dict(zip(expected.name, expected.allocated_rounded, strict=True)), abs=0.01
-    )
+    for steps, amount in ((0, 2000), (3, 4000)):
+        for _ in range(steps):
+            page.press("#plan-size", "ArrowRight")
+        expected = analyse(**needy(budget={"amount": amount, "cost": 1, "cap": 700})).table("allocation")
+        listed = pd.read_csv(page.saved("#plan-download").path())
+        assert page.inner_text("#plan output") == f"{amount:,}"
+        assert listed.Allocated.sum() == pytest.approx(amount)
+        assert dict(zip(listed.Place, listed.Allocated, strict=True)) == pytest.approx(
+            dict(zip(expected.name, expected.allocated_rounded, strict=True)), abs=0.01
+        )
 
 
 def test_far_territories_are_insets_and_the_mainland_fills_the_frame(shown):

@@ -1,6 +1,8 @@
 """What a reader does with the report: follow a finding, search, go back, print, use a phone or keys."""
 
 # ruff: noqa: F811
+import re
+
 import geopandas as gpd
 import pandas as pd
 import pytest
@@ -8,7 +10,6 @@ import shapely
 from conftest import CASES, counts, one, squares
 
 from report.page.pages import HIGHER_EDUCATION, LOCATE, Page, invented, morocco, shown, visit  # noqa: F401
-from subnat_gdi import analyse
 from subnat_gdi.report.scales import BEHIND
 
 GREY = (0xC8, 0xCC, 0xD0)
@@ -105,8 +106,11 @@ def test_without_boundaries_every_view_is_a_column_of_the_table(shown):
     assert page.inner_text("#panel .verdict").startswith("Gap narrowed: catching up, 2001 to 2011.")
 
 
-def test_after_a_search_the_table_says_where_it_is_and_leads_back(visit, morocco):
+def test_a_search_gives_a_places_figures_and_the_table_says_where_it_is_and_leads_back(visit, morocco):
     page = visit(morocco.report, HIGHER_EDUCATION)
+    row = one(morocco.csv("gpi"), name="Médiouna", indicator="higher_education", year="2024", group="")
+    page.find("Mediouna")
+    assert row.gpi == pytest.approx(1.1625) and "1.163" in page.inner_text("#panel .facts")
     page.find("Tinghir")
     assert page.inner_text("#places .view-title").endswith("provinces in Drâa-Tafilalet")
     assert "Drâa-Tafilalet" in page.saved("#download").suggested_filename
@@ -184,26 +188,17 @@ def test_the_page_says_which_way_an_indicator_was_taken(shown, declared, way):
     assert way in page.inner_text("#reading").lower().partition("better")[0]
 
 
-def test_borders_show_between_dark_places_and_a_base_map_leaves_fills_alone(browser, tmp_path):
-    shapes, tiles = squares(key=["U0", "U1"]), "file:///no-tiles/{z}/{x}/{y}.png"
-    analyse(
+def test_borders_show_between_dark_places_and_a_base_map_leaves_fills_alone(shown):
+    page = shown(
         counts([100, 100], [800, 800], 1000),
-        boundaries=shapes,
+        boundaries=squares(key=["U0", "U1"]),
         boundary_unit="key",
-        basemap=tiles,
-        higher_is_better="x",
+        basemap="file:///no-tiles/{z}/{x}/{y}.png",
         breaks=[0.25, 0.5, 0.75, 0.9],
-    ).save(tmp_path)
-    page = Page(browser, (tmp_path / "report.html").as_uri())
+    )
     fill = next(iter(page.legend().values()))
     assert page.colours_at((10.5, 0.5)) == {fill}
     assert max(map(sum, page.colours_at((11, 0.5), 3))) > sum(fill) + 80
-    page.close()
-
-
-def test_the_groups_legend_has_their_thresholds(visit, invented):
-    legend = visit(invented.report, "#indicator=gdi&view=group").inner_text("#legend")
-    assert all(edge in legend for edge in ("2.5", "5", "7.5"))
 
 
 def test_on_a_phone_the_map_comes_first_and_a_choice_shows(visit, morocco):
@@ -231,8 +226,10 @@ def test_a_place_picked_in_the_table_comes_into_a_zoomed_map(visit, morocco):
     )
 
 
-def test_paper_has_every_finding_and_every_row(visit, morocco):
+def test_paper_has_the_map_every_finding_and_every_row(visit, morocco):
     page = visit(morocco.report, HIGHER_EDUCATION)
+    pictures = re.findall(rb"/Subtype /Image\s+/Width (\d+)", page.pdf(page_ranges="1"))
+    assert max(map(int, pictures)) > 1000
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator(".finding:visible").count() == page.locator(".finding").count() > 3
@@ -241,15 +238,15 @@ def test_paper_has_every_finding_and_every_row(visit, morocco):
     assert len(page.column("Place")) == 15
 
 
-@pytest.mark.parametrize("keys", [["Escape"], ["Tab", "Enter"]])
-def test_focus_goes_to_the_panel_and_back_to_its_row(visit, morocco, keys):
+def test_focus_goes_to_the_panel_and_back_to_its_row(visit, morocco):
     page = visit(morocco.report, HIGHER_EDUCATION)
-    page.press("#places tbody button:has-text('Zagora')", "Enter")
-    page.wait_for_selector("#panel:focus")
-    for key in keys:
-        page.keyboard.press(key)
-    page.wait_for_selector("#places tbody button:has-text('Zagora'):focus")
-    assert page.is_hidden("#panel")
+    for keys in (["Escape"], ["Tab", "Enter"]):
+        page.press("#places tbody button:has-text('Zagora')", "Enter")
+        page.wait_for_selector("#panel:focus")
+        for key in keys:
+            page.keyboard.press(key)
+        page.wait_for_selector("#places tbody button:has-text('Zagora'):focus")
+        assert page.is_hidden("#panel")
 
 
 def test_one_state_has_each_flag_once_and_no_empty_level(shown):
@@ -259,13 +256,6 @@ def test_one_state_has_each_flag_once_and_no_empty_level(shown):
     assert shown(unweighted, parents="state").locator("select[name=level] option").all_text_contents() == [
         "Areas"
     ]
-
-
-def test_a_tooltip_agrees_with_the_summary(visit, morocco):
-    page = visit(morocco.report, HIGHER_EDUCATION)
-    row = one(morocco.csv("gpi"), name="Médiouna", indicator="higher_education", year="2024", group="")
-    page.find("Mediouna")
-    assert row.gpi == pytest.approx(1.1625) and "1.163" in page.inner_text("#panel .facts")
 
 
 def test_a_name_too_long_for_a_place_at_the_tip_is_not_written_on_its_neighbours(shown):

@@ -87,13 +87,6 @@ def test_search_by_keyboard_and_the_view_in_the_address(visit, morocco):
     )
 
 
-def test_the_map_can_be_worked_by_keyboard(visit, invented):
-    page = visit(invented.report)
-    page.focus(".folium-map")
-    page.keyboard.press("Enter")
-    assert page.inner_text("#panel h3 > bdi") in invented.centres
-
-
 def test_the_table_sorts_pages_and_downloads_what_the_csv_holds(visit, morocco):
     page = visit(morocco.report, HIGHER_EDUCATION)
     expected = (
@@ -129,7 +122,7 @@ def test_a_finding_has_a_chart_and_takes_the_map_there(visit, morocco):
     assert len(page.column("Place")) == 4 and "Its average hides gaps" in page.inner_text("#legend")
 
 
-def test_every_view_of_the_gdi_draws(visit, invented):
+def test_every_view_of_the_gdi_draws_and_the_map_can_be_worked_by_keyboard(visit, invented):
     page = visit(invented.report)
     views = [option.get_attribute("value") for option in page.locator("select[name=view] option").all()]
     assert views == [
@@ -163,10 +156,14 @@ def test_every_view_of_the_gdi_draws(visit, invented):
         assert expected.get(view, "Holbria").lower() in page.tooltip_at(invented.centres["Holbria"]).lower()
         assert page.colours_at(invented.centres["Holbria"]) != {(255, 255, 255)}
     assert set(edges["female"]) & set(edges["male"])
+    assert all(edge in " ".join(edges["group"]) for edge in ("2.5", "5", "7.5"))
     page.choose(indicator="hdi")
     assert f"{one(invented.csv('hdi'), name='Holbria', year='2022').hdi:.3f}" in page.tooltip_at(
         invented.centres["Holbria"]
     )
+    page.focus(".folium-map")
+    page.keyboard.press("Enter")
+    assert page.inner_text("#panel h3 > bdi") in invented.centres
 
 
 def test_hatching_no_data_and_awkward_names(visit, tmp_path):
@@ -203,18 +200,6 @@ def test_without_boundaries_the_findings_and_table_remain(visit, tmp_path):
         "0.900",
         "1.100",
     ]
-
-
-def test_the_map_is_on_the_printed_page(visit, morocco):
-    page = visit(morocco.report, HIGHER_EDUCATION)
-    pictures = re.findall(rb"/Subtype /Image\s+/Width (\d+)", page.pdf(page_ranges="1"))
-    assert max(map(int, pictures)) > 1000
-
-
-def test_nothing_overflows_a_phone(visit, morocco):
-    page = visit(morocco.report, width=360)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert "Tinghir" in page.tooltip_at(morocco.centres["Tinghir"])
 
 
 def test_a_base_map_is_opt_in(morocco, tmp_path):
