@@ -2,12 +2,14 @@
 
 import tomllib
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 from conftest import ROOT, one, refused_as, rows, says
 from pytest import approx
+from report.figures.drawn import assert_names_are_clear, names_on
 
 from subnat_gdi import analyse
 
@@ -279,8 +281,25 @@ def test_ghana():
         ("census2011_pca.xlsx", "india_districts_2011.topo.json", 640, "India"),
     ],
 )
-def test_init_alone_gives_a_running_study(cli, real, tmp_path, table, boundaries, units, national):
+def test_init_alone_gives_a_running_study(cli, real, table, boundaries, units, national):
     assert cli("init", real / "published/india" / table, real / "boundaries" / boundaries)[0] == 0
-    results = analyse(tmp_path / "study.toml")
+    results = analyse("study.toml")
     assert len(results.table("join").query("unit != ''")) == units and joined(results) >= 0.8 * units
-    assert set(rows(results.gpi, level="national").name) == {national}
+    assert rows(results._outcome.panel.places, depth=0)["name"].tolist() == [national]
+
+
+def test_no_name_lies_on_another_of_india_s_states():
+    figure = study("india_gross_enrolment").figure()
+    assert len(names_on(figure)) > 3
+    assert_names_are_clear(figure)
+
+
+def test_no_inset_s_box_touches_the_mainland_or_another_box():
+    axes = study("us_acs_states").figure().axes[0]
+    boxes = [patch.get_bbox() for patch in axes.patches]
+    assert len(boxes) >= 2 and not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    for path in axes.collections[0].get_paths():
+        for box in boxes:
+            inside = box.count_contains(path.vertices)
+            assert inside in (0, len(path.vertices))
+    assert "Alaska" in {text.get_text() for text in axes.texts}

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from conftest import one, refused_as, rows, says
+from conftest import refused_as, says
 from pytest import approx
 
 from estimates.test_estimates_by_hand import Z, cell, outcome_of
-from subnat_gdi import analyse, example
 from subnat_gdi.drafting.gdi import gdi_inputs, settings_to_estimate
 from subnat_gdi.indices import child_mortality
 from subnat_gdi.messages import Message
@@ -240,17 +239,6 @@ def test_the_inputs_that_can_be_estimated_are_named_with_settings_that_do_it():
     statuses = gdi_inputs(lacking.panel, lacking.study)
     assert [status.name for status in statuses if status.state == "missing"] == ["mean_schooling"]
     assert settings_to_estimate(statuses) == {}
-
-
-def test_the_demo_has_a_gdi_for_every_province_anchored_to_undps():
-    results = analyse(example())
-    gdi = rows(results.gdi, group="")
-    provinces = rows(gdi, level="province")
-    assert one(gdi, level="national").gdi == approx(0.851, abs=0.001)
-    assert len(provinces) == 75 and (provinces.gdi_low < provinces.gdi).all()
-    assert "stable" not in set(provinces.stability)
-    assert set(provinces.mean_schooling_origin) == {"modelled"}
-    assert set(provinces.life_expectancy_origin) == {"borrowed"}
 
 
 def test_undated_districts_join_the_one_year_of_their_anchors():

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import one, rows, says
+from conftest import one, says
 
 from subnat_gdi import InputError, analyse
 
@@ -132,23 +132,3 @@ def test_a_published_ratio_is_ranked_funded_and_written(read, tmp_path):
     funded = results.table("allocation").query("allocated > 0")
     assert set(funded.unit) == {"Alder", "Birch"} and funded.allocated_rounded.sum() == 1000
     assert (tmp_path / "out/report.html") in results.save(tmp_path / "out")
-
-
-def test_indonesias_four_files_give_its_official_index(real, cli, tmp_path):
-    folder = real / "jobs/indonesia"
-    files = [folder / f"{name}.xlsx" for name in ("ahh", "hls", "rls", "pengeluaran", "ipg")]
-    cli("init", *files)
-    code, answers = question(tmp_path / "study.toml")
-    assert code == "gdi.money.other" and answers[0].options == {"settings": {"gdi": {"method": "bps"}}}
-    results = analyse(tmp_path / "study.toml", gdi_method="bps")
-
-    sheet = pd.read_excel(files[-1], header=None, skiprows=3, usecols=[0, 1], engine="calamine")
-    official = sheet.dropna().to_numpy()
-    ours = rows(results.gdi, year="2021").groupby("name").gdi.apply(list)
-    ours[ours.index[ours.index.str.upper() == "INDONESIA"][0].upper()] = ours.filter(
-        regex="(?i)^indonesia$"
-    ).iloc[0]
-    assert len(official) == 549
-    assert all(min(abs(100 * gdi - value) for gdi in ours[name.strip()]) <= 0.05 for name, value in official)
-    checked = rows(results.table("reconciliation"), across="published_ratio", year="2021")
-    assert checked.status.value_counts().to_dict() == {"consistent": 549}

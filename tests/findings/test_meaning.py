@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,7 @@ def as_concept(source, concept, name="x", **settings):
     return analyse(source, settings={"indicator": {name: {"concept": concept, **settings}}})
 
 
+@cache
 def case(file):
     """A case's national audit row. Its concept is stated, so that recognising it is not under test."""
     source = CASES / "meaning" / f"{file}.csv"

@@ -41,8 +41,11 @@ def draw(kind, ratios, n, random):
 def verdicts(kind, ratios, n):
     """The verdict of each of many states, each a fresh draw."""
     frame = draw(kind, np.tile(ratios, RUNS), n, np.random.default_rng(1))
-    audit = analyse(frame.assign(parent=np.repeat(np.arange(RUNS), CHILDREN) + 1)).audit
-    found = rows(audit, level="parent", across="unit")
+    frame["parent"] = np.repeat(np.arange(RUNS), CHILDREN) + 1
+    # The public table would spend a quarter of the time wording each row.
+    outcome = analyse(frame, unit="unit", parents="parent", find_totals=False)._outcome
+    found = outcome.audit[outcome.panel.depth[outcome.audit.cell] == 1]
+    found = rows(found, across="unit")
     assert len(found) == RUNS and set(found.evidence) == {"tested"}
     return found.verdict
 

@@ -32,23 +32,26 @@ def pairs(results):
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs"),
+    "spellings",
     [
-        ("007", "7"),
-        ("7", "007"),
-        ("ASSAM ", "Assam"),
-        ("Fès-Meknès", "Fes Meknes"),
-        ("Jammu & Kashmir", "Jammu and Kashmir"),
-        ("Y.S.R.", "YSR"),
-        ("Wake County", "Wake"),
-        ("District - Kollam", "Kollam District"),
-        ("МОСКВА", "Москва"),
-        ("الرِّبَاط", "الرباط"),
-        ("जिला पटना", "पटना"),
+        {"007": "7"},
+        {"7": "007"},
+        {
+            "ASSAM ": "Assam",
+            "Fès-Meknès": "Fes Meknes",
+            "Jammu & Kashmir": "Jammu and Kashmir",
+            "Y.S.R.": "YSR",
+            "Wake County": "Wake",
+            "District - Kollam": "Kollam District",
+            "МОСКВА": "Москва",
+            "الرِّبَاط": "الرباط",
+            "जिला पटना": "पटना",
+        },
     ],
 )
-def test_spellings_of_one_name_join(ours, theirs):
-    assert pairs(join([ours], [theirs, "Elsewhere"])) == {ours.strip(): theirs}
+def test_spellings_of_one_name_join(spellings):
+    results = join(list(spellings), [*spellings.values(), "Elsewhere"], find_totals=False)
+    assert pairs(results) == {ours.strip(): theirs for ours, theirs in spellings.items()}
 
 
 @pytest.mark.parametrize(

@@ -37,21 +37,19 @@ def test_all_the_places_join(file, options, count):
     assert (analyse(JOINS / f"{file}.csv", **options).table("join").status == "matched").sum() == count
 
 
-@pytest.mark.parametrize(
-    ("ours", "theirs"),
-    [
-        ("Leh (Ladakh)", "Leh"),
-        ("Keonjhar", "Keonjhar [Kendujhar]"),
-        ("Rabat الرباط", "Rabat"),
-        ("Seoul (서울특별시)", "서울"),
-        ("A & N Islands", "Andaman & Nicobar Island"),
-        ("Kep. Riau", "Kepulauan Riau"),
-        ("D.I. Yogyakarta", "Yogyakarta"),
-        ("02A", "2A"),
-    ],
-)
-def test_a_name_that_is_annotated_or_shortened_joins(ours, theirs):
-    assert joined(join_of([ours, "Alder"], [theirs, "Alder"])) == {ours: theirs, "Alder": "Alder"}
+def test_a_name_that_is_annotated_or_shortened_joins():
+    pairs = {
+        "Leh (Ladakh)": "Leh",
+        "Keonjhar": "Keonjhar [Kendujhar]",
+        "Rabat الرباط": "Rabat",
+        "Seoul (서울특별시)": "서울",
+        "A & N Islands": "Andaman & Nicobar Island",
+        "Kep. Riau": "Kepulauan Riau",
+        "D.I. Yogyakarta": "Yogyakarta",
+        "02A": "2A",
+        "Alder": "Alder",
+    }
+    assert joined(join_of(list(pairs), list(pairs.values()))) == pairs
 
 
 @pytest.mark.parametrize(

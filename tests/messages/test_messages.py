@@ -52,7 +52,7 @@ def names_in(code):
 def test_every_call_has_an_entry_and_gives_its_values():
     faults = []
     for where, pattern, keywords in calls():
-        codes = [code for code in CATALOGUE if re.fullmatch(pattern, code)]
+        codes = list(filter(re.compile(pattern).fullmatch, CATALOGUE))
         if not codes or (keywords is not None and not any(names_in(code) <= keywords for code in codes)):
             faults.append((where, pattern))
     assert faults == []

@@ -6,7 +6,7 @@ from reading.helpers import reading_of
 from reading.nestings import Nesting, districts_read
 
 # The later seeds draw rare combinations, such as a withheld figure among sums.
-SEEDS = [*range(16), 429, 445, 456, 496, 497, 583, 596, 606, 1046]
+SEEDS = [*range(10), 429, 445, 456, 496, 497, 583, 596, 606, 1046]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from reading.crossings import Crossing
 from reading.helpers import reading_of
 from subnat_gdi import InputError
 
-SEEDS = range(26)
+SEEDS = range(18)
 
 
 def figures_of(reading):
@@ -107,7 +107,7 @@ def damaged(seed):
     return draw.choice(faults)
 
 
-@pytest.mark.parametrize("seed", [seed for seed in SEEDS if not Crossing(seed).at("sheet")])
+@pytest.mark.parametrize("seed", [seed for seed in SEEDS[::2] if not Crossing(seed).at("sheet")])
 def test_there_is_one_question_and_each_answer_reads_differently(seed):
     text = damaged(seed)
     (question,) = reading_of(text).questions

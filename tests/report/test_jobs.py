@@ -2,14 +2,18 @@
 
 from collections import Counter
 
+import pandas as pd
 import pytest
-from conftest import says
+from conftest import one, refused_as, rows, says
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
+from pytest import approx
 
 from report.figures.drawn import assert_names_are_clear, names_on
 from report.reading import Memo, paragraph, said, story, text_of
 from subnat_gdi import InputError, analyse, example
+from subnat_gdi.drafting.draft import draft_files
+from subnat_gdi.drafting.writing import as_toml
 from subnat_gdi.report import document
 from subnat_gdi.report.page.embed import embed
 from subnat_gdi.report.page.report import report
@@ -55,10 +59,43 @@ def test_the_demo(tmp_path):
     assert paragraph(results).endswith("participation has the widest gap: 16.8% for women and 67.1% for men.")
 
 
-def test_indonesia_s_memo_for_500_billion_rupiah(real, tmp_path, cli):
-    cli("init", *sorted((real / "jobs" / "indonesia").iterdir()))
-    plan = {"worst": 25, "budget": 500e9, "currency": "Rp"}
-    results = analyse(tmp_path / "study.toml", gdi_method="bps", language="id", **plan)
+def test_the_demo_has_a_gdi_for_every_province_anchored_to_undps():
+    results = analyse(example())
+    gdi = rows(results.gdi, group="")
+    provinces = rows(gdi, level="province")
+    assert one(gdi, level="national").gdi == approx(0.851, abs=0.001)
+    assert len(provinces) == 75 and (provinces.gdi_low < provinces.gdi).all()
+    assert "stable" not in set(provinces.stability)
+    assert set(provinces.mean_schooling_origin) == {"modelled"}
+    assert set(provinces.life_expectancy_origin) == {"borrowed"}
+
+
+@pytest.fixture(scope="module")
+def indonesia(real, tmp_path_factory):
+    """The study that is drafted from the four inputs, the official index and the boundaries."""
+    folder = tmp_path_factory.mktemp("indonesia")
+    draft = draft_files(sorted((real / "jobs" / "indonesia").iterdir()), folder)
+    (folder / "study.toml").write_text(as_toml(draft), "utf-8")
+    return folder / "study.toml"
+
+
+def test_indonesia_s_four_files_give_its_official_index(real, indonesia):
+    with refused_as("gdi.money.other") as asked:
+        analyse(indonesia)
+    assert asked.value.answers[0].options == {"settings": {"gdi": {"method": "bps"}}}
+    results = analyse(indonesia, gdi_method="bps")
+    published = real / "jobs" / "indonesia" / "ipg.xlsx"
+    sheet = pd.read_excel(published, header=None, skiprows=3, usecols=[0, 1], engine="calamine")
+    official, gdi = sheet.dropna().to_numpy(), rows(results.gdi, year="2021")
+    ours = gdi.groupby(gdi.name.mask(gdi.level == "national", "INDONESIA")).gdi.apply(list)
+    assert len(official) == 549
+    assert all(min(abs(100 * gdi - value) for gdi in ours[name.strip()]) <= 0.05 for name, value in official)
+    checked = rows(results.table("reconciliation"), across="published_ratio", year="2021")
+    assert checked.status.value_counts().to_dict() == {"consistent": 549}
+
+
+def test_indonesia_s_memo_for_500_billion_rupiah(indonesia, tmp_path):
+    results = analyse(indonesia, gdi_method="bps", language="id", worst=25, budget=500e9, currency="Rp")
     # BPS publishes 91.27 for the nation, and 53.7 for Asmat.
     headline = "Pembangunan manusia perempuan 8,7% lebih rendah daripada laki-laki (Indonesia, 2021)"
     memo, _ = assert_one_story(results, tmp_path, ("gdi", "2021"), headline, "Asmat")

@@ -1,6 +1,7 @@
 """What the summary, the memo and a brief say of each kind of indicator."""
 
 import re
+from functools import cache
 
 import pytest
 from conftest import CASES
@@ -11,6 +12,7 @@ from subnat_gdi import analyse
 JUDGEMENTS = re.compile(r"behind|against|catching up|disadvantage|worst|in need", re.IGNORECASE)
 
 
+@cache
 def case(name, **options):
     return analyse(CASES / "meaning" / f"{name}.csv", **options)
 

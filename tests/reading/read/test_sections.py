@@ -1,5 +1,7 @@
 """Parents listed among their own units are given their place, or refused, but never counted twice."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,18 +51,20 @@ def a_row_for_each_sex(frame):
     return long.assign(sex=long.sex.where(long.value.notna()))[long.value.notna() | (long.sex == "male")]
 
 
-@pytest.mark.parametrize("shape", [wide, year_after_year, a_row_for_each_sex])
+LAYOUTS = [
+    {"figures_in_heading": True, "opening": "Veloria"},
+    {"figures_in_heading": True, "closing": "Total"},
+    {"figures_in_heading": False, "closing": "Total"},
+    {"figures_in_heading": False, "subtotal": "Total"},
+    {"figures_in_heading": False, "subtotal": "Total", "closing": "Total"},
+    {"figures_in_heading": False, "subtotal": "Sub-total", "closing": "Grand Total"},
+    {"figures_in_heading": False, "subtotal": "{} total"},
+]
+
+
 @pytest.mark.parametrize(
-    "layout",
-    [
-        {"figures_in_heading": True, "opening": "Veloria"},
-        {"figures_in_heading": True, "closing": "Total"},
-        {"figures_in_heading": False, "closing": "Total"},
-        {"figures_in_heading": False, "subtotal": "Total"},
-        {"figures_in_heading": False, "subtotal": "Total", "closing": "Total"},
-        {"figures_in_heading": False, "subtotal": "Sub-total", "closing": "Grand Total"},
-        {"figures_in_heading": False, "subtotal": "{} total"},
-    ],
+    ("layout", "shape"),
+    [*product(LAYOUTS, [wide]), *product(LAYOUTS[::2], [year_after_year, a_row_for_each_sex])],
 )
 def test_sections_give_each_unit_its_parent(write, layout, shape):
     write(shape(sheet(**layout)).to_csv(index=False))

@@ -2,7 +2,6 @@
 
 import io
 import re
-from itertools import combinations
 from xml.etree import ElementTree
 
 import geopandas as gpd
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from conftest import CASES, ROOT, counts, refused_as, says, squares
+from conftest import CASES, counts, refused_as, says, squares
 from matplotlib.colors import to_hex
 
 from report.figures.drawn import assert_names_are_clear, names_on, rendered
@@ -66,12 +65,6 @@ def test_the_story_s_places_are_named_and_no_name_lies_on_another_place(morocco)
     outcome, figure = morocco._outcome, morocco.figure()
     told = outcome.panel.places.loc[list(story_of(outcome).places)].query("depth == 2")["name"]
     assert len(told) and set(told) <= set(names_on(figure))
-    assert_names_are_clear(figure)
-
-
-def test_no_name_lies_on_another_of_india_s_states(real):
-    figure = analyse(ROOT / "tests" / "studies" / "india_gross_enrolment.toml").figure()
-    assert len(names_on(figure)) > 3
     assert_names_are_clear(figure)
 
 
@@ -216,17 +209,6 @@ def test_a_font_is_found_for_another_script_or_named_to_install(tmp_path, monkey
     results = mapped([300], [800], title="साक्षरता", figures="png")
     results.save(tmp_path)
     assert says(results, "figure.install_fonts", fonts="Noto Sans Devanagari")
-
-
-def test_no_inset_s_box_touches_the_mainland_or_another_box(real):
-    axes = analyse(ROOT / "tests" / "studies" / "us_acs_states.toml").figure().axes[0]
-    boxes = [patch.get_bbox() for patch in axes.patches]
-    assert len(boxes) >= 2 and not any(one.overlaps(other) for one, other in combinations(boxes, 2))
-    for path in axes.collections[0].get_paths():
-        for box in boxes:
-            inside = box.count_contains(path.vertices)
-            assert inside in (0, len(path.vertices))
-    assert "Alaska" in {text.get_text() for text in axes.texts}
 
 
 def test_a_study_of_a_small_part_of_the_boundaries_is_framed_on_it():
