@@ -178,7 +178,7 @@ def test_an_unanchored_model_has_the_wider_error():
     ("changes", "code", "values"),
     [
         ({"without": "mean"}, "model.no_anchor", {"name": "mean_schooling"}),
-        ({"without": "gni"}, "gdi.asked_but_lacking", {"lacking": "income"}),
+        ({"without": "gni"}, "gdi.asked_but_lacking", {"lacking": "gdi_input.income"}),
         (
             {"gdi": {"estimate": ESTIMATE | {"life_expectancy": "literacy"}}},
             "model.which_age",

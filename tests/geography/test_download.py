@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import shapely
-from conftest import refused_as
+from conftest import refused_as, says
 
 from subnat_gdi import InputError
 from subnat_gdi.geography.geoboundaries import API_VARIABLE, CountryLevel, fetch_boundaries, parse_request
@@ -134,8 +134,9 @@ def test_with_no_network_the_cache_serves_or_the_user_is_told(server):
     server.shutdown()
     server.server_close()
     assert parents() == PARENTS
-    with refused_as("download.no_network", remedy={"boundaries.path": "auto"}):
+    with refused_as("download.no_network") as refusal:
         fetch_boundaries(CountryLevel("UGA", 1), Notes())
+    assert says(str(refusal.value), "typed.download.no_network")
 
 
 def test_a_download_past_the_limit_is_refused(server):

@@ -114,7 +114,7 @@ def test_a_unit_with_no_polygon_still_counts():
     frame = pd.DataFrame({"unit": ["A", "B"], "x_female": [40, 80], "x_male": 80, "population": 10})
     results = analyse(frame, boundaries=squares(key=["A"]), boundary_unit="key")
     assert one(results.gpi, level="national").gpi == 0.75 and says(
-        results.summary(), "summary.unjoined", places="1 area (B)"
+        results.summary(), "summary.unjoined", places="1 area"
     )
 
 
@@ -212,8 +212,9 @@ def test_a_program_is_told_of_places_that_are_not_on_the_map(caplog):
 
 def test_a_crs_that_the_coordinates_contradict_is_refused():
     metres = squares(key=["A"]).to_crs(3857).set_crs(4326, allow_override=True)
-    with refused_as("crs.not_degrees"):
+    with refused_as("crs.not_degrees") as refusal:
         join(["A"], metres)
+    assert says(str(refusal.value), "typed.crs.not_degrees")
     with refused_as("crs.not_projected", remedy={"boundaries.crs": "EPSG:4326"}):
         join(["A"], squares(key=["A"]).set_crs(3857, allow_override=True))
     assert join(["A"], metres, crs="EPSG:3857").geodata().total_bounds == approx([10, 0, 11, 1], abs=1e-9)

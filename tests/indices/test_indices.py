@@ -155,14 +155,14 @@ def test_gem():
 
 
 def test_an_index_names_the_inputs_it_lacks():
-    with refused_as("family.lacking", names="seats") as refusal:
+    with refused_as("family.by_sex", name="seats") as refusal:
         unit_row(gdi_inputs(), "gii", indices="gii")
     assert says(refusal.value, "family.lacking", names="maternal_mortality")
 
 
 def test_partial_gdi_inputs_are_named():
     results = analyse(pd.DataFrame([without_income(x_female=1, x_male=2)]))
-    assert says(results, "gdi.lacking", lacking="income")
+    assert says(results, "gdi.lacking", lacking="gdi_input.income")
     assert set(results.gpi.indicator) == {"x", "life_expectancy", "expected_schooling", "mean_schooling"}
 
 

@@ -231,7 +231,7 @@ def java(monkeypatch):
     if not shutil.which("java"):
         unavailable("Spark needs Java")
     # On so few records, checking and compiling Spark's code takes longer than the work.
-    options = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn300m -XX:-BytecodeVerificationRemote"
+    options = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn300m"
     spark = "-Dspark.sql.codegen.wholeStage=false -Dspark.sql.codegen.factoryMode=NO_CODEGEN"
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"{options} {spark}")
 

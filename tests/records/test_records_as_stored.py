@@ -36,11 +36,26 @@ PEOPLE = pd.DataFrame(
 )
 
 
-@pytest.fixture(scope="module", params=["dta", "sav"])
-def survey(request, tmp_path_factory):
-    path = tmp_path_factory.mktemp("survey") / f"people.{request.param}"
-    getattr(pyreadstat, f"write_{request.param}")(PEOPLE, path, variable_value_labels=LABELS)
+@pytest.fixture(scope="module")
+def survey(tmp_path_factory):
+    path = tmp_path_factory.mktemp("survey") / "people.dta"
+    pyreadstat.write_dta(PEOPLE, path, variable_value_labels=LABELS)
     return path
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"valid": [9], "where": "area!=urban"},
+        {"missing": "refused", "where": "area=2", "female": 2, "male": "male"},
+        {"proportions": {"x": "level>=secondary", "y": "children:code:2", "z": "children:label:2"}},
+    ],
+)
+def test_spss_codes_and_labels_work_as_statas_do(survey, tmp_path, options):
+    pyreadstat.write_sav(PEOPLE, tmp_path / "people.sav", variable_value_labels=LABELS)
+    ours, stata = (tabulate(path, **READS | options) for path in (tmp_path / "people.sav", survey))
+    pd.testing.assert_frame_equal(ours, stata)
+    assert ours.attrs == stata.attrs
 
 
 @pytest.mark.parametrize(
@@ -81,7 +96,7 @@ def test_codes_that_share_a_label_stay_apart(survey):
 @pytest.mark.parametrize(
     ("options", "code", "values"),
     [
-        ({}, "records.answers_left_out", {"answers": ["8 = Missing", "9 = Refused"]}),
+        ({}, "records.answers_left_out", {"answers": ["9 = Refused"]}),
         ({"where": "area!=town"}, "records.value_absent", {"values": ["town"], "column": "area"}),
         ({"female": 1, "male": 2}, "records.sexes_swapped", {"column": "sex"}),
     ],

@@ -84,7 +84,7 @@ def test_utf8_in_mixed_scripts_is_not_garbled(read):
 
 def test_a_spreadsheets_sum_over_all_years_is_left_out(read):
     results = read("unit,year,x_female,x_male\nA,2001,60,80\nA,2011,70,80\nTotal,,130,160\n")
-    assert set(results.gpi.year) == {"2001", "2011"} and says(results, "layout.no_year", row=4)
+    assert set(results.gpi.year) == {"2001", "2011"} and says(results, "layout.undated_total", rows=(4,))
 
 
 def test_another_encoding_is_a_setting(write):
@@ -205,8 +205,8 @@ def test_further_categories_are_reported(read):
     assert warned(read("unit,sex,x\nA,F,1\nA,M,2\nA,X,3\n")) == ["layout.further_categories"]
     assert says(
         read("unit,x_female,x_male,x_nonbinary\nA,1,2,3\n"),
-        "layout.further_categories",
-        categories="x_nonbinary",
+        "reading.further_columns",
+        columns="x_nonbinary",
     )
 
 

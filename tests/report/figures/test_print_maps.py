@@ -105,7 +105,7 @@ def test_the_user_chooses_the_names(labels, named):
 
 
 def test_a_label_for_no_place_is_refused():
-    with refused_as("choice.unknown", wanted="U9"):
+    with refused_as("figure.no_such_label", wanted="U9"):
         mapped([300], [800], settings={"output": {"labels": ["U9"]}}).figure()
 
 

@@ -132,8 +132,8 @@ def test_no_class_holds_half_of_the_places(seed):
     ("breaks", "code", "values"),
     [
         ([0.9, 0.8], "field.rising", {}),
-        ([0, 2], "settings.bound.gt", {"bound": 0}),
-        ({"gaps": [1]}, "settings.one_of", {"choices": "gap"}),
+        ([0, 2], "breaks.not_positive", {}),
+        ({"gaps": [1]}, "breaks.no_such_view", {"key": "gaps", "views": "gap"}),
         ({"y.gap": [1]}, "breaks.no_such_indicator", {"name": "y"}),
     ],
 )
