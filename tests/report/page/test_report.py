@@ -140,7 +140,7 @@ def test_every_view_of_the_gdi_draws_and_the_map_can_be_worked_by_keyboard(visit
         "people",
         "clusters",
     ]
-    row, edges = one(invented.csv("gdi"), name="Holbria", year="2022"), {}
+    row, edges, legends = one(invented.csv("gdi"), name="Holbria", year="2022"), {}, {}
     expected = {
         "female": f"{row.hdi_female:.3f}",
         "group": f"Group {row.gdi_group:.0f}",
@@ -152,11 +152,12 @@ def test_every_view_of_the_gdi_draws_and_the_map_can_be_worked_by_keyboard(visit
     }
     for view in views:
         page.choose(view=view)
+        legends[view] = page.inner_text("#legend")
         edges[view] = page.locator(".legend .bar b").all_inner_texts()
         assert expected.get(view, "Holbria").lower() in page.tooltip_at(invented.centres["Holbria"]).lower()
         assert page.colours_at(invented.centres["Holbria"]) != {(255, 255, 255)}
     assert set(edges["female"]) & set(edges["male"])
-    assert all(edge in " ".join(edges["group"]) for edge in ("2.5", "5", "7.5"))
+    assert all(edge in legends["group"] for edge in ("2.5", "5", "7.5"))
     page.choose(indicator="hdi")
     assert f"{one(invented.csv('hdi'), name='Holbria', year='2022').hdi:.3f}" in page.tooltip_at(
         invented.centres["Holbria"]
