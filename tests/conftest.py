@@ -51,7 +51,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    # xdist would start with the files that have most tests, and not with the longest.
+    config.option.loadscopereorder = False
     # The workers already fill the cores, and OpenBLAS's idle threads would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

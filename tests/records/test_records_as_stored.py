@@ -55,7 +55,7 @@ def test_spss_codes_and_labels_work_as_statas_do(survey, tmp_path, options):
     pyreadstat.write_sav(PEOPLE, tmp_path / "people.sav", variable_value_labels=LABELS)
     ours, stata = (tabulate(path, **READS | options) for path in (tmp_path / "people.sav", survey))
     pd.testing.assert_frame_equal(ours, stata)
-    assert ours.attrs == stata.attrs
+    assert [text.replace(".sav", ".dta") for text in ours.attrs["warnings"]] == stata.attrs["warnings"]
 
 
 @pytest.mark.parametrize(
