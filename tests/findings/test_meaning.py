@@ -179,4 +179,4 @@ def test_a_published_ratio_is_audited_and_its_change_named(read):
 def test_the_sentences_are_translated(language):
     frame = pd.concat([values([70.1, 90.1], 80.1, year=year) for year in range(2010, 2015)])
     summary = analyse(frame, language=language).audit.summary.iloc[-1]
-    assert "2010" in summary and not re.search(r"\b(the|is|and)\b|\{", summary)
+    assert "2014" in summary and not re.search(r"\b(the|is|and)\b|\{", summary)
