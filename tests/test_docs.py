@@ -84,7 +84,7 @@ def test_the_gdi_guides_studies_make_an_index(tmp_path):
         mean_schooling=(6, 6),
         income=(1000, 10_000),
     )
-    estimated, adapted = (text for language, text in examples("docs/district-gdi.md") if language == "toml")
+    *_, estimated, adapted = (text for kind, text in examples("docs/district-gdi.md") if kind == "toml")
 
     def index_of(study):
         (tmp_path / "study.toml").write_text(f"version = 1\n{study}", "utf-8")

@@ -62,7 +62,7 @@ def test_some_of_a_place_s_groups_do_not_stand_for_it(read):
     assert one(everyone, unit="C").female == 85
     assert one(everyone, level="national").female == approx(70)
     assert results.table("shortlist").unit.tolist() == ["B", "C"]
-    assert says(results.summary(), "plan.left_out", places="1 district")
+    assert says(results.summary(), "plan.left_out", places="1 district (A)")
 
 
 def test_a_group_that_an_indicator_is_not_about_is_not_lacking(read):

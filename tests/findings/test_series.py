@@ -169,7 +169,7 @@ def test_a_place_behind_in_every_period_is_not_noise():
     results = analyse(table_of([always, mostly, [1.0] * 10]), higher_is_better="x")
     assert one(results.audit, year="2019").n_below == 1
     assert "behind in 2 of 3 areas" in results.summary()
-    assert "lasts through all or nearly all periods in 1 of 3 areas" in results.summary()
+    assert "In each of them, that is so in at least four periods out of five" in results.summary()
 
 
 def test_a_gap_that_closes_and_opens_again_has_its_turn_and_its_published_ends():

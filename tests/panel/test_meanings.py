@@ -4,7 +4,7 @@ import random
 
 import pandas as pd
 import pytest
-from conftest import CASES, one, rows
+from conftest import CASES, one, rows, says
 
 from subnat_gdi import InputError, analyse
 
@@ -82,8 +82,9 @@ def test_what_the_study_states_stands(read, name, options, better, sides):
 
 
 def test_a_concept_that_does_not_exist_is_refused(read):
-    with pytest.raises(InputError, match='Did you mean "literacy"'):
+    with pytest.raises(InputError) as error:
         read(TWO.format("q7"), concept="q7=litteracy")
+    assert says(error.value, "choice.near", choice="literacy")
 
 
 def test_a_benchmark_of_the_sexes_does_not_apply_to_other_groups(read):

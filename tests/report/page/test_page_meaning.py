@@ -108,7 +108,7 @@ def test_a_place_has_its_trend_its_persistence_and_its_spike(shown):
     )
     page.find("Spiked")
     assert page.locator("#panel .spike").count() == 1 and "0.596" in page.inner_text("#panel .verdict")
-    assert not re.search(r"\b(clear|firm|reliabl)", page.evaluate(ALL_TEXT), re.I)
+    assert not re.search(r"\b((?<!no )clear|firm|reliabl)", page.evaluate(ALL_TEXT), re.I)
 
 
 def test_a_place_has_one_rank_range_everywhere(shown):
