@@ -140,7 +140,7 @@ def write_gazetteer(units: gpd.GeoDataFrame, folder: Path) -> None:
     table = pd.DataFrame(
         [*rows, *iso_rows()], columns=["key", "country", "tier", "place", "parent"]
     ).drop_duplicates()
-    table.sort_values(["country", "tier", "place", "key"]).to_parquet(
+    table.sort_values(["key", "country", "tier", "place"]).to_parquet(
         HERE / "gazetteer.parquet", index=False, compression="zstd", compression_level=19
     )
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -59,6 +60,15 @@ def fill(values: Any, substitute: Any) -> Array:
     return np.where(np.isnan(values), substitute, values)
 
 
+def constant(value: Any, size: int) -> Array:
+    """A read-only column of one value, which takes no memory."""
+    one = np.asarray(value)
+    if one.dtype == object or one.size != 1:
+        return np.broadcast_to(one, size)
+    # The same as broadcast_to, in a fifth of its time.
+    return np.ndarray(size, one.dtype, one.tobytes(), strides=(0,))
+
+
 def is_constant(values: Array) -> bool:
     """Whether one value stands for the whole column, which then takes no memory."""
     return values.strides == (0,)
@@ -77,7 +87,12 @@ def categorical(codes: Array, labels: Sequence[Hashable]) -> pd.Categorical:
     """A column of labels by their codes, with -1 for none. Labels may repeat, and may be messages."""
     distinct: dict[Hashable, int] = {}
     recoded = np.array([*(distinct.setdefault(label, len(distinct)) for label in labels), -1])
-    return pd.Categorical.from_codes(recoded[codes], pd.Index(list(distinct)))
+    return pd.Categorical.from_codes(recoded[codes], dtype=_categories(*distinct), validate=False)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _categories(*labels: Hashable) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(list(labels)))
 
 
 def relabelled(column: Any, relabel: Callable[[Any], str]) -> pd.Categorical:

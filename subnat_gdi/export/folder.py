@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -133,7 +133,9 @@ class ResultsFolder:
     def _known_hashes(self) -> Hashes:
         """From the folder's record, and from those of any run that was killed as it finished."""
         known: Hashes = {}
-        for record in [self.path / RECORD, *self.path.glob(f"{_STAGING}*/*/{RECORD}")]:
+        # Another run may be removing its own staging folder, so none is listed.
+        stagings = product(self.path.glob(f"{_STAGING}*"), ("new", "earlier"))
+        for record in [self.path / RECORD, *(staging / part / RECORD for staging, part in stagings)]:
             for name, digest in _files_recorded(record).items():
                 known.setdefault(name, set()).add(digest)
         return known

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,10 +38,8 @@ class Tables:
         return [*self._makers, *(["join"] if self._outcome.join else [])]
 
     def whole(self, name: str) -> pd.DataFrame:
-        parts = []
-        for part in self.parts(name):
-            parts.append(part.assign(**{label: part[label].astype("str") for label in _labels(part)}))
-        return pd.concat(parts, ignore_index=True)
+        parts = [pd.DataFrame({key: _plain(own) for key, own in part.items()}) for part in self.parts(name)]
+        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
 
     def parts(self, name: str) -> Iterator[pd.DataFrame]:
         if name == "join" and self._outcome.join:
@@ -155,6 +154,14 @@ class Tables:
         keys = self._keys.take(frame["aggregate"])
         named = {f"aggregate_{name}": keys[name].array for name in ("level", "unit", "name", "group")}
         return pd.concat([pd.DataFrame(named), frame.drop(columns="aggregate")], axis=1)
+
+
+def _plain(column: pd.Series) -> Any:
+    """A column's values, with categories as text."""
+    values = column.array
+    if isinstance(values, pd.Categorical):
+        return values.categories.astype("str").array.take(values.codes, allow_fill=True)
+    return values
 
 
 def _labels(frame: pd.DataFrame) -> list[str]:

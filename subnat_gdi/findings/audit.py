@@ -168,6 +168,8 @@ def _few_names(panel: Panel, split: Split, chosen: Array, count: Array) -> Array
     cells = split.children[few]
     named = np.empty(len(split.parents), dtype=object)
     named.fill(())
+    if not len(cells):
+        return named
     if split.by_place:
         names = panel.places["name"].array.take(panel.place[cells])
     else:

@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass
 from itertools import chain
+from math import prod
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array
+from subnat_gdi.arrays import Array, categorical
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel.ages import bands_overlap
 from subnat_gdi.panel.model import Split
 from subnat_gdi.panel.periods import averaged_labels
 from subnat_gdi.reading.cells.period_order import order_periods
 from subnat_gdi.reading.observations import Observations
+from subnat_gdi.sources.limits import enforce
 from subnat_gdi.study import Study
 from subnat_gdi.text.names import fold, natural_order
+
+_FIRST_GROUP = 2
 
 
 @dataclass
@@ -59,8 +64,8 @@ def _group_axes(tables: list[Observations]) -> list[_Axis]:
 
 def _years(tables: list[Observations], study: Study, notes: Notes) -> tuple[list[str], Array]:
     """The panel's years in order, and the position of each entry's."""
-    typed = pd.concat([table.keys["year"] for table in tables])
-    periods, position = order_periods(typed.unique(), notes)
+    spelling, typed = pd.factorize(pd.concat([table.keys["year"] for table in tables]))
+    periods, position = order_periods(typed.tolist(), notes)
     labels = averaged_labels(periods, study.average, notes) if study.average else periods
     dated = set(labels) - {""}
     if study.gdi.combines_indicators and "" in labels and len(dated) == 1:
@@ -68,7 +73,7 @@ def _years(tables: list[Observations], study: Study, notes: Notes) -> tuple[list
         labels = [*dated] * len(labels)
         notes.assume(Message("years.undated", tables=undated, count=len(undated), year=labels[0]))
     codes, years = pd.factorize(np.array(labels, dtype=object))
-    return list(years), codes[typed.map(position).to_numpy(dtype=np.int64)]
+    return list(years), codes[[position[label] for label in typed.tolist()]][spelling]
 
 
 def build_cells(
@@ -82,27 +87,38 @@ def build_cells(
     """The cells, their splits, and the cell of each entry. `names` has each level's name and noun."""
     axes = _group_axes(tables)
     years, year = _years(tables, study, notes)
-    entry = pd.DataFrame(
-        {"place": place, "year": year} | {number: axis.codes for number, axis in enumerate(axes)}
-    )
     parent_of, depth_of = places["parent"].to_numpy(), places["depth"].to_numpy()
-    cells = entry.drop_duplicates()
-    for number, axis in enumerate(axes):
+    # A cell's key is its position in an array with an axis for places, years and each group column.
+    shape = len(places), len(years), *(len(axis.labels) for axis in axes)
+    if prod(shape) > np.iinfo(np.int64).max:
+        enforce(tables[0].label, "estimates", prod(shape))
+    entry = np.ravel_multi_index((place, year, *(axis.codes for axis in axes)), shape)
+
+    def moved(keys: Array, axis: int, to: Any) -> Array:
+        codes = list(np.unravel_index(keys, shape))
+        codes[axis] = to(codes[axis])
+        return np.asarray(np.ravel_multi_index(codes, shape, mode="clip"))
+
+    keys = np.unique(entry)
+    for number, axis in enumerate(axes, _FIRST_GROUP):
         if axis.adds_up:
-            cells = pd.concat([cells, _with(cells, number, 0)]).drop_duplicates()
+            keys = np.union1d(keys, moved(keys, number, np.zeros_like))
         elif len(axis.labels) > 2:
             notes.remark(Message("groups.overlap", column=axis.name))
     for _ in names[1:]:
-        cells = pd.concat([cells, _with(cells, "place", parent_of[cells["place"]].clip(0))]).drop_duplicates()
-    cells = cells.sort_values(list(cells), ignore_index=True)
-    index = pd.MultiIndex.from_frame(cells)
+        keys = np.union1d(keys, moved(keys, 0, parent_of.take))
+    cell_place, cell_year, *cell_groups = np.unravel_index(keys, shape)
 
-    def find(wanted: pd.DataFrame) -> Array:
-        return index.get_indexer(pd.MultiIndex.from_frame(wanted))
+    def find(wanted: Array, exists: Any = True) -> Array:
+        at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        return np.where((keys[at] == wanted) & exists, at, -1)
 
-    depth = depth_of[cells["place"]]
-    parent_cell = find(_with(cells, "place", parent_of[cells["place"]]))
-    everyone = [np.where(cells[number] > 0, find(_with(cells, number, 0)), -1) for number in range(len(axes))]
+    depth = depth_of[cell_place]
+    parent_cell = find(moved(keys, 0, parent_of.take), depth > 0)
+    everyone = [
+        find(moved(keys, number, np.zeros_like), codes > 0)
+        for number, codes in enumerate(cell_groups, _FIRST_GROUP)
+    ]
     splits = []
     for level in reversed(range(len(names))):
         at_level = np.flatnonzero(depth == level)
@@ -115,18 +131,14 @@ def build_cells(
             splits.append(_split(*names[level], at_level, above, True, steps == 0))
     labelled = pd.DataFrame(
         {
-            "place": cells["place"],
-            "year": pd.Categorical.from_codes(cells["year"], years),
-            "group": _labels(cells, axes),
+            "place": cell_place,
+            "year": pd.Categorical.from_codes(cell_year, years),
+            "group": _labels(cell_groups, axes)
+            if axes
+            else categorical(np.zeros(len(keys), dtype=int), [""]),
         }
     )
     return labelled, [split for split in splits if len(split.children)], find(entry)
-
-
-def _with(cells: pd.DataFrame, column: object, values: object) -> pd.DataFrame:
-    changed = cells.copy()
-    changed[column] = values
-    return changed
 
 
 def _split(across: str, noun: str, children: Array, parents: Array, by_place: bool, poolable: bool) -> Split:
@@ -134,10 +146,10 @@ def _split(across: str, noun: str, children: Array, parents: Array, by_place: bo
     return Split(across, noun, children, distinct, slot, by_place, poolable)
 
 
-def _labels(cells: pd.DataFrame, axes: list[_Axis]) -> pd.Categorical:
-    if not axes:
-        return pd.Categorical.from_codes(np.zeros(len(cells), dtype=int), [""])
-    combinations, codes = np.unique(cells[list(range(len(axes)))].to_numpy(), axis=0, return_inverse=True)
+def _labels(groups: list[Array], axes: list[_Axis]) -> pd.Categorical:
+    shape = [len(axis.labels) for axis in axes]
+    used, codes = np.unique(np.ravel_multi_index(groups, shape), return_inverse=True)
+    combinations = zip(*np.unravel_index(used, shape), strict=True)
     every = [label for axis in axes for label in axis.labels[1:]]
     prefixed = len(set(every)) < len(every) or any(" / " in label for label in every if len(axes) > 1)
     labels = [

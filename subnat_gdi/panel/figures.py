@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from subnat_gdi.arrays import Array, is_constant
+from subnat_gdi.arrays import Array, constant, is_constant
 from subnat_gdi.messages import Words
 
 # Values of `doubt`.
@@ -54,9 +54,9 @@ class Rows:
     row: Array = field(default_factory=_usually(-1, np.int32))
 
     def __post_init__(self) -> None:
-        for name, values in self.arrays().items():
-            if np.ndim(values) == 0:
-                object.__setattr__(self, name, np.broadcast_to(values, len(self.value)))
+        for name, values in vars(self).items():
+            if not getattr(values, "ndim", 0):
+                object.__setattr__(self, name, constant(values, len(self.value)))
 
     def __len__(self) -> int:
         return len(self.value)
@@ -76,7 +76,7 @@ class Rows:
     def take(self, rows: Array) -> Self:
         """The rows at these positions."""
         taken = {
-            name: np.broadcast_to(values[:1], len(rows)) if is_constant(values) else values[rows]
+            name: constant(values[:1], len(rows)) if is_constant(values) else values[rows]
             for name, values in self.arrays().items()
         }
         return type(self)(**taken)

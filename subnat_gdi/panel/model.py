@@ -188,11 +188,11 @@ class Panel:
     def depth(self) -> Array:
         return self.places["depth"].to_numpy()[self.place]
 
-    @property
+    @cached_property
     def years(self) -> list[str]:
         return list(self.cells["year"].cat.categories)
 
-    @property
+    @cached_property
     def groups(self) -> list[str]:
         return list(self.cells["group"].cat.categories)
 

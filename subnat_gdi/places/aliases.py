@@ -28,7 +28,10 @@ def alias_rows(**columns: Any) -> pd.DataFrame:
     """Rows for an alias file, with the columns that are not given left blank."""
     given = {name: pd.Series(values).array for name, values in columns.items()}
     size = max(map(len, given.values()), default=0)
-    texts = {name: pd.array(given.get(name, [""] * size), "str").fillna("") for name in _TEXT_COLUMNS}
+    blank = pd.array([""] * size, "str")
+    texts = {
+        name: pd.array(given[name], "str").fillna("") if name in given else blank for name in _TEXT_COLUMNS
+    }
     filled = texts | {"score": given.get("score", np.full(size, np.nan))}
     return pd.DataFrame({name: filled[name] for name in COLUMNS})
 

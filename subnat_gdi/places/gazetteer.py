@@ -9,11 +9,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from subnat_gdi.arrays import Array
 from subnat_gdi.messages.message import Country
 from subnat_gdi.sources.bundle import bundled_folder
 from subnat_gdi.text.names import bare, plain, words
@@ -84,11 +86,13 @@ def _readings(text: str) -> list[set[str]]:
 
 
 @cache
-def _bundled() -> pa.Table:
+def _bundled() -> tuple[Array, pa.Table]:
+    """The keys, which are in order, and what each can mean."""
     import pyarrow.parquet as pq
 
     with pq.ParquetFile(bundled_folder("boundaries") / "gazetteer.parquet") as file:
-        return file.read()
+        table = file.read()
+    return table["key"].to_numpy(), table.drop_columns("key").combine_chunks()
 
 
 def iso_names(name: str) -> list[str]:
@@ -109,13 +113,13 @@ def look_up(texts: Sequence[str]) -> list[list[Entry]]:
 @lru_cache(maxsize=32)
 def _look_up(texts: Sequence[str]) -> list[list[Entry]]:
     readings = [[{text}] if _ISO_CODE.fullmatch(text) else _readings(text) for text in texts]
-    wanted = {key for own in readings for keys in own for key in keys}
-    if not wanted:
+    wanted = np.array(list({key for own in readings for keys in own for key in keys}), dtype=object)
+    if not len(wanted):
         return [[] for _ in texts]
-    found = defaultdict(list)
-    table = _bundled()
-    rows = table.filter(pc.is_in(table["key"], pa.array(wanted, table["key"].type)))
-    for key, *entry in zip(*rows.to_pydict().values(), strict=True):
+    known, table = _bundled()
+    ranges = map(range, known.searchsorted(wanted), known.searchsorted(wanted, "right"))
+    rows, found = np.fromiter(chain.from_iterable(ranges), np.int64), defaultdict(list)
+    for key, *entry in zip(known[rows], *table.take(rows).to_pydict().values(), strict=True):
         found[key].append(Entry(*entry))
 
     def meanings(own: list[set[str]]) -> list[Entry]:

@@ -43,18 +43,21 @@ def build_hierarchy(tables: Sequence[Keyed], study: Study, notes: Notes) -> Hier
     """Find which rows of which tables are of one place, level by level from the top."""
     levels = level_names(tables, study)
     paths = _all_paths(tables, study, levels, notes)
-    depth = (paths[list(range(len(levels)))] != "").sum(axis=1).to_numpy()
-    places, place = _nation(paths[depth == 0], study), np.zeros(len(paths), dtype=np.int64)
+    depth = np.sum([paths[level].array != "" for level in range(len(levels))], axis=0)
+    tiers, place = [_nation(paths[depth == 0], study)], np.zeros(len(paths), dtype=np.int64)
     near_names: list[NearName] = []
     for level in range(len(levels)):
         inside = depth > level
         own_name = paths["name"].where(depth == level + 1, "")
-        rows = paths[["authority", "year"]].assign(parent=place, unit=paths[level], name=own_name)[inside]
+        own = {"authority": paths["authority"], "year": paths["year"], "parent": place, "unit": paths[level]}
+        rows = pd.DataFrame(own | {"name": own_name}, copy=False)
+        rows, above = rows if inside.all() else rows[inside], sum(map(len, tiers))
         number, near = unite(rows, _identify(rows, notes), near_names)
         number, renumbered = _in_order(rows, number)
-        near_names += [pair.renumbered(renumbered + len(places)) for pair in near]
-        place[inside] = number + len(places)
-        places = pd.concat([places, _tier(rows, number).assign(depth=level + 1)], ignore_index=True)
+        near_names += [pair.renumbered(renumbered + above) for pair in near]
+        tiers.append(_tier(rows, number, level + 1))
+        place[inside] = number + above
+    places = pd.concat(tiers, ignore_index=True)
     place_of_rows = [place[paths["table"] == position] for position in range(len(tables))]
     labels = [table.label for table in tables]
     headings = [table.levels for table in tables if len(table.levels) == len(levels)]
@@ -107,11 +110,11 @@ def _in_order(rows: pd.DataFrame, number: Array) -> tuple[Array, Array]:
     return renumbered[number], renumbered
 
 
-def _tier(rows: pd.DataFrame, number: Array) -> pd.DataFrame:
-    tier = pd.DataFrame({"parent": rows["parent"].groupby(number).first()})
-    tier["unit"] = _usual_spelling(rows, "unit", number)
-    tier["name"] = _usual_spelling(rows, "name", number).reindex(tier.index).fillna(tier["unit"])
-    return tier
+def _tier(rows: pd.DataFrame, number: Array, depth: int) -> pd.DataFrame:
+    places, firsts = np.unique(number, return_index=True)
+    unit, name = (_usual_spelling(rows, column, number).reindex(places) for column in ("unit", "name"))
+    parent = rows["parent"].to_numpy()[firsts]
+    return pd.DataFrame({"unit": unit, "name": name.fillna(unit), "parent": parent, "depth": depth})
 
 
 def _usual_spelling(rows: pd.DataFrame, column: str, number: Array) -> pd.Series:

@@ -1,5 +1,6 @@
 """The line that says what a reading gives."""
 
+import numpy as np
 import pandas as pd
 
 from subnat_gdi.messages import Location, Message
@@ -16,7 +17,7 @@ _MOST_LOOKED_UP, _LEAST_KNOWN = 300, 0.3
 def country_of(observations: Observations) -> str | None:
     """The country of the outermost places that the gazetteer knows a good share of."""
     keys, lowest = observations.keys, len(observations.levels) - 1
-    depth = (keys[list(range(lowest + 1))] != "").sum(axis=1)
+    depth = np.sum([keys[level].array != "" for level in range(lowest + 1)], axis=0)
     for level in range(lowest + 1):
         named = keys["name"][depth == level + 1].unique()[:_MOST_LOOKED_UP]
         for names in (
@@ -74,12 +75,10 @@ def _is_the_one_parent(country: str, keys: pd.DataFrame) -> bool:
 
 def _count_places(keys: pd.DataFrame, levels: list[int]) -> int:
     """As the hierarchy will: spellings are one place, unless one year lists both."""
-    named = keys[[*levels, "year"]][keys[levels[-1]] != ""]
-    if named.empty:
-        return 0
-    if named["year"].nunique() < 2:
-        return int(numbered([named[level] for level in levels]).max()) + 1
-    named = named.drop_duplicates()
+    is_named = (keys[levels[-1]] != "").to_numpy()
+    if keys["year"].nunique() < 2 or not is_named.any():
+        return len(np.unique(numbered([keys[level] for level in levels])[is_named]))
+    named = keys[[*levels, "year"]][is_named].drop_duplicates()
     paths = pd.DataFrame({level: forms.fold(named[level]) for level in levels})
     in_each_year = named["year"][~paths.assign(year=named["year"]).duplicated()].value_counts()
     return max(int(in_each_year.max()), len(paths.drop_duplicates().apply(forms.plain).drop_duplicates()))

@@ -135,4 +135,5 @@ def as_text(column: pd.Series) -> pd.Series:
         return pd.Series(pc.coalesce(integers, shown.cast(pa.string())), column.index, dtype="str").fillna("")
     if column.dtype == object:
         column = column.map(cell_text, na_action="ignore")
-    return column.astype("str").fillna("").str.replace(_INVISIBLE, "", regex=True).str.strip()
+    text, _ = _trimmed(pa.array(column.astype("str"), pa.large_string()).fill_null(""))
+    return pd.Series(pd.array(text, "str"), column.index, name=column.name)

@@ -123,8 +123,10 @@ def _recurring(profile: Profile, *more: np.ndarray) -> np.ndarray:
 
 
 def _opens_with_period(profile: Profile) -> bool:
+    if profile.sheet.has_figures[0]:
+        return False
     texts = set(profile.sheet.cells[list(profile.sheet.headings)].iloc[0]) - {""}
-    return not profile.sheet.has_figures[0] and len(texts) == 1 and is_period(texts.pop())
+    return len(texts) == 1 and is_period(texts.pop())
 
 
 def _members_of_runs(profile: Profile, column: str, periods: dict[int, str]) -> list[str]:

@@ -4,6 +4,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from subnat_gdi.reading.cells.headings import joined, spanned
 from subnat_gdi.reading.propose.header import Header, header_among
@@ -66,8 +68,9 @@ def _gaps_with_headers(grid: Grid, first: Header) -> list[Lines]:
     cells = grid.cells.loc[first.start :]
     has_figures = np.zeros(len(cells), dtype=bool)
     for column in cells.columns[1:_COLUMNS_EXAMINED]:
-        texts = cells[column].str
-        has_figures |= texts.fullmatch(_FIGURE_OR_MARK).to_numpy() & ~texts.fullmatch(_YEAR).to_numpy()
+        texts = pa.array(cells[column])
+        is_figure, is_year = (pc.match_substring_regex(texts, f"^(?:{x})$") for x in (_FIGURE_OR_MARK, _YEAR))
+        has_figures |= np.asarray(pc.and_not(is_figure, is_year))
         if has_figures.all():
             return []
     stubs = {_first_text(grid.cells.loc[number:number].to_numpy()[0].tolist()) for number in first.rows}
