@@ -26,6 +26,11 @@ def with_caveats(
     caveats = _departures(study, inputs)
     if comparison.development and comparison.development.adapted:
         caveats.append(Message("adapted.caveat"))
+        own = (one.name for one in comparison.development.adaptation.get("health", ()))
+        if study.sides.are_sexes and any(
+            panel.measures[x].indicator.meaning.concept == "life_expectancy" for x in own
+        ):
+            caveats.append(Message("adapted.no_allowance"))
     has_ratio = np.isfinite(comparison.ratio)
     depth = panel.unit_depth(has_ratio)
     units = has_ratio & (panel.depth == depth)

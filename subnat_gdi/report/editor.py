@@ -186,4 +186,7 @@ def _example(outcome: Outcome, subject: Subject, name: str) -> Words:
         return ""
     pair = _with_what_differs(outcome, gaps.pair_of_figures(outcome, comparison, other.cell), other, subject)
     concept = Message(f"concept.{comparison.indicator.meaning.concept}")
-    return Message("story.widest_gap", concept=concept, pair=pair)
+    are_all_known = all(one.indicator.has_direction for one in outcome.comparisons.values())
+    return Message(
+        "story.widest_gap" if are_all_known else "story.widest_known_gap", concept=concept, pair=pair
+    )

@@ -12,7 +12,7 @@ from pydantic import (
 
 from subnat_gdi.errors import InputError
 from subnat_gdi.indices.development import Goalposts
-from subnat_gdi.messages import ENGLISH, Language, Message
+from subnat_gdi.messages import ENGLISH, Language, Message, Remedy
 from subnat_gdi.messages.terms import Sides
 from subnat_gdi.study.boundaries import Boundaries
 from subnat_gdi.study.fields import Caseless, Index, Settings, Source, Texts, as_list
@@ -74,7 +74,9 @@ class Study(Settings):
         if not self.boundaries and (
             self.clusters or self.output.figures or self.output.gis or self.output.embed
         ):
-            raise InputError(Message("settings.need_boundaries"))
+            ways = [Remedy(Message("auto.use"), {"boundaries.path": "auto"})]
+            ways.append(Remedy(Message("auto.give_file"), {"boundaries.path": ...}))
+            raise InputError(Message("settings.need_boundaries", remedies=ways))
         return self
 
     @cached_property

@@ -1,7 +1,7 @@
 """The story says where its map or its check covers less than the tables. All figures are invented."""
 
 import pandas as pd
-from conftest import squares
+from conftest import gdi_inputs, says, squares
 from matplotlib.text import Text
 
 from report.reading import said, story, text_of
@@ -62,3 +62,9 @@ def test_a_gap_in_five_periods_of_six_is_counted_as_lasting():
     frame = frame.melt("year", var_name="unit", value_name="literacy_female")
     results = analyse(frame.assign(literacy_male=80.0, population=900))
     assert "at least four periods out of five in 2 of 3 areas" in results.summary()
+
+
+def test_an_index_of_one_s_own_says_that_it_makes_no_allowance_for_longer_lives():
+    health = [{"indicator": "life_expectancy", "worst": 20, "best": 90}]
+    results = analyse(pd.DataFrame([gdi_inputs()]), settings={"gdi": {"dimensions": {"health": health}}})
+    assert says(results.summary(), "adapted.no_allowance")

@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -122,13 +124,35 @@ def known_members(roll: Roll, rows: Sequence[int]) -> Links:
     return {row: parent for row, parent in links.items() if parent not in links}
 
 
+def _is_region(roll: Roll, row: int) -> bool:
+    return any(entry.tier == REGION for entry in roll.subdivisions(row))
+
+
+def wholes_with_their_parts(roll: Roll, rows: Sequence[int]) -> Links:
+    """In a list that is otherwise flat, the known members that directly follow their own region."""
+    position = {row: at for at, row in enumerate(rows)}
+    return {
+        row: whole
+        for whole, own in members_of(known_members(roll, rows)).items()
+        if len(own) > 1 and {position[x] - position[whole] for x in own} == set(range(1, len(own) + 1))
+        for row in own
+    }
+
+
 def links_by_gazetteer(roll: Roll, rows: Sequence[int]) -> Links:
     """Regions with their known members, and with the unknown rows that stand among those members."""
     links = known_members(roll, rows)
     parents = set(links.values())
     if len(parents) < 2 or len(links) + len(parents) < LEAST_NESTED * len(rows):
         return {}
-    by_position = links_under_headings(roll, rows, lambda row: roll.is_known(row) and row not in links)
+    placed = {*parents, *links}
+    # A region's only member follows it, although the gazetteer may not link the two.
+    lone = {
+        y for x, y in pairwise(rows) if _is_region(roll, x) and x not in placed and not _is_region(roll, y)
+    }
+    by_position = links_under_headings(
+        roll, rows, lambda row: roll.is_known(row) and row not in links and row not in lone
+    )
     if all(by_position.get(row) == parent for row, parent in links.items()):
         return by_position
     return links if support(roll, links) != 0 else {}
@@ -144,10 +168,7 @@ def links_under_known_names(roll: Roll, rows: Sequence[int]) -> Links:
         # A capital district often bears its province's name, just below it.
         return roll.is_known(row) and all(first_bearer[one.place] == row for one in roll.subdivisions(row))
 
-    def is_region(row: int) -> bool:
-        return any(entry.tier == REGION for entry in roll.subdivisions(row))
-
-    for test in (is_heading, is_region) if first_bearer else ():
+    for test in (is_heading, partial(_is_region, roll)) if first_bearer else ():
         links = links_under_headings(roll, rows, test)
         if links and sum(map(roll.is_known, links)) < len(links) / 2:
             return links

@@ -79,7 +79,9 @@ def propose_parents(view: TableView) -> Iterator[Decision]:
         found = found if found["capitals"] else {"name": evidence.links_by_gazetteer(roll, rows)}
         (links,) = found.values()
     if not links:
-        yield from _by_names_alone(view, rows)
+        yield from (by_names := list(_by_names_alone(view, rows)))
+        if not by_names and not roll.has_sizes and (parts := evidence.wholes_with_their_parts(roll, rows)):
+            yield _wholes_or_parts(view, set(parts.values()), set(parts))
     elif not _ranks_equals(roll, links, found):
         links = {row: parent for row, parent in links.items() if view.is_free[parent] or subtotals[parent]}
         yield from _arranged(view, Tree(rows, links, lengths), found)
@@ -168,7 +170,7 @@ def _arranged(view: TableView, tree: Tree, found: dict[str, Links]) -> Iterator[
 
 
 def _wholes_or_parts(view: TableView, wholes: set[int], parts: set[int]) -> Decision:
-    """Places that were split have the longer series, and their parts the finer one."""
+    """A few places are listed beside their own parts. Either may be what the user wants."""
     answers = [
         remedy(
             Message("reading.leave_out_these", names=view.roll.labels(rows)),

@@ -55,8 +55,11 @@ def false_places(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Message
     yield from _sums_among_units(placed, roll, units, recipe)
     if "whole" not in recipe.accept:
         yield from _nameless_and_small(placed, roll, recipe)
-    has_only_names = placed.arrangement.paths.shape[1] == 1 and not roll.has_sizes
-    rows = zones_among(roll, units.tolist()) if has_only_names else []
+    is_flat = placed.arrangement.paths.shape[1] == 1
+    rows = zones_among(roll, units.tolist()) if (is_flat or recipe.sections) and not roll.has_sizes else []
+    if not is_flat and rows != units[len(units) - len(rows) :].tolist():
+        # Only zones that close the list would have fallen into its last parent.
+        rows = []
     rows = _closing_regions(placed, roll, units) or rows or _groups_among_countries(roll, units.tolist())
     if rows and not make_up_the_nation(placed, roll):
         yield Message(

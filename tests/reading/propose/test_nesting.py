@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from reading.helpers import reading_of
+from subnat_gdi import InputError
 from subnat_gdi.places import gazetteer
 from subnat_gdi.places.gazetteer_outlines import outlines
 
@@ -190,3 +191,33 @@ def test_money_whose_national_figure_lies_among_the_rest_is_no_head_count():
     ]
     reading = reading_of("\n".join(["Label,q_female,q_male", *lines]))
     assert (reading.recipe.national, reading.recipe.sections) == ("INDONESIA", {"parent": ["BALI", "ACEH"]})
+
+
+def rates_of(names):
+    return "\n".join(["Territorio,x_f,x_m", *(f"{name},{40.5 + n % 3},50.5" for n, name in enumerate(names))])
+
+
+def test_zones_that_close_a_nested_list_are_asked_about_and_a_lone_member_finds_its_region():
+    names = ["Piemonte", "Torino", "Novara", "Cuneo", "Asti", "Valle d'Aosta", "Aosta", "Umbria", "Perugia"]
+    text = rates_of([*names, "Terni", "Sardegna", "Sassari", "Nuoro", "Nord", "Mezzogiorno", "Italia"])
+    (question,) = reading_of(text).questions
+    assert (question.code, question.values["names"]) == ("reading.are_these_zones", ("Nord", "Mezzogiorno"))
+    paths = reading_of(text, **InputError(question).answers[0].options).placed.arrangement.paths.tolist()
+    assert ["Valle d'Aosta", "Aosta"] in paths
+
+
+def test_a_region_that_is_followed_by_its_own_provinces_among_regions_is_asked_about():
+    names = [
+        "Piemonte",
+        "Lombardia",
+        "Trentino-Alto Adige",
+        "Bolzano",
+        "Trento",
+        "Veneto",
+        "Toscana",
+        "Lazio",
+    ]
+    text = rates_of([*names, "Campania", "Puglia"])
+    (question,) = reading_of(text).questions
+    readings = [reading_of(text, **answer.options) for answer in InputError(question).answers]
+    assert [one.placed.arrangement.is_unit.sum() for one in readings] == [9, 8]
