@@ -37,14 +37,13 @@ AWKWARD = [
     "الرباط",
 ]
 
-# Files are handed to the workers in this order, and the rest after them, so that no worker is left with a
-# long one at the end.
+# The tests of each of these folders share a worker, and so its browser, app and saved examples.
+SHARING = ("app", "page")
+# The workers get these first, in this order, so that none is left with a long one at the end.
 LONGEST = (
-    "test_app_jobs", "test_offices", "test_app_pointing", "test_records", "test_published", "test_page_use",
-    "test_page_sections", "test_outputs", "test_report", "test_app_sequences", "test_app_changes",
-    "test_page_layout", "test_properties", "test_detection", "test_simulations", "test_jobs", "test_docs",
-    "test_india_gdi", "test_app_browser", "test_app_server", "test_page_meaning", "test_layouts",
-    "test_recipes", "test_print_maps", "test_limits", "test_story", "test_few_clusters", "test_join",
+    *SHARING, "test_offices", "test_records", "test_published", "test_outputs", "test_detection", "test_docs",
+    "test_jobs", "test_layouts", "test_india_gdi", "test_simulations", "test_properties",
+    "test_bundled_outlines", "test_join", "test_story", "test_few_clusters", "test_limits", "test_command",
 )  # fmt: skip
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=15, database=None)
@@ -58,9 +57,16 @@ def pytest_configure(config):
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    def batch(item):
+        is_shared = item.path.parent.name in SHARING and item.path.stem.startswith("test_")
+        return item.path.parent.name if is_shared else item.path.stem
+
     turn = {name: number for number, name in enumerate(LONGEST)}
-    items.sort(key=lambda item: turn.get(item.path.stem, len(turn)))
+    items.sort(key=lambda item: turn.get(batch(item), len(turn)))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(batch(item)))
 
 
 def pytest_collection_finish():

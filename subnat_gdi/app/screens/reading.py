@@ -17,7 +17,7 @@ from subnat_gdi.errors import InputError
 from subnat_gdi.messages import Location, Message, Words
 from subnat_gdi.sources.grid import Grid
 
-_ROWS_SHOWN, _COLUMNS_SHOWN, _LONGEST_CELL, _LONGEST_SAMPLE = 100, 40, 120, 40
+_ROWS_SHOWN, _COLUMNS_SHOWN, _LONGEST_CELL, _LONGEST_SAMPLE = 60, 30, 120, 40
 _MOST_UNUSED_SHOWN = 8
 
 

@@ -46,6 +46,11 @@ _MARK_IN_HEADING = re.compile(
     r"| ?\([EPRepr]\)(?= \d{4})"
     rf"|(?i:\b{_PROVISIONAL} (?=\d{{4}})|(?<=\d{{4}}) {_PROVISIONAL})"
 )
+# The year of some prices, or the base of an index, dates nothing.
+_BASE_YEAR = re.compile(
+    r"(?i)(?:\b(?:constante?s?|konstan|base|precios|prix|preços|prezzi)(?: del?)? )(?:19|20)\d\d"
+    r"|(?:19|20)\d\d(?= ?(?:prices|ppp\b|ppa\b|international|dollars|us ?[d$]|\$|= ?100))"
+)
 # Days since the end of 1899, from 1982 to 2036. A quarter written as 20191 has five digits too.
 _DAY_NUMBER, _DAY_ZERO = re.compile(r"[34]\d{4}"), date(1899, 12, 30)
 
@@ -228,17 +233,20 @@ def find_period(heading: str) -> tuple[str, str] | None:
     (('2022', 'le_f'), ('2019-20', 'Males (%)'), ('2023T4', 'Paro Mujeres'))
     >>> find_period("Male Prel. 2016"), find_period("Mujeres - Octubre(R) 2024")
     (('2016', 'Male'), ('Octubre 2024', 'Mujeres'))
+    >>> find_period("Pay 2019 (2011 prices)"), find_period("Income (constant 2017 PPP$)")
+    (('2019', 'Pay (2011 prices)'), None)
     """
     if not _ONE_YEAR.search(heading):
         return None
     if (whole := read_period(heading)) and not _has_short_foreign_month(whole):
         return whole.label, ""
     heading = _MARK_IN_HEADING.sub("", heading)
+    masked = _BASE_YEAR.sub(lambda found: "x" * len(found[0]), heading)
     parts = list(re.finditer(r"[^\W_]+\**", heading))
     for last in reversed(range(len(parts))):
         for first in range(max(0, last - 2), last + 1):
             start, end = parts[first].start(), parts[last].end()
-            period = read_period(heading[start:end]) if _ONE_YEAR.search(heading, start, end) else None
+            period = read_period(heading[start:end]) if _ONE_YEAR.search(masked, start, end) else None
             if period and _is_unmistakable(period):
                 return period.label, cut(heading, start, end)
     return None

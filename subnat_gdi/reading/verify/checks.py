@@ -6,7 +6,7 @@ from subnat_gdi.messages import Message
 from subnat_gdi.reading.read.placing import Placed
 from subnat_gdi.reading.recipe import Recipe
 from subnat_gdi.reading.sheet import Sheet
-from subnat_gdi.reading.verify import cells, figures, keys, places, whole
+from subnat_gdi.reading.verify import cells, figures, keys, places, side_by_side, whole
 from subnat_gdi.reading.verify.roll import Roll
 
 
@@ -18,6 +18,8 @@ def faults_of_region(sheet: Sheet) -> Iterator[Message]:
 
 def faults(placed: Placed, roll: Roll, recipe: Recipe) -> Iterator[Message]:
     """Why the reading cannot be believed. Each comes with remedies to try."""
+    if recipe.detect:
+        yield from side_by_side.second_list_of_places(placed.listing, recipe)
     yield from cells.unreadable_cells(placed.listing, recipe)
     yield from keys.missing_keys(placed, recipe)
     yield from keys.repeated_keys(placed, recipe)
