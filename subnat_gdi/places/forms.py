@@ -37,7 +37,7 @@ _LONG_TITLES = (
 _MAY_BE_CITY = "|".join(["[^ -~]", *sorted(names.CITY_WORDS)])
 _MOST = 0.8
 # Below this, the passes cost more than they save.
-_SHORT_COLUMN = 300
+_SHORT_COLUMN = 2000
 
 
 def _by_column(texts: pd.Series, for_ascii: Form, for_one: Callable[[str], str]) -> pd.Series:

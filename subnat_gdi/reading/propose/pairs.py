@@ -90,7 +90,8 @@ def of_larger_areas(measures: list[ColumnRole], view: TableView) -> list[ColumnR
 def unpaired(names: list[str], measures: list[ColumnRole], view: TableView) -> Iterator[Decision]:
     """Tell of columns of one sex that have no partner, and of further categories beside a pair."""
     used = {one.column for one in measures}
-    others = [name for name in names if name not in used]
+    # "(females = 100)" is the base of a ratio.
+    others = [name for name in names if name not in used and not re.search(r"[=＝] ?10*0", name)]
     labels = view.vocabulary.labels
     # A lone letter is a sex only if this table's pairs use it so.
     of_pairs = {label for one in measures if one.sex != "total" for label, _ in labels_in(one.column, labels)}

@@ -115,3 +115,8 @@ def test_a_lone_initial_is_told_of_where_other_columns_pair_by_it():
     assert [(x.code, x.values["columns"]) for x in reading.warnings] == [
         ("layout.unpaired", ("Hours H", "Days M"))
     ]
+
+
+def test_the_base_of_a_ratio_is_no_column_of_one_sex(read):
+    text = "district,literacy female,literacy male,sex ratio (female=100)\nAlder,60,80,104\nBirch,70,75,98\n"
+    assert read(text).warnings == []
