@@ -27,7 +27,7 @@ def key_column(features: Features, panel: Panel, settings: Boundaries, notes: No
         key, fit = columns.find_key(attributes, levels_of(panel))
         notes.remark(Message("columns.key_found", at=at, column=key, fit=fit))
     if (is_lost := shapely.is_empty(features.geometry)).any():
-        notes.warn(Message("boundaries.no_area", at=at, names=attributes.cells[key][is_lost]))
+        notes.warn(Message("boundaries.no_area", at=at, names=attributes.cells[key][is_lost].unique()))
     return key
 
 

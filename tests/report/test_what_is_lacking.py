@@ -61,7 +61,11 @@ def test_a_gap_in_five_periods_of_six_is_counted_as_lasting():
     frame = pd.DataFrame(female, range(2015, 2021)).rename_axis("year").reset_index()
     frame = frame.melt("year", var_name="unit", value_name="literacy_female")
     results = analyse(frame.assign(literacy_male=80.0, population=900))
-    assert "at least four periods out of five in 2 of 3 areas" in results.summary()
+    assert "In 2 of those 3, that is so in at least four periods out of five" in results.summary()
+    # Dogwood is level now, so it is not among those counted, although it was behind in five periods.
+    level = frame[frame.unit == "Cedar"].assign(unit="Dogwood", literacy_female=[60] * 5 + [80])
+    results = analyse(pd.concat([frame, level]).assign(literacy_male=80.0, population=900))
+    assert "In 2 of those 3, that is so" in results.summary()
 
 
 def test_an_index_of_one_s_own_says_that_it_makes_no_allowance_for_longer_lives():

@@ -72,7 +72,7 @@ class Count:
         if self.row.evidence == verdicts.SERIES:
             lasting = sum(map(self._lasting, self._ways))
             if 0 < lasting < seen:
-                return [*count, Message("tally.lasts_in", where=self._among_all(lasting))]
+                return [*count, Message("tally.lasts_in", count=lasting, total=seen)]
             return [*count, Message("tally.lasting.all" if lasting else "tally.lasting.none")]
         if confirmed := sum(map(self._confirmed, self._ways)):
             return [*count, Message("tally.test_confirms", where=self._among_all(confirmed))]
