@@ -56,6 +56,16 @@ def sum_by(slot: Array, values: Any, size: int) -> Array:
     return np.bincount(slot, np.where(np.isnan(values), 0, values), size).astype(float, copy=False)
 
 
+def distinct(*codes: Array) -> Array:
+    """The different whole numbers in the arrays, in order. `np.unique` hashes them, which is much slower.
+
+    >>> distinct(np.array([3, 1, 3]), np.array([2, 1])).tolist()
+    [1, 2, 3]
+    """
+    ordered = np.sort(np.concatenate(codes))
+    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+
+
 def fill(values: Any, substitute: Any) -> Array:
     return np.where(np.isnan(values), substitute, values)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from subnat_gdi.arrays import distinct
 from subnat_gdi.estimates.comparison import Comparison
 from subnat_gdi.estimates.input_names import input_label
 from subnat_gdi.indices.development import Goalposts
@@ -34,7 +35,7 @@ def with_caveats(
     has_ratio = np.isfinite(comparison.ratio)
     depth = panel.unit_depth(has_ratio)
     units = has_ratio & (panel.depth == depth)
-    places = len(np.unique(panel.place[units]))
+    places = len(distinct(panel.place[units]))
     for name, figures in inputs.items():
         cells = np.flatnonzero(units & figures.stand_in & ~figures.pooled)
         ways = Counter(

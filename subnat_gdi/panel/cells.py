@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subnat_gdi.arrays import Array, categorical
+from subnat_gdi.arrays import Array, categorical, distinct
 from subnat_gdi.messages import Message, Notes
 from subnat_gdi.panel.ages import bands_overlap
 from subnat_gdi.panel.model import Split
@@ -99,14 +99,14 @@ def build_cells(
         codes[axis] = to(codes[axis])
         return np.asarray(np.ravel_multi_index(codes, shape, mode="clip"))
 
-    keys = np.unique(entry)
+    keys = distinct(entry)
     for number, axis in enumerate(axes, _FIRST_GROUP):
         if axis.adds_up:
-            keys = np.union1d(keys, moved(keys, number, np.zeros_like))
+            keys = distinct(keys, moved(keys, number, np.zeros_like))
         elif len(axis.labels) > 2:
             notes.remark(Message("groups.overlap", column=axis.name))
     for _ in names[1:]:
-        keys = np.union1d(keys, moved(keys, 0, parent_of.take))
+        keys = distinct(keys, moved(keys, 0, parent_of.take))
     cell_place, cell_year, *cell_groups = np.unravel_index(keys, shape)
 
     def find(wanted: Array, exists: Any = True) -> Array:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from subnat_gdi.arrays import distinct
 from subnat_gdi.messages import Location, Message
 from subnat_gdi.messages.terms import AREAS, counted, plural_noun
 from subnat_gdi.places import forms, gazetteer
@@ -77,7 +78,7 @@ def _count_places(keys: pd.DataFrame, levels: list[int]) -> int:
     """As the hierarchy will: spellings are one place, unless one year lists both."""
     is_named = (keys[levels[-1]] != "").to_numpy()
     if keys["year"].nunique() < 2 or not is_named.any():
-        return len(np.unique(numbered([keys[level] for level in levels])[is_named]))
+        return len(distinct(numbered([keys[level] for level in levels])[is_named]))
     named = keys[[*levels, "year"]][is_named].drop_duplicates()
     paths = pd.DataFrame({level: forms.fold(named[level]) for level in levels})
     in_each_year = named["year"][~paths.assign(year=named["year"]).duplicated()].value_counts()

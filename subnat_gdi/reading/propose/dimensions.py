@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from subnat_gdi.arrays import distinct
 from subnat_gdi.reading.cells.labels import says
 from subnat_gdi.reading.propose.place_evidence import NAMED, NOT_PLACES, place_evidence
 from subnat_gdi.reading.propose.profile import Profile
@@ -144,4 +145,4 @@ def _agree_where_given(profile: Profile, first: str, second: str) -> bool:
     if given.mean() <= 0.5:
         return False
     pairs = numbered([codes[given] for codes, _ in factors]).max() + 1
-    return bool(pairs <= NAMESAKES * min(len(np.unique(codes[given])) for codes, _ in factors))
+    return bool(pairs <= NAMESAKES * min(len(distinct(codes[given])) for codes, _ in factors))
