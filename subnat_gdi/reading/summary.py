@@ -46,7 +46,7 @@ def what_it_gives(observations: Observations, country: str | None) -> list[Messa
         places = Message("layout.read.of_country", places=places, country=gazetteer.country_name(country))
     indicators = {name for name, _ in observations.figures} - {POPULATION} or {POPULATION}
     parts = [*([places] if units else []), Message("layout.read.indicators", count=len(indicators))]
-    if years := [year for year in keys["year"].unique() if year]:
+    if years := _years_with_figures(observations):
         parts.append(_periods(years))
     for key, name in zip(observations.group_keys, observations.groups, strict=True):
         parts.append(Message("layout.read.groups", count=keys[key][keys[key] != ""].nunique(), column=name))
@@ -83,6 +83,13 @@ def _count_places(keys: pd.DataFrame, levels: list[int]) -> int:
     paths = pd.DataFrame({level: forms.fold(named[level]) for level in levels})
     in_each_year = named["year"][~paths.assign(year=named["year"]).duplicated()].value_counts()
     return max(int(in_each_year.max()), len(paths.drop_duplicates().apply(forms.plain).drop_duplicates()))
+
+
+def _years_with_figures(observations: Observations) -> list[str]:
+    has_figure = np.zeros(len(observations.keys), dtype=bool)
+    for fields in observations.figures.values():
+        has_figure[fields.index[fields.filter(["value", "count"]).notna().any(axis=1)]] = True
+    return [year for year in observations.keys["year"][has_figure].unique() if year]
 
 
 def _periods(labels: list[str]) -> Message:

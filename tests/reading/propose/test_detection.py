@@ -6,10 +6,10 @@ import tomllib
 
 import pandas as pd
 import pytest
-from conftest import CASES, one, rows
+from conftest import CASES, one, rows, says
 from pytest import approx
 
-from reading.helpers import warned
+from reading.helpers import reading_of, warned
 from subnat_gdi import InputError, analyse
 from subnat_gdi.drafting.draft import draft_files
 from subnat_gdi.drafting.writing import as_toml
@@ -520,3 +520,12 @@ def test_a_table_with_no_header_may_open_with_many_missing_figures(write):
     text = "".join(f"weiblich;Ort {n};{f}\nmännlich;Ort {n};{m}\n" for n, (f, m) in enumerate(pairs))
     found = units(analyse(write(text)))
     assert (len(found), found["Ort 26"]) == (60, (30, 40))
+
+
+def test_a_year_without_figures_is_not_counted_as_read():
+    text = "state,year,literacy_female,literacy_male\n" + "".join(
+        f"{state},{year},{pair}\n"
+        for state in ("Alder", "Birch")
+        for year, pair in ((2019, "..,.."), (2020, "50,60"), (2021, "55,60"))
+    )
+    assert says([reading_of(text).summary], "layout.read.periods.year", count=2)
