@@ -95,9 +95,9 @@ def unless_blank(values: Array) -> Array:
 
 def categorical(codes: Array, labels: Sequence[Hashable]) -> pd.Categorical:
     """A column of labels by their codes, with -1 for none. Labels may repeat, and may be messages."""
-    distinct: dict[Hashable, int] = {}
-    recoded = np.array([*(distinct.setdefault(label, len(distinct)) for label in labels), -1])
-    return pd.Categorical.from_codes(recoded[codes], dtype=_categories(*distinct), validate=False)
+    code_of: dict[Hashable, int] = {}
+    recoded = np.array([*(code_of.setdefault(label, len(code_of)) for label in labels), -1])
+    return pd.Categorical.from_codes(recoded[codes], dtype=_categories(*code_of), validate=False)
 
 
 @lru_cache(maxsize=256, typed=True)

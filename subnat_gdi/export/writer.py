@@ -97,9 +97,10 @@ def _write_drafts(outcome: Outcome, folder: Path) -> None:
 
 
 def _fresh_path(folder: Path, title: str, ending: str) -> Path:
-    stem = slug(title)[:_LONGEST_NAME]
+    whole = slug(title)
+    stem = whole[:_LONGEST_NAME]
     # A long title is cut, but its last word is what tells one view from another.
-    ending_word = f"{stem}_{slug(title).rpartition('_')[2][:12]}" if stem != slug(title) else stem
+    ending_word = f"{stem}_{whole.rpartition('_')[2][:12]}" if stem != whole else stem
     names = chain([stem, ending_word], (f"{stem}_{number}" for number in count(2)))
     return next(path for name in names if not (path := folder / f"{name}.{ending}").exists())
 

@@ -142,8 +142,8 @@ def build_cells(
 
 
 def _split(across: str, noun: str, children: Array, parents: Array, by_place: bool, poolable: bool) -> Split:
-    distinct, slot = np.unique(parents, return_inverse=True)
-    return Split(across, noun, children, distinct, slot, by_place, poolable)
+    wholes, slot = np.unique(parents, return_inverse=True)
+    return Split(across, noun, children, wholes, slot, by_place, poolable)
 
 
 def _labels(groups: list[Array], axes: list[_Axis]) -> pd.Categorical:

@@ -6,6 +6,7 @@ from subnat_gdi.messages import Message, Words
 from subnat_gdi.messages.terms import band_text, counted
 from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
+from subnat_gdi.report.opening import places_within
 
 
 def credits(outcome: Outcome) -> list[Words]:
@@ -36,8 +37,7 @@ def unmapped(outcome: Outcome, within: int) -> Words:
     join, panel = outcome.join, outcome.panel
     if not join or join.shapes.empty:
         return ""
-    depths = panel.places["depth"].to_numpy()
-    lacking = (depths == join.depth) & (panel.ancestors(depths[within]) == within)
+    lacking = (panel.places["depth"] == join.depth).to_numpy() & places_within(outcome, within)
     lacking[join.shapes["place"][join.shapes["joined"]]] = False
     places = [naming.place_name(outcome, place) for place in lacking.nonzero()[0]]
     return Message("page.unmapped", places=places) if places else ""

@@ -16,9 +16,14 @@ def opening_cell(outcome: Outcome, name: str, place: int = 0) -> int:
     return int(cells[np.lexsort([group, -year, ~has_figures])[0]])
 
 
+def places_within(outcome: Outcome, place: int) -> Array:
+    """Whether each place is this one or lies inside it."""
+    return outcome.panel.ancestors(outcome.panel.places["depth"][place]) == place
+
+
 def cells_within(outcome: Outcome, place: int) -> Array:
     """Whether each cell is of this place or of one inside it."""
     panel = outcome.panel
     if not place:
         return np.ones(len(panel.cells), dtype=bool)
-    return panel.ancestors(panel.places["depth"][place])[panel.place] == place
+    return places_within(outcome, place)[panel.place]

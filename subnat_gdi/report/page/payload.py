@@ -11,6 +11,7 @@ from subnat_gdi.outcome import Outcome
 from subnat_gdi.report import naming
 from subnat_gdi.report.credits import credits
 from subnat_gdi.report.editor import story_of
+from subnat_gdi.report.opening import places_within
 from subnat_gdi.report.ordering import subject_of
 from subnat_gdi.report.page import scripts
 from subnat_gdi.report.page.chart_data import add_findings, overall
@@ -39,8 +40,7 @@ def measure_names(outcome: Outcome) -> list[str]:
 
 def places_in_scope(outcome: Outcome) -> Array:
     """Whether each place is the one that the story is about, or lies in it."""
-    root = story_of(outcome).subject.place
-    return outcome.panel.ancestors(outcome.panel.places["depth"][root]) == root
+    return places_within(outcome, story_of(outcome).subject.place)
 
 
 def blocks(
